@@ -1,0 +1,27 @@
+"""Numbers and lists as French messages write them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def number(value: float, unit: str = "", digits: int = 6) -> str:
+    """Write a value with a decimal comma and a true minus sign.
+
+    >>> number(-1.5, "m")
+    '−1,5 m'
+    """
+    text = f"{value:.{digits}g}".replace(".", ",").replace("-", "−").replace("nan", "NaN")
+    return f"{text} {unit}".strip()
+
+
+def count(value: float) -> str:
+    """Write a large whole number in groups of three digits."""
+    return f"{value:,.0f}".replace(",", " ") if value < 1e15 else number(value, digits=2)
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """Say that `name` is not one of `known`, and suggest the nearest."""
+    names = list(known)
+    nearest = get_close_matches(str(name), names, n=1)
+    guess = f" Vouliez-vous dire « {nearest[0]} » ?" if nearest else ""
+    return f"{what} : « {name} » n'existe pas.{guess} Noms possibles : {', '.join(names) or 'aucun'}."

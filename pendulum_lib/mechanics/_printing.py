@@ -1,0 +1,42 @@
+"""SymPy expressions in the book's notation."""
+
+import re
+
+import sympy as sp
+from IPython.display import Math
+
+
+def symbol_tex(name: str) -> str:
+    r"""Typeset a name: digits are indices, `_dot` and `_ddot` are dots, `_0` is an initial value.
+
+    >>> [symbol_tex(name) for name in ("theta1_dot", "p2_0", "E_c", "N_wall")]
+    ['\\dot{\\theta}_{1}', 'p_{2}(0)', 'E_{c}', 'N_{\\mathrm{wall}}']
+    """
+    match = re.fullmatch(r"([^\W\d_]+)(\d*)(.*?)(?:_(d?dot))?", name)
+    if not match:
+        return sp.latex(sp.Symbol(name))
+    stem, digits, suffix, dots = match.groups()
+    tex = sp.latex(sp.Symbol(stem))
+    if dots:
+        tex = rf"\{dots}{{{tex}}}"
+    if digits and suffix == "_0":
+        return f"{tex}_{{{digits}}}(0)"
+    words = [word for word in (digits, *suffix.split("_")) if word]
+    index = ",".join(word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}" for word in words)
+    return f"{tex}_{{{index}}}" if index else tex
+
+
+def latex(expression: sp.Expr) -> str:
+    r"""LaTeX with dots for time derivatives, decimal commas and round matrices.
+
+    >>> latex(0.5 * sp.Symbol("x_dot"))
+    '0{,}5 \\dot{x}'
+    """
+    expression = sp.sympify(expression, strict=not isinstance(expression, sp.MatrixBase))
+    names = {symbol: symbol_tex(symbol.name) for symbol in expression.free_symbols}
+    return sp.latex(expression, symbol_names=names, decimal_separator="comma", mat_delim="(")
+
+
+def show(expression: sp.Expr) -> Math:
+    """Display an expression in a notebook, as `latex` writes it."""
+    return Math(latex(expression))

@@ -1,0 +1,24 @@
+"""Declare a physical system once, in SymPy, and simulate it."""
+
+from ._modes import Event, Linear, Mode
+from ._quantities import NON_NEGATIVE, POSITIVE, Condition, Domain, Output, Parameter, Result, State, t
+from ._run import Run, SimulationError
+from ._system import System
+
+__all__ = [
+    "NON_NEGATIVE",
+    "POSITIVE",
+    "Condition",
+    "Domain",
+    "Event",
+    "Linear",
+    "Mode",
+    "Output",
+    "Parameter",
+    "Result",
+    "Run",
+    "SimulationError",
+    "State",
+    "System",
+    "t",
+]

@@ -1,0 +1,106 @@
+"""Turn SymPy expressions into a straight-line program, ready to print in any language."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+from sympy.logic.boolalg import Boolean
+
+from .. import french
+from ._modes import Linear
+
+Step = tuple[tuple[sp.Symbol, ...], list[sp.Expr]]
+
+
+@dataclass(frozen=True)
+class Routine:
+    """A function of numbers and arrays that returns a list of numbers.
+
+    `reads` copies arguments into variables. A step with one expression is an assignment; a longer
+    one is a linear system, its matrix row by row and then its right-hand side. Every variable is
+    renamed, so no name chosen by a user reaches the generated code.
+    """
+
+    arguments: tuple[str, ...]
+    reads: dict[sp.Symbol, str]
+    steps: list[Step]
+    returns: list[sp.Expr]
+
+
+def routine(
+    arguments: Mapping[str, str | Sequence[str]],
+    targets: Iterable[sp.Expr],
+    definitions: Mapping[str, sp.Expr] | None = None,
+    solves: Sequence[Linear] = (),
+) -> Routine:
+    """Plan the evaluation of `targets`, with only the definitions and linear systems that they need.
+
+    `arguments` maps each argument to the name that it holds, or to the names of its entries.
+    """
+    sources: dict[str, str] = {}
+    for argument, names in arguments.items():
+        entries = {names: argument} if isinstance(names, str) else {}
+        sources |= entries or {name: f"{argument}[{i}]" for i, name in enumerate(names)}
+    recipes = {name: ((name,), [value]) for name, value in (definitions or {}).items()} | {
+        unknown.name: (tuple(u.name for u in linear.unknowns), [*linear.matrix, *linear.vector])
+        for linear in solves
+        for unknown in linear.unknowns
+    }
+    variables: dict[str, sp.Symbol] = {}
+    steps: list[Step] = []
+
+    def renamed(value: sp.Expr, needed_by: tuple[str, ...]) -> sp.Expr:
+        value = as_number(value)
+        symbols = sorted(value.free_symbols, key=str)
+        return value.xreplace({symbol: variable(symbol.name, needed_by) for symbol in symbols})
+
+    def variable(name: str, needed_by: tuple[str, ...]) -> sp.Symbol:
+        if name in needed_by:
+            raise ValueError(f"Définition circulaire : {' → '.join((*needed_by, name))}. Utilisez Linear.")
+        if name not in variables:
+            if name not in sources and name not in recipes:
+                raise ValueError(french.unknown("Symbole", name, [*sources, *recipes]))
+            names, values = ((name,), []) if name in sources else recipes[name]
+            values = [renamed(value, (*needed_by, name)) for value in values]
+            for each in names:
+                variables[each] = sp.Symbol(f"v{len(variables)}")
+            if values:
+                steps.append((tuple(variables[each] for each in names), values))
+        return variables[name]
+
+    returns = [renamed(target, ()) for target in targets]
+    reads = {symbol: sources[name] for name, symbol in variables.items() if name in sources}
+    return Routine(tuple(arguments), reads, *_share_subexpressions(steps, returns))
+
+
+def as_number(value: sp.Expr) -> sp.Expr:
+    """A SymPy expression for `value`, a condition counting as 1 or 0. Text is refused, never evaluated."""
+    try:
+        value = sp.sympify(value, strict=True)
+    except sp.SympifyError:
+        raise TypeError(
+            f"{value!r} n'est pas une expression : donnez un nombre ou une formule SymPy."
+        ) from None
+    if functions := value.atoms(AppliedUndef):
+        raise TypeError(f"{min(functions, key=str)} est une fonction inconnue : remplacez-la par un symbole.")
+    is_condition = isinstance(value, Boolean) and not isinstance(value, sp.Symbol)
+    return sp.Piecewise((1, value), (0, True)) if is_condition else value
+
+
+def _share_subexpressions(steps: list[Step], returns: list[sp.Expr]) -> tuple[list[Step], list[sp.Expr]]:
+    everything = [value for _, values in steps for value in values] + returns
+    shared, reduced = sp.cse(everything, symbols=sp.numbered_symbols("c"))
+    waiting, remaining = dict(shared), iter(reduced)
+    ordered: list[Step] = []
+
+    def prepared(values: list[sp.Expr]) -> list[sp.Expr]:
+        # A shared term may use a solved unknown, so it is placed just before its first use.
+        for symbol in sorted({s for value in values for s in value.free_symbols}, key=str):
+            if symbol in waiting:
+                ordered.append(((symbol,), prepared([waiting.pop(symbol)])))
+        return values
+
+    for symbols, values in steps:
+        ordered.append((symbols, prepared([next(remaining) for _ in values])))
+    return ordered, prepared(list(remaining))

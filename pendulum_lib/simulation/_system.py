@@ -1,0 +1,123 @@
+"""A physical system: its declaration, with a value for each parameter."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from .. import french
+from ._codegen import Array, Function, to_numpy
+from ._equations import Equations, equations
+from ._integrate import Integration
+from ._modes import Linear, Mode
+from ._quantities import Condition, Output, Parameter, Result, State
+from ._request import ADAPTIVE, check_method, checked_times
+from ._run import Named, Run
+
+if TYPE_CHECKING:
+    from ..scene import View
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class System:
+    """An immutable system, from which come its simulation, its widget and its still figure.
+
+    `definitions` and `solves` define intermediate symbols for all modes. A system may have no state:
+    it then has results, and outputs that depend on time alone.
+
+    >>> k, x, x_0 = sp.symbols("k x x_0")
+    >>> decay = System(
+    ...     name="decay",
+    ...     title="Décroissance",
+    ...     parameters=[Parameter(k, "taux", "1/s", 1, (0, 5)), Parameter(x_0, "départ", "m", 1, (0, 2))],
+    ...     states=[State(x, "position", "m", initial=x_0)],
+    ...     modes=[Mode({x: -k * x})],
+    ... )
+    >>> decay.with_values(k=2).simulate([1])["x"].round(6)
+    array([0.135335])
+    """
+
+    name: str
+    title: str
+    parameters: Sequence[Parameter] = ()
+    states: Sequence[State] = ()
+    modes: Sequence[Mode] = (Mode(),)
+    outputs: Sequence[Output] = ()
+    declared_results: Sequence[Result] = ()
+    definitions: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    solves: Sequence[Linear] = ()
+    conditions: Sequence[Condition] = ()
+    view: "View | None" = None
+    _numpy: Equations[Function] = field(init=False)
+
+    def __post_init__(self) -> None:
+        for name in ("parameters", "states", "modes", "outputs", "declared_results", "solves", "conditions"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+        object.__setattr__(self, "definitions", MappingProxyType(dict(self.definitions)))
+        object.__setattr__(self, "_numpy", equations(self, to_numpy))
+        self._check_conditions()
+
+    @property
+    def values(self) -> Mapping[str, float]:
+        """The value of each parameter."""
+        return Named(f"Paramètre de {self.name}", {p.name: p.value for p in self.parameters})
+
+    @property
+    def results(self) -> Mapping[str, Any]:
+        """What needs no integration, by name: a float, or an array for a vector. NaN where none exists."""
+        with np.errstate(all="ignore"):
+            numbers = iter(self._numpy.results(self._vector).tolist())
+        results = {
+            r.name: np.array([next(numbers) for _ in r.value])
+            if isinstance(r.value, tuple)
+            else next(numbers)
+            for r in self.declared_results
+        }
+        return Named(f"Résultat de {self.name}", results)
+
+    def with_values(self, /, **values: float) -> "System":
+        """The same system with other parameter values, in SI units. Nothing is derived again."""
+        known = self.values
+        for name in values:
+            if name not in known:
+                raise TypeError(french.unknown(f"Paramètre de {self.name}", name, known))
+        changed = copy.copy(self)
+        parameters = tuple(
+            replace(p, value=values[p.name]) if p.name in values else p for p in self.parameters
+        )
+        object.__setattr__(changed, "parameters", parameters)
+        changed._check_conditions()
+        return changed
+
+    def simulate(self, times: ArrayLike, method: str = ADAPTIVE, step: float | None = None) -> Run:
+        """Integrate from t = 0 and return the motion at `times`, in seconds and in increasing order.
+
+        The default method keeps its local error under 1e-12. "euler", "rk4", "midpoint" and "gauss"
+        (Gauss-Legendre, two stages) take a fixed `step`, whose grid does not depend on `times`.
+        """
+        checked = checked_times(times)
+        check_method(method, step, checked[-1])
+        with np.errstate(all="ignore"):
+            return Integration(self, checked, method, step).run()
+
+    def __repr__(self) -> str:
+        return f"{self.name}({', '.join(f'{name}={value:g}' for name, value in self.values.items())})"
+
+    @property
+    def _vector(self) -> Array:
+        return np.array([parameter.value for parameter in self.parameters], dtype=float)
+
+    def _check_conditions(self) -> None:
+        with np.errstate(all="ignore"):
+            verdicts = self._numpy.conditions(self._vector)
+        for condition, holds in zip(self.conditions, verdicts, strict=True):
+            if not holds:
+                names = {symbol.name for symbol in condition.holds.free_symbols}
+                involved = [p for p in self.parameters if p.name in names] or self.parameters
+                received = " ; ".join(f"{p.name} = {french.number(p.value, p.unit)}" for p in involved)
+                raise ValueError(f"{condition.message} Valeurs reçues : {received}.")
