@@ -1,0 +1,116 @@
+"""What a widget shows of a system: a scene, plots and controls."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any
+
+import sympy as sp
+
+from ._shapes import Drawing, Point, Trace, group, point
+
+# Where the reader's finger is, in the coordinates of a plane scene.
+pointer = point(*sp.symbols("_pointer_x _pointer_y"))
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A point that can be dragged. `sets` gives parameters from `pointer` and the current values."""
+
+    at: Point
+    sets: Mapping[sp.Symbol, sp.Expr]
+
+
+@dataclass(frozen=True)
+class Camera:
+    """The direction from which a scene in space is seen, in radians. The reader can turn it."""
+
+    azimuth: float = 0.6
+    elevation: float = 0.35
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A drawing at equal scales, of `size` (width, height) around `center`. A `camera` makes it 3D.
+
+    `description` is its alternative text. In the plane, shapes are painted in the order given.
+    """
+
+    shapes: Drawing
+    description: str
+    size: tuple[sp.Expr, sp.Expr]
+    center: Point = (0, 0)
+    camera: Camera | None = None
+    handles: Sequence[Handle] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "shapes", group(self.shapes))
+        object.__setattr__(self, "handles", tuple(self.handles))
+        if self.camera and self.handles:
+            raise ValueError("Dans une scène 3D, le geste fait tourner la vue : retirez handles ou camera.")
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A name (French text, or a formula between dollars), a unit, and limits unless they fit the data."""
+
+    name: str
+    unit: str = ""
+    limits: tuple[sp.Expr, sp.Expr] | None = None
+
+
+TIME = Axis("$t$", "s")
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Shapes on graduated axes, in the units that the axes name."""
+
+    shapes: Drawing
+    description: str
+    x: Axis
+    y: Axis
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "shapes", group(self.shapes))
+
+
+def time_plot(y: Axis, description: str, *curves: tuple[sp.Expr, str, str]) -> Plot:
+    """Curves against time, each given as (formula, legend, colour). The second one is dashed."""
+    traces = [
+        Trace((sp.Symbol("t"), value), legend=legend, color=color, dashed=i == 1)
+        for i, (value, legend, color) in enumerate(curves)
+    ]
+    return Plot(traces, description, TIME, y)
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Shapes that a checkbox, a preset or a link shows and hides together."""
+
+    name: str
+    label: str
+    shown: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """The content of a widget. docs/authoring.md describes each field."""
+
+    scene: Scene | None = None
+    plots: Sequence[Plot] = ()
+    duration: sp.Expr = 10
+    speed: float = 1.0
+    loop: bool = False
+    sliders: Sequence[str] | None = None
+    more_sliders: Sequence[str] = ()
+    readouts: Sequence[str] = ()
+    regimes: Sequence[tuple[sp.Basic, str]] = ()
+    layers: Sequence[Layer] = ()
+    presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    still_time: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name in ("plots", "more_sliders", "readouts", "regimes", "layers"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+        object.__setattr__(self, "presets", MappingProxyType(dict(self.presets)))
