@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from ._lagrange import dot, mass_matrix, unified
+from ._lagrange import derivative, distinct, dot, listed, mass_matrix, unified
 
 
 def legendre(L: sp.Expr, coordinates: Sequence[sp.Symbol], momenta: Sequence[sp.Symbol]) -> sp.Expr:
@@ -27,7 +27,8 @@ def legendre(L: sp.Expr, coordinates: Sequence[sp.Symbol], momenta: Sequence[sp.
         raise ValueError(
             "La matrice de masse n'est pas inversible : choisissez des coordonnées indépendantes."
         )
-    shifted = sp.Matrix([p - L.diff(dot(q)).subs(at_rest) for q, p in zip(coordinates, momenta, strict=True)])
+    pairs = zip(coordinates, momenta, strict=True)
+    shifted = sp.Matrix([p - derivative(L, dot(q)).subs(at_rest) for q, p in pairs])
     return sp.expand(shifted.dot(M.adjugate() * shifted)) / (2 * determinant) - L.subs(at_rest)
 
 
@@ -42,13 +43,19 @@ def hamilton(
     """
     _require_pairs(coordinates, momenta)
     H = unified(H, [*coordinates, *momenta])
+    for rate in filter(H.has, map(dot, coordinates)):
+        raise ValueError(
+            f"Le hamiltonien contient la vitesse {rate} : "
+            "exprimez-la avec les moments, comme le fait legendre."
+        )
     pairs = list(zip(coordinates, momenta, strict=True))
-    return {q: H.diff(p) for q, p in pairs} | {p: -H.diff(q) for q, p in pairs}
+    return {q: derivative(H, p) for q, p in pairs} | {p: -derivative(H, q) for q, p in pairs}
 
 
 def _require_pairs(coordinates: Sequence[sp.Symbol], momenta: Sequence[sp.Symbol]) -> None:
-    if len(coordinates) != len(momenta):
+    if len(distinct(coordinates)) != len(listed(momenta, "moments")):
         raise ValueError(
             f"{len(momenta)} moment(s) pour {len(coordinates)} coordonnée(s) : "
             "donnez un moment conjugué par coordonnée."
         )
+    distinct([*coordinates, *momenta], "coordonnées et moments")

@@ -5,6 +5,8 @@ import re
 import sympy as sp
 from IPython.display import Math
 
+from ._lagrange import formula
+
 
 def symbol_tex(name: str) -> str:
     r"""Typeset a name: digits are indices, `_dot` and `_ddot` are dots, `_0` is an initial value.
@@ -12,18 +14,28 @@ def symbol_tex(name: str) -> str:
     >>> [symbol_tex(name) for name in ("theta1_dot", "p2_0", "E_c", "N_wall")]
     ['\\dot{\\theta}_{1}', 'p_{2}(0)', 'E_{c}', 'N_{\\mathrm{wall}}']
     """
-    match = re.fullmatch(r"([^\W\d_]+)(\d*)(.*?)(?:_(d?dot))?", name)
-    if not match:
-        return sp.latex(sp.Symbol(name))
-    stem, digits, suffix, dots = match.groups()
+    dotted = re.fullmatch(r"(.+?)_(d?dot)(_0)?", name)
+    bare, dots = (dotted[1] + (dotted[3] or ""), dotted[2]) if dotted else (name, None)
+    match = re.fullmatch(r"([^\W\d_]+)(\d*)(\w*)", bare)
+    if not match:  # already LaTeX
+        tex = sp.latex(sp.Symbol(bare))
+        return rf"\{dots}{{{tex}}}" if dots else tex
+    stem, digits, suffix = match.groups()
     tex = sp.latex(sp.Symbol(stem))
     if dots:
         tex = rf"\{dots}{{{tex}}}"
     if digits and suffix == "_0":
         return f"{tex}_{{{digits}}}(0)"
     words = [word for word in (digits, *suffix.split("_")) if word]
-    index = ",".join(word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}" for word in words)
+    index = ",".join(map(_index_tex, words))
     return f"{tex}_{{{index}}}" if index else tex
+
+
+def _index_tex(word: str) -> str:
+    if len(word) == 1 or word.isdigit():
+        return word
+    is_greek = sp.latex(sp.Symbol(word)) == "\\" + word
+    return "\\" + word if is_greek else rf"\mathrm{{{word}}}"
 
 
 def latex(expression: sp.Expr) -> str:
@@ -32,7 +44,7 @@ def latex(expression: sp.Expr) -> str:
     >>> latex(0.5 * sp.Symbol("x_dot"))
     '0{,}5 \\dot{x}'
     """
-    expression = sp.sympify(expression, strict=not isinstance(expression, sp.MatrixBase))
+    expression = formula(expression)
     names = {symbol: symbol_tex(symbol.name) for symbol in expression.free_symbols}
     return sp.latex(expression, symbol_names=names, decimal_separator="comma", mat_delim="(")
 
