@@ -11,12 +11,12 @@ from ._codegen import Array
 from ._request import ADAPTIVE, MAX_STEPS
 from ._run import Named, Run, SimulationError
 from ._schemes import SCHEMES
-from ._stepping import Step, adaptive_steps, fixed_steps
+from ._stepping import FIRST_STEP, Step, adaptive_steps, fixed_steps
 
 if TYPE_CHECKING:
     from ._system import System
 
-RUNAWAY = 1e12  # times the larger of a state's scale and its initial value
+RUNAWAY = 1e12  # times the size of the motion at its start
 CHATTER = 1e-7  # seconds between two occurrences of one event
 GUARD_CHECKS = 200  # at least, over a run: a polynomial motion would be crossed in one step
 PACE_CHECK = 5_000  # steps between two estimates of the work left
@@ -30,14 +30,16 @@ class Integration:
         self.equations, self.p = system._numpy, system._vector
         self.t, self.y = 0.0, self.equations.initial(self.p)
         self.scale = np.array([state.scale for state in system.states], dtype=float)
-        self.bound = RUNAWAY * np.maximum(self.scale, abs(self.y))
         starts = np.flatnonzero(self.equations.starts(self.p))
         if not starts.size:
             raise SimulationError(f"Aucun mode de {system.name} ne convient à t = 0 : revoyez les starts_if.")
         self.mode = int(starts[0])
+        # A state that starts at zero says nothing of its size: the other states and the rates do.
+        sizes = abs(np.array([self.y, self._rates(0.0, self.y)])) / self.scale
+        self.bound = RUNAWAY * self.scale * np.nanmax(sizes, initial=1.0)
         self.events: dict[str, list[float]] = {e.name: [] for mode in system.modes for e in mode.events}
         self.stopped_by: str | None = None
-        self.steps_taken = 0
+        self.steps_taken, self.last_pace_check = 0, 0.0
         self.rows: list[Array] = []
         self.row_modes: list[str] = []
 
@@ -50,8 +52,8 @@ class Integration:
         columns = np.array(self.rows).reshape(len(self.rows), len(names)).T
         for column, row in np.argwhere(~np.isfinite(columns))[:1]:
             raise SimulationError(
-                f"La grandeur {names[column]} n'est pas définie à t = {french.number(self.times[row], 's')} : "
-                "le modèle y est singulier, changez les paramètres."
+                f"La grandeur {names[column]} n'est pas définie à t = "
+                f"{french.number(self.times[row], 's')} : le modèle y est singulier, changez les paramètres."
             )
         return Run(
             t=self.times[: len(self.rows)],
@@ -84,12 +86,15 @@ class Integration:
             before = after
         self.t = self.times[-1]
 
+    def _rates(self, time: float, y: Array) -> Array:
+        return self.equations.modes[self.mode].rates(time, y, self.p)
+
     def _steps(self) -> Iterator[Step]:
-        rates, end = self.equations.modes[self.mode].rates, float(self.times[-1])
-        start = (lambda t, y: rates(t, y, self.p), self.t, self.y, end, self.scale)
+        end = float(self.times[-1])
+        start = (self._rates, self.t, self.y, end, self.scale)
         if self.method != ADAPTIVE and self.step:
             return fixed_steps(*start, SCHEMES[self.method], float(self.step))
-        longest = end / GUARD_CHECKS if self.system.modes[self.mode].events else math.inf
+        longest = max(end / GUARD_CHECKS, FIRST_STEP) if self.system.modes[self.mode].events else math.inf
         if not self.y.size:
             return fixed_steps(*start, SCHEMES["euler"], min(longest, end))
         return adaptive_steps(*start, longest)
@@ -111,17 +116,37 @@ class Integration:
         for index in fired:
             event = self.system.modes[mode].events[index]
             earlier = self.events[event.name]
-            if earlier and time - earlier[-1] < CHATTER:
+            y_before, y = y, equations.resets[index](time, y, self.p)
+            self.mode = equations.next_modes[index]
+            goes_on = self.mode == mode and not event.stops
+            repeats = earlier and time - earlier[-1] < CHATTER
+            if repeats or (goes_on and event.reset and self._sinks(index, time, y_before, y)):
                 raise SimulationError(
                     f"L'événement {event.name} se répète sans fin vers t = {french.number(time, 's')} : "
                     "arrêtez-vous avant, ou ajoutez un mode pour le contact permanent."
                 )
             earlier.append(time)
-            y, self.mode = equations.resets[index](time, y, self.p), equations.next_modes[index]
             self.stopped_by = event.name if event.stops else None
-            if event.stops or self.mode != mode:
+            if not goes_on:
                 break
+        self._check_state(time, y)
         self.t, self.y = time, y
+
+    def _sinks(self, index: int, time: float, y_before: Array, y: Array) -> bool:
+        """Whether a reset halts or turns back its guard, which yet goes deeper within CHATTER.
+
+        Such a bounce is too short to be seen: unchecked, the ball would fall through the floor.
+        """
+        guards = self.equations.modes[self.mode].guards
+
+        def later(start: Array, method: str) -> float:
+            end = SCHEMES[method].advance(self._rates, time, start, CHATTER, self.scale)
+            return guards(time + CHATTER, end, self.p)[index]
+
+        # Euler's step follows the guard's slope alone; the other also feels its curvature.
+        inward = np.sign(later(y_before, "euler") - guards(time, y_before, self.p)[index])
+        depth = inward * guards(time, y, self.p)[index]
+        return inward * later(y, "euler") <= depth and inward * later(y, "rk4") > max(depth, 0)
 
     def _record(self, step: Step, until: float) -> None:
         outputs = self.equations.modes[self.mode].outputs
@@ -146,10 +171,15 @@ class Integration:
             )
 
     def _check_pace(self, time: float) -> None:
+        """Judge by the latest steps, since a run can start well and then stall, as on a sign(v)."""
         self.steps_taken += 1
-        if self.steps_taken % PACE_CHECK == 0 and self.steps_taken * self.times[-1] > 1.01 * MAX_STEPS * time:
+        if self.steps_taken % PACE_CHECK:
+            return
+        covered, self.last_pace_check = time - self.last_pace_check, time
+        if PACE_CHECK * (self.times[-1] - time) > (1.01 * MAX_STEPS - self.steps_taken) * covered:
             raise SimulationError(
                 f"Après {french.count(self.steps_taken)} pas, le calcul n'en est qu'à t = "
-                f"{french.number(time, 's', digits=3)} : il en faudrait plus de {french.count(MAX_STEPS)} pour "
-                f"atteindre {french.number(self.times[-1], 's')}. Réduisez la durée ou la raideur du système."
+                f"{french.number(time, 's', digits=3)} : il en faudrait plus de {french.count(MAX_STEPS)} "
+                f"pour atteindre {french.number(self.times[-1], 's')}. Réduisez la durée, les vitesses ou la "
+                "raideur du système ; si un effort change brusquement de signe, déclarez un événement."
             )

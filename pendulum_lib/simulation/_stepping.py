@@ -13,7 +13,7 @@ from ._run import SimulationError
 from ._schemes import Rates, Scheme
 
 TOLERANCE = 1e-12
-# A run starts with so short a step that a guard which leaves zero is seen before it comes back.
+# A piece starts with so short a step that a guard which leaves zero is seen before it comes back.
 FIRST_STEP = 1e-9
 
 
@@ -42,8 +42,8 @@ def adaptive_steps(f: Rates, t: float, y: Array, end: float, scale: Array, longe
         solver.step()
         if solver.status == "failed":
             raise SimulationError(
-                f"Le calcul diverge à t = {french.number(solver.t, 's')} : les équations y deviennent singulières. "
-                "Arrêtez-vous avant cet instant, ou changez les paramètres."
+                f"Le calcul diverge à t = {french.number(solver.t, 's')} : les équations y deviennent "
+                "singulières. Arrêtez-vous avant cet instant, ou changez les paramètres."
             )
         interpolant = cache(solver.dense_output)  # three more evaluations, made only if needed
         yield Step(solver.t_old, solver.t, solver.y, partial(_interpolated, interpolant))
@@ -66,5 +66,9 @@ def fixed_steps(
         if start >= end:
             return
         at = partial(side_step, start, y)
+        if n == 0 and (early := start + FIRST_STEP) < stop:
+            # Only a look on the way: the step itself still spans the whole of h.
+            yield Step(start, early, at(early), at)
+            start = early
         y = at(stop)
         yield Step(start, stop, y, at)
