@@ -10,7 +10,7 @@ def number(value: float, unit: str = "", digits: int = 6) -> str:
     >>> number(-1.5, "m")
     '−1,5 m'
     """
-    text = f"{value:.{digits}g}".replace(".", ",").replace("-", "−").replace("nan", "NaN")
+    text = f"{value or 0:.{digits}g}".replace(".", ",").replace("-", "−").replace("nan", "NaN")
     return f"{text} {unit}".strip()
 
 
@@ -22,6 +22,7 @@ def count(value: float) -> str:
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that `name` is not one of `known`, and suggest the nearest."""
     names = list(known)
-    nearest = get_close_matches(str(name), names, n=1)
+    same_letters = [each for each in names if each.lower() == str(name).lower()]
+    nearest = same_letters or get_close_matches(str(name), names, n=1)
     guess = f" Vouliez-vous dire « {nearest[0]} » ?" if nearest else ""
     return f"{what} : « {name} » n'existe pas.{guess} Noms possibles : {', '.join(names) or 'aucun'}."

@@ -21,6 +21,9 @@ class _NumPy(SciPyPrinter):
     def _print_Float(self, value: sp.Float) -> str:
         return repr(float(value))
 
+    def _print_ComplexInfinity(self, _: sp.Expr) -> str:
+        return "numpy.nan"
+
 
 class _JavaScript(JavascriptCodePrinter):
     def _print_Float(self, value: sp.Float) -> str:
@@ -28,6 +31,8 @@ class _JavaScript(JavascriptCodePrinter):
 
     def _print_NaN(self, _: sp.Expr) -> str:
         return "NaN"
+
+    _print_ComplexInfinity = _print_NaN
 
     def _print_BooleanTrue(self, _: sp.Basic) -> str:
         return "true"
@@ -47,9 +52,9 @@ def to_numpy(routine: Routine) -> Function:
     lines = [f"{symbol} = float64({source})" for symbol, source in routine.reads.items()]
     steps, returns = _printed(routine, _NumPy({"strict": True}), "NumPy")
     lines += [f"{left} = {right}" for left, right in steps]
-    body = "".join(f"\n    {line}" for line in [*lines, f"return numpy.array({returns}, dtype=float)"])
+    body = "".join(f"\n    {line}" for line in [*lines, f"return real({returns})"])
     scope: dict[str, Any] = {"numpy": np, "scipy": scipy, "functools": functools}
-    scope |= {"float64": np.float64, "solve": _solve}
+    scope |= {"float64": np.float64, "solve": _solve, "real": _real}
     exec(f"def function({', '.join(routine.arguments)}):{body}", scope)
     return scope["function"]
 
@@ -83,6 +88,13 @@ def _printed(routine: Routine, printer: CodePrinter, language: str) -> tuple[lis
         for symbols, values in routine.steps
     ]
     return steps, listed(routine.returns)
+
+
+def _real(values: list[complex]) -> Array:
+    array = np.array(values)
+    if array.dtype.kind == "c":
+        array = np.where(array.imag == 0, array.real, np.nan)
+    return array.astype(float, copy=False)
 
 
 def _solve(matrix: list[float], vector: list[float]) -> Array:

@@ -46,7 +46,7 @@ def equations(system: "System", translate: Callable[[Routine], Code]) -> Equatio
     states = [state.name for state in system.states]
     shared = _by_name(system.definitions)
     shared |= {output.name: output.value for output in system.outputs if output.value is not None}
-    shared |= {result.name: result.value for result in system.declared_results if len(result.components) == 1}
+    shared |= {r.name: r.components[0] for r in system.declared_results if len(r.components) == 1}
 
     def at_start(targets: Iterable[sp.Expr]) -> Code:
         initial = {"t": 0} | {state.name: state.initial for state in system.states}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 
 import sympy as sp
+from sympy.logic.boolalg import Boolean
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Event:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "reset", MappingProxyType(dict(self.reset)))
+        if isinstance(self.guard, bool | Boolean) and not isinstance(self.guard, sp.Symbol):
+            raise TypeError(
+                f"La garde de l'événement {self.name} est la condition « {self.guard} » : "
+                "donnez une expression qui change de signe, comme x − 1 pour x > 1."
+            )
         if self.direction not in (-1, 0, 1):
             raise ValueError(f"Le sens de l'événement {self.name} vaut {self.direction} : donnez 1, −1 ou 0.")
 

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
 from .. import french
@@ -21,6 +22,19 @@ CONVERSIONS = {
     ("", "%"): 100.0,
 }
 PREFIXES = {"M": 1e-6, "k": 1e-3, "c": 1e2, "m": 1e3, "µ": 1e6, "n": 1e9}
+
+
+def as_real(value: Any) -> float | None:
+    """A real number of Python, NumPy or SymPy as a float, and None for anything else."""
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = value.item()
+    exact = isinstance(value, sp.Expr) and value.is_number and value.is_extended_real
+    if isinstance(value, bool) or not (isinstance(value, Real) or exact):
+        return None
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
 
 
 @dataclass(frozen=True)
@@ -113,10 +127,9 @@ class Parameter(Quantity):
     def checked(self, value: Any) -> float:
         """Return `value` as a float, or say why this parameter cannot take it."""
         subject = f"Le paramètre {self.name} ({self.label})"
-        exact = isinstance(value, sp.Expr) and value.is_number and value.is_extended_real
-        if isinstance(value, bool) or not (isinstance(value, Real) or exact):
+        if as_real(value) is None:
             raise TypeError(f"{subject} vaut {value!r} : donnez un nombre réel, en unités SI, comme 1.5.")
-        value = float(value)
+        value = as_real(value)
         if not math.isfinite(value):
             raise ValueError(f"{subject} vaut {french.number(value)} : donnez un nombre fini.")
         if value not in self.domain:
@@ -133,6 +146,13 @@ class State(Quantity):
     initial: sp.Expr
     scale: float = 1.0
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 < (as_real(self.scale) or 0) < math.inf:
+            raise ValueError(
+                f"L'échelle de {self.name} vaut {self.scale} : donnez un nombre strictement positif."
+            )
+
 
 @dataclass(frozen=True)
 class Output(Quantity):
@@ -146,6 +166,11 @@ class Result(Quantity):
     """A function of the parameters alone: one expression, or a tuple of them for a vector."""
 
     value: sp.Expr | tuple[sp.Expr, ...]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.value, list | sp.MatrixBase):
+            object.__setattr__(self, "value", tuple(self.value))
 
     @property
     def components(self) -> tuple[sp.Expr, ...]:

@@ -1,13 +1,13 @@
 """Check what `simulate` is asked for, before any work."""
 
 import math
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from .. import french
 from ._codegen import Array
+from ._quantities import as_real
 from ._schemes import SCHEMES
 
 ADAPTIVE = "adaptive"
@@ -17,14 +17,17 @@ MAX_TIMES = 2_000_000
 
 def checked_times(times: Any) -> Array:
     """The times as a new array: finite, from zero on, and in order."""
-    if hasattr(times, "__len__") and getattr(times, "ndim", 1) and len(times) > MAX_TIMES:
+    if (size := _length(times)) > MAX_TIMES:
         raise ValueError(
-            f"{french.count(len(times))} instants demandés : n'en demandez pas plus de {french.count(MAX_TIMES)}."
+            f"{french.count(size)} instants demandés : n'en demandez pas plus de {french.count(MAX_TIMES)}."
         )
     try:
-        if np.asarray(times).dtype.kind not in "iufO":
+        given = np.array(times, ndmin=1)
+        if given.dtype.kind == "O":
+            given = np.array([as_real(time) for time in given.flat]).reshape(given.shape)
+        if given.dtype.kind not in "iuf":
             raise TypeError
-        array = np.array(times, dtype=float, ndmin=1)
+        array = given.astype(float)
     except (TypeError, ValueError):
         raise TypeError(
             f"Les instants valent {times!r:.60} : donnez des nombres, comme [0, 0.5, 1]."
@@ -46,10 +49,18 @@ def checked_times(times: Any) -> Array:
     return array
 
 
+def _length(times: Any) -> int:
+    if isinstance(times, range):  # len() overflows on a huge one
+        return -((times.start - times.stop) // times.step)
+    if isinstance(times, np.ndarray):
+        return times.size
+    return len(times) if hasattr(times, "__len__") else 1
+
+
 def check_method(method: Any, step: Any, duration: float) -> None:
     """A known method, with a step if and only if it takes one."""
     methods = [ADAPTIVE, *SCHEMES]
-    if method not in methods:
+    if not isinstance(method, str) or method not in methods:
         raise ValueError(french.unknown("Méthode", method, methods))
     if method == ADAPTIVE:
         if step is not None:
@@ -57,14 +68,14 @@ def check_method(method: Any, step: Any, duration: float) -> None:
                 f"step vaut {step!r}, mais la méthode par défaut choisit ses pas : retirez step, "
                 f"ou prenez method parmi {', '.join(SCHEMES)}."
             )
-    elif isinstance(step, bool) or not isinstance(step, Real) or not 0 < float(step) < math.inf:
+    elif not 0 < (as_real(step) or 0) < math.inf:
         raise ValueError(
             f"step vaut {step!r} : la méthode {method} demande un pas strictement positif, "
             "en secondes, comme step=0.01."
         )
-    elif duration / float(step) > MAX_STEPS:
+    elif (steps := float(duration) / float(step)) > MAX_STEPS:
         raise ValueError(
             f"Un pas de {french.number(float(step), 's')} sur {french.number(duration, 's')} fait "
-            f"{french.count(duration / float(step))} pas, pour {french.count(MAX_STEPS)} au plus : "
+            f"{french.count(steps)} pas, pour {french.count(MAX_STEPS)} au plus : "
             "augmentez step ou réduisez la durée."
         )

@@ -26,6 +26,7 @@ class Named(Mapping[str, Value]):
         self._what, self._values = what, dict(values)
 
     def __getitem__(self, name: str) -> Value:
+        name = str(name)  # a SymPy symbol stands for its name
         if name not in self._values:
             raise UnknownName(french.unknown(self._what, name, self._values))
         return self._values[name]

@@ -117,7 +117,7 @@ class System:
             verdicts = self._numpy.conditions(self._vector)
         for condition, holds in zip(self.conditions, verdicts, strict=True):
             if not holds:
-                names = {symbol.name for symbol in condition.holds.free_symbols}
+                names = {symbol.name for symbol in sp.sympify(condition.holds).free_symbols}
                 involved = [p for p in self.parameters if p.name in names] or self.parameters
                 received = " ; ".join(f"{p.name} = {french.number(p.value, p.unit)}" for p in involved)
                 raise ValueError(f"{condition.message} Valeurs reçues : {received}.")
