@@ -6,13 +6,15 @@ It is a PNG because JupyterLab shows no SVG attachment, on white so that it read
 import base64
 import io
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.patches import Arc, Circle, FancyArrowPatch, FancyBboxPatch, Rectangle
-from numpy.typing import ArrayLike
+
+Point = tuple[float, float]
 
 INK, GREY, STEEL, LOAD, FORCE, COORDINATE = "#1f2933", "#66727f", "#d3dfec", "#f0c063", "#c23b22", "#0b63a8"
 X, LENGTH, ANGLE, RAIL = 4.0, 3.7, 27.0, -0.62
@@ -23,8 +25,8 @@ def draw() -> Figure:
     ax = figure.add_axes((0, 0, 1, 1), xlim=(-1.1, 8.5), ylim=(-4.3, 2.0), aspect="equal")
     ax.set_axis_off()
 
-    def arrow(start: ArrayLike, end: ArrayLike, color: str = INK, width: float = 1.3) -> None:
-        style = {"arrowstyle": "-|>", "mutation_scale": 11 + 3 * width, "shrinkA": 0, "shrinkB": 0}
+    def arrow(start: Point, end: Point, color: str = INK, width: float = 1.3) -> None:
+        style: Any = {"arrowstyle": "-|>", "mutation_scale": 11 + 3 * width, "shrinkA": 0, "shrinkB": 0}
         ax.add_patch(FancyArrowPatch(start, end, color=color, lw=width, zorder=6, **style))
 
     def label(x: float, y: float, text: str, color: str = INK, size: float = 16) -> None:
@@ -53,7 +55,7 @@ def draw() -> Figure:
     label(X + 1.3, -1.8, r"$\ell$")
 
     # Frame and coordinates
-    dashes = {"color": GREY, "lw": 0.9, "dashes": (7, 3, 1, 3), "zorder": 2}
+    dashes: Any = {"color": GREY, "lw": 0.9, "dashes": (7, 3, 1, 3), "zorder": 2}
     ax.plot([0, X], [0, 0], **dashes)
     ax.plot([X, X], [1.65, -3.7], **dashes)
     ax.plot([0, 0], [0, 1.65], **dashes)
@@ -68,8 +70,8 @@ def draw() -> Figure:
     arrow((0, 1.4), (X, 1.4), COORDINATE)
     label(X / 2, 1.65, "$x$", COORDINATE)
     ax.add_patch(Arc((X, 0), 4.6, 4.6, theta1=-90, theta2=ANGLE - 93, color=COORDINATE, lw=1.3))
-    tail, tip = np.radians([ANGLE - 5, ANGLE - 0.4])
-    arrow(*[(X + 2.3 * np.sin(a), -2.3 * np.cos(a)) for a in (tail, tip)], COORDINATE)
+    tail, tip = [(X + 2.3 * np.sin(a), -2.3 * np.cos(a)) for a in np.radians([ANGLE - 5, ANGLE - 0.4])]
+    arrow(tail, tip, COORDINATE)
     label(X + 0.6, -2.55, r"$\theta$", COORDINATE)
 
     # Loads
