@@ -1,0 +1,152 @@
+"""From solutions/ to exercises/, through nbgrader.
+
+nbgrader deletes the student folder before it reads the source, so it only ever writes to a scratch folder.
+"""
+
+import json
+import logging
+import shutil
+import sys
+from copy import deepcopy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from nbgrader.api import Gradebook
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import SQLAlchemyError
+from traitlets.config import Config, PyFileConfigLoader
+
+from ..errors import CommandError
+
+CONFIG = "nbgrader_config.py"
+
+
+def release(course: Path) -> list[Path]:
+    """Rehearse every assignment without the gradebook, then record them, then write the student files."""
+    sources = sorted(course.glob("solutions/[!.]*/[!.]*.ipynb"))
+    if not sources:
+        raise CommandError(
+            f"Aucun devoir dans « {course / 'solutions'} » : placez-vous dans le dossier du cours, "
+            "où chaque corrigé se range sous solutions/NOM/NOM.ipynb."
+        )
+    config = _load_config(course)
+    for source in sources:
+        _check_markers(source)
+    names = sorted({source.parent.name for source in sources})
+    exercises = course / "exercises"
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        for name in names:
+            _generate(config, name, scratch, record=False)
+        for name in _handed_in(course, config, names):
+            before = _student_view(exercises / name)
+            if before and before != _student_view(scratch / name):
+                raise _frozen(name)
+        for name in names:
+            _generate(config, name, scratch, record=True)
+        try:
+            shutil.copytree(scratch, exercises, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        except OSError as error:
+            raise CommandError(f"Écriture impossible dans « {exercises} » : vérifiez ses droits.") from error
+    return [exercises / source.parent.name / source.name for source in sources]
+
+
+def _load_config(course: Path) -> Config:
+    path = course / CONFIG
+    if not path.is_file():
+        raise CommandError(f"Le fichier « {path} » manque : copiez-y le {CONFIG} du dépôt du cours.")
+    try:
+        config = PyFileConfigLoader(CONFIG, path=str(course)).load_config()
+    except Exception as error:  # the file is the teacher's own Python
+        raise CommandError(f"Le fichier « {path} » ne s'exécute pas ({error}) : corrigez-le.") from error
+    for key, folder in {"source_directory": "solutions", "release_directory": "exercises"}.items():
+        if config.CourseDirectory.get(key) != folder:
+            raise CommandError(f'Réglage attendu dans « {path} » : c.CourseDirectory.{key} = "{folder}".')
+    config.CourseDirectory.root = str(course)
+    return config
+
+
+def _cells(path: Path) -> list[tuple[str, Any]]:
+    """Each cell's text and nbgrader metadata."""
+    try:
+        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+        return [("".join(cell["source"]), cell["metadata"].get("nbgrader")) for cell in cells]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise CommandError(
+            f"« {path} » n'est pas un notebook lisible ({error}) : restaurez-le, "
+            "ou enregistrez-le en UTF-8 sans BOM."
+        ) from error
+
+
+def _check_markers(source: Path) -> None:
+    # Given an END without its BEGIN, nbgrader hands the region to the students and says nothing.
+    for number, (text, _) in enumerate(_cells(source), start=1):
+        for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
+            if text.count(f"BEGIN {region}") != text.count(f"END {region}"):
+                raise CommandError(
+                    f"« {source} », cellule {number} : « BEGIN {region} » et « END {region} » "
+                    "vont par paires. Ajoutez la ligne qui manque."
+                )
+
+
+def _student_view(folder: Path) -> dict[str, list[tuple[str, Any]]]:
+    return {path.name: _cells(path) for path in folder.glob("[!.]*.ipynb")}
+
+
+def _handed_in(course: Path, config: Config, names: list[str]) -> list[str]:
+    """The assignments that have copies, graded or only collected."""
+    if not shutil.which("alembic"):
+        raise CommandError(
+            "nbgrader ne trouve pas le programme « alembic » : activez l'environnement virtuel."
+        )
+    layout = CourseDirectory(config=config)
+    try:
+        with Gradebook(layout.db_url, layout.course_id) as gradebook:
+            graded = {assignment.name for assignment in gradebook.assignments if assignment.submissions}
+    except SQLAlchemyError as error:
+        raise CommandError(
+            f"Le carnet de notes « {layout.db_url} » est illisible : restaurez-en une sauvegarde."
+        ) from error
+    collected = {folder.name for folder in (course / layout.submitted_directory).glob("*/*")}
+    return [name for name in names if name in graded | collected]
+
+
+def _frozen(name: str) -> CommandError:
+    return CommandError(
+        f"Des copies de « {name} » sont déjà rendues, et son énoncé a changé. Annulez la modification "
+        f"de solutions/{name}, ou faites-en un nouveau devoir sous un autre nom."
+    )
+
+
+class _Causes(logging.Handler):
+    """Keeps the exceptions that nbgrader logs and then replaces with "see the traceback above"."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.errors: list[BaseException] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if error := sys.exception():
+            self.errors.append(error)
+
+
+def _generate(config: Config, name: str, destination: Path, *, record: bool) -> None:
+    config = deepcopy(config)
+    config.CourseDirectory.assignment_id = name
+    config.CourseDirectory.release_directory = str(destination)
+    config.GenerateAssignment.no_database = not record
+    config.SaveCells.enabled = record
+    causes = _Causes()
+    log = logging.Logger("nbgrader")
+    log.addHandler(causes)
+    try:
+        GenerateAssignment(CourseDirectory(config=config), config=config, log=log, force=True).start()
+    except NbGraderException as error:
+        cause = str(causes.errors[-1] if causes.errors else error).partition("\n")[0]
+        if "submissions associated" in cause:
+            raise _frozen(name) from error
+        raise CommandError(
+            f"nbgrader refuse « solutions/{name} » ({cause}). Corrigez ce point, puis relancez la commande."
+        ) from error

@@ -1,0 +1,170 @@
+"""`assign` writes what stock nbgrader would, and a run that fails loses nothing."""
+
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+from course_folder import NAME, RELEASE, ROOT, SOURCE, copy_course, read, write
+from nbgrader.api import Gradebook
+
+from pendulum_lib.errors import CommandError
+from pendulum_lib.grading import assign
+
+# nbgrader's own use of SQLAlchemy.
+pytestmark = pytest.mark.filterwarnings("ignore:Object of type <Submitted")
+
+ANSWER = "def double(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
+TEST = "assert double(0) == 0\n### BEGIN HIDDEN TESTS\nassert double(3) == 6\n### END HIDDEN TESTS"
+
+
+def cell(name, source, **roles):
+    metadata = {"grade": False, "solution": False, "locked": False, "schema_version": 3, "grade_id": name}
+    return nbformat.v4.new_code_cell(source, id=name, metadata={"nbgrader": metadata | roles})
+
+
+def write_source(course, name="dm", *, answer=ANSWER, test=TEST, points=2, test_id="test"):
+    cells = [cell("answer", answer, solution=True), cell(test_id, test, grade=True, points=points)]
+    write(nbformat.v4.new_notebook(cells=cells), course / "solutions" / name / f"{name}.ipynb")
+
+
+def gradebook(course):
+    return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
+
+
+def give_mark(course):
+    with gradebook(course) as book:
+        book.add_student("eleve-fictif")
+        book.add_submission("dm", "eleve-fictif")
+        book.find_grade("test", "dm", "dm", "eleve-fictif").manual_score = 1.5
+        book.db.commit()
+
+
+def mark(course):
+    with gradebook(course) as book:
+        return book.find_submission("dm", "eleve-fictif").score
+
+
+def assert_refused(course, message):
+    def files():
+        return {path: path.read_bytes() for path in course.rglob("*") if path.is_file()}
+
+    before = files()
+    with pytest.raises(CommandError, match=message):
+        assign(course)
+    assert files() == before
+
+
+@pytest.fixture(scope="module")
+def generated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("generated")
+    shutil.copy(ROOT / "nbgrader_config.py", folder)
+    write_source(folder)
+    assign(folder)
+    return folder
+
+
+@pytest.fixture
+def course(generated, tmp_path):
+    return shutil.copytree(generated, tmp_path / "cours d'été (2)")
+
+
+def test_committed_exercises_are_up_to_date(generated, tmp_path):
+    def contents(course):
+        paths = (course / "exercises").glob("*/[!.]*.*")
+        return {path.relative_to(course): path.read_text(encoding="utf-8") for path in paths}
+
+    shutil.copy(generated / "gradebook.db", tmp_path)  # creating one takes seconds
+    assert tmp_path / RELEASE in assign(copy_course(tmp_path))
+    assert contents(tmp_path) == contents(ROOT), "run `pendule assign` and commit exercises/"
+    assert [path.name for path in (tmp_path / RELEASE).parent.iterdir()] == [RELEASE.name]
+    with gradebook(tmp_path) as book:
+        assert book.find_assignment(NAME).max_score == 20
+    assert read(tmp_path / SOURCE) == read(ROOT / SOURCE)
+
+
+def test_second_run_gives_the_same_file_and_keeps_the_others(course, monkeypatch):
+    monkeypatch.chdir(course)
+    notebook, draft = course / "exercises/dm/dm.ipynb", course / "exercises/dm/brouillon.txt"
+    before = notebook.read_bytes()
+    draft.write_text("à garder", encoding="utf-8")
+    assert assign(Path()) == [notebook]
+    assert notebook.read_bytes() == before
+    assert draft.exists()
+
+
+def test_edit_before_any_hand_in_reaches_students_and_gradebook(course):
+    write_source(course, points=5)
+    [notebook] = assign(course)
+    assert read(notebook).cells[1].metadata.nbgrader.points == 5
+    with gradebook(course) as book:
+        assert book.find_assignment("dm").max_score == 5
+
+
+def test_hand_ins_block_neither_a_new_assignment_nor_a_hidden_test_fix(course):
+    give_mark(course)
+    write_source(course, test=TEST.replace("double(3) == 6", "double(4) == 8"))
+    write_source(course, "dm2")
+    assert [path.name for path in assign(course)] == ["dm.ipynb", "dm2.ipynb"]
+    assert mark(course) == 1.5
+    with gradebook(course) as book:
+        assert "double(4)" in book.find_source_cell("test", "dm", "dm").source
+
+
+@pytest.mark.parametrize("change", [{"points": 5}, {"test_id": "renamed"}])
+def test_marked_assignment_cannot_change(course, change):
+    give_mark(course)
+    write_source(course, **change)
+    assert_refused(course, "dm.*déjà rendues")
+
+
+def test_collected_assignment_cannot_change(course):
+    shutil.copytree(course / "exercises/dm", course / "submitted/eleve-fictif/dm")
+    write_source(course, points=5)
+    assert_refused(course, "déjà rendues")
+
+
+def test_marks_survive_without_the_old_student_version(course):
+    give_mark(course)
+    shutil.rmtree(course / "exercises")
+    write_source(course, test_id="renamed")
+    with pytest.raises(CommandError, match="déjà rendues"):
+        assign(course)
+    assert mark(course) == 1.5
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"answer": ANSWER.replace("END", "FIN")}, "cellule 1.*END SOLUTION"),
+        ({"test": TEST.replace("BEGIN HIDDEN TESTS", "BEGIN HIDDEN TEST")}, "cellule 2.*BEGIN HIDDEN TESTS"),
+        ({"test": ANSWER}, "solutions/dm2.*non-solution cell"),
+        ({"points": -1}, "nbgrader refuse.*solutions/dm2"),
+    ],
+)
+def test_one_faulty_source_stops_everything(course, fault, message):
+    write_source(course, points=5)
+    write_source(course, "dm2", **fault)
+    assert_refused(course, message)
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "message"),
+    [
+        ("solutions/dm/dm.ipynb", '{"cells": [', r"dm\.ipynb.*pas un notebook"),
+        ("solutions/dm/dm.ipynb", "[]", "pas un notebook"),
+        ("nbgrader_config.py", "c = (", "ne s'exécute pas"),
+        ("nbgrader_config.py", "", 'source_directory = "solutions"'),
+        ("gradebook.db", "not a database" * 100, "carnet de notes"),
+    ],
+    ids=["truncated", "other-json", "broken-config", "empty-config", "broken-gradebook"],
+)
+def test_damaged_file(course, path, content, message):
+    (course / path).write_text(content, encoding="utf-8")
+    assert_refused(course, message)
+
+
+@pytest.mark.parametrize("name", ["solutions", "nbgrader_config.py"])
+def test_missing_part(course, name):
+    (course / name).rename(course / "elsewhere")
+    assert_refused(course, name)
