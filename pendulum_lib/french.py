@@ -1,7 +1,16 @@
 """Numbers and lists as French messages write them."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+UNITS = r"(?:[mk]?(?:J|N|W|m|s|g)|rad|%)(?![\w’'])"
+UNBREAKABLE = re.compile(rf" (?=[:;?!»])|(?<=«) |(?<=\d) (?={UNITS}|\d{{3}}\b)")
+
+
+def typeset(prose: str) -> str:
+    """Curl apostrophes, and keep punctuation marks and units from starting a line."""
+    return UNBREAKABLE.sub("\u00a0", prose).replace("'", "’")
 
 
 def number(value: float, unit: str = "", digits: int = 6) -> str:

@@ -1,0 +1,84 @@
+"""Scenes and plots as plain data around compiled formulas. js/types.js gives the layout."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+import sympy as sp
+
+from ..scene import Axis, Disc, Label, Path, Plot, Scene, Surface, Trace, point, pointer, u
+from ..scene._shapes import Shape, group
+from ..simulation import Linear
+from ..simulation._routine import Routine, routine
+
+Data = dict[str, Any]
+GEOMETRY = {"when", "points", "center", "radius", "at", "side", "of", "profile"}
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """Compiles formulas into functions of `v`, the vector of the values named `slots`."""
+
+    translate: Callable[[Routine], Any]
+    slots: Sequence[str] = ()
+    definitions: Mapping[str, sp.Expr] = field(default_factory=dict)
+    solves: Sequence[Linear] = ()
+
+    def __call__(self, targets: Iterable[sp.Expr], **arguments: str | Sequence[str]) -> Any:
+        return self.translate(routine({"v": self.slots, **arguments}, targets, self.definitions, self.solves))
+
+
+def scene_data(scene: Scene, formulas: Formulas) -> Data:
+    pointer_names = [str(coordinate) for coordinate in pointer[:2]]
+    return {
+        "description": scene.description,
+        "frame": formulas([*scene.size, *point(scene.center)]),
+        "camera": asdict(scene.camera) if scene.camera else None,
+        "shapes": [_shape_data(shape, formulas) for shape in group(scene.shapes)],
+        "handles": [
+            {
+                "at": formulas(point(handle.at)),
+                "names": [str(symbol) for symbol in handle.sets],
+                "values": formulas(handle.sets.values(), pointer=pointer_names),
+            }
+            for handle in scene.handles
+        ],
+    }
+
+
+def plot_data(plot: Plot, formulas: Formulas) -> Data:
+    def axis_data(axis: Axis) -> Data:
+        return {
+            "name": axis.name,
+            "unit": axis.unit,
+            "limits": formulas(axis.limits) if axis.limits else None,
+        }
+
+    shapes = group(plot.shapes)
+    traces = [shape for shape in shapes if isinstance(shape, Trace)]
+    return {
+        "description": plot.description,
+        "x": axis_data(plot.x),
+        "y": axis_data(plot.y),
+        "againstTime": bool(traces) and all(str(point(trace.of)[0]) == "t" for trace in traces),
+        "shapes": [_shape_data(shape, formulas) for shape in shapes],
+    }
+
+
+def _shape_data(shape: Shape, formulas: Formulas) -> Data:
+    """The shape's style, and `at(v, u)`, which returns [visible, radius, x, y, z, x, y, z…]."""
+    match shape:
+        case Path():
+            points = shape.points
+        case Disc():
+            points = [shape.center]
+        case Label():
+            points = [shape.at, shape.side]
+        case Trace():
+            points = [shape.of]
+        case Surface():
+            points = shape.profile
+    coordinates = [coordinate for each in points for coordinate in point(each)]
+    style = {f.name: getattr(shape, f.name) for f in fields(shape) if f.name not in GEOMETRY}
+    at = formulas([shape.when, getattr(shape, "radius", 0), *coordinates], u=u.name)
+    return {"kind": type(shape).__name__.lower(), **style, "at": at}

@@ -1,0 +1,158 @@
+"""All that the browser needs to know about a system and its view. js/types.js gives the layout."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from scipy.integrate import DOP853
+
+from .. import french
+from ..mechanics._printing import symbol_tex
+from ..scene import View
+from ..simulation import Parameter, System
+from ..simulation._codegen import to_javascript
+from ..simulation._equations import equations
+from ..simulation._quantities import Quantity
+from ..simulation._routine import Routine
+from ..simulation._schemes import SCHEMES
+from ._drawings import Data, Formulas, plot_data, scene_data
+from ._glyphs import typeset
+from .links import query
+
+
+def formulas_of(system: System, translate: Callable[[Routine], Any]) -> Formulas:
+    """A view's formulas read one vector: time, parameters, states, outputs, then results."""
+    slots = ["t", *(quantity.name for quantity in (*system.parameters, *system.states, *system.outputs))]
+    for result in system.declared_results:
+        slots += [result.name, *(f"{result.name}[{i}]" for i in range(1, len(result.components)))]
+    definitions = {str(symbol): value for symbol, value in system.definitions.items()}
+    return Formulas(translate, slots, definitions, system.solves)
+
+
+def specification(system: System, view: View) -> Data:
+    """JSON data in which each formula is {"js": its source}."""
+    formulas = formulas_of(system, _javascript)
+    spec: Data = {
+        "title": system.title,
+        "parameters": [_parameter(parameter) for parameter in system.parameters],
+        "states": [{"label": state.label, "scale": float(state.scale)} for state in system.states],
+        **_equations(system),
+        "schemes": {name: asdict(scheme) for name, scheme in SCHEMES.items()},
+        "adaptive": {
+            "a": [row[:i].tolist() for i, row in enumerate(DOP853.A)],
+            **{name.lower(): getattr(DOP853, name)[: DOP853.n_stages].tolist() for name in ("B", "E3", "E5")},
+        },
+        "scene": scene_data(view.scene, formulas) if view.scene else None,
+        "plots": [plot_data(plot, formulas) for plot in view.plots],
+        "duration": formulas([view.duration]),
+        "speed": view.speed,
+        "loop": view.loop,
+        "sliders": list(system.values if view.sliders is None else view.sliders),
+        "moreSliders": list(view.more_sliders),
+        "readouts": [_readout(system, name, formulas) for name in view.readouts],
+        "regimes": formulas(holds for holds, _ in view.regimes),
+        "regimeTexts": [french.typeset(text) for _, text in view.regimes],
+        "layers": [asdict(layer) for layer in view.layers],
+    }
+    spec["presets"] = [{"label": label, "query": query(spec, state)} for label, state in view.presets.items()]
+    _check_references(spec, system.values)
+    return spec | {"typeset": typeset(_texts(spec))}
+
+
+def _javascript(routine: Routine) -> Data:
+    return {"js": to_javascript(routine)}
+
+
+def _equations(system: System) -> Data:
+    code = equations(system, _javascript)
+    modes = [
+        {
+            "label": mode.label,
+            "rates": functions.rates,
+            "outputs": functions.outputs,
+            "guards": functions.guards,
+            "events": [
+                {"label": e.label, "direction": e.direction, "stops": e.stops, "reset": reset, "next": index}
+                for e, reset, index in zip(mode.events, functions.resets, functions.next_modes, strict=True)
+            ],
+        }
+        for mode, functions in zip(system.modes, code.modes, strict=True)
+    ]
+    return {
+        "initial": code.initial,
+        "starts": code.starts,
+        "conditions": code.conditions,
+        "conditionTexts": [condition.message for condition in system.conditions],
+        "results": code.results,
+        "modes": modes,
+    }
+
+
+def _quantity(quantity: Quantity) -> Data:
+    return {
+        "name": quantity.name,
+        "label": quantity.label,
+        "symbol": f"${quantity.tex or symbol_tex(quantity.name)}$",
+        "unit": quantity.shown_in or quantity.unit,
+        "factor": quantity.shown_factor(),
+    }
+
+
+def _parameter(parameter: Parameter) -> Data:
+    shown = _quantity(parameter)
+    low, high = map(float, parameter.slider)
+    domain = parameter.domain
+    return shown | {
+        "value": parameter.value,
+        "slider": [low, high],
+        "increment": float(
+            parameter.increment or _round((high - low) * shown["factor"] / 200) / shown["factor"]
+        ),
+        # JSON has no infinity.
+        "domain": [float(bound) if math.isfinite(bound) else None for bound in (domain.low, domain.high)],
+        "strict": domain.strict,
+        "remedy": domain.remedy(shown["unit"], shown["factor"]),
+    }
+
+
+def _round(value: float) -> float:
+    """The largest of 1, 2 or 5 times a power of ten that does not exceed `value`."""
+    power = 10.0 ** math.floor(math.log10(value) + 1e-9)
+    return max(digit * power for digit in (1, 2, 5) if digit * power <= value * (1 + 1e-8))
+
+
+def _readout(system: System, name: str, formulas: Formulas) -> Data:
+    known = {
+        q.name: q for q in (*system.parameters, *system.states, *system.outputs, *system.declared_results)
+    }
+    if name not in known:
+        raise ValueError(french.unknown("Grandeur à afficher", name, known))
+    slots = [i for i, slot in enumerate(formulas.slots) if slot.partition("[")[0] == name]
+    return _quantity(known[name]) | {"slots": slots}
+
+
+def _shapes(spec: Data) -> list[Data]:
+    return [shape for drawing in (spec["scene"], *spec["plots"]) if drawing for shape in drawing["shapes"]]
+
+
+def _texts(spec: Data) -> list[str]:
+    sliders = {*spec["sliders"], *spec["moreSliders"]}
+    return [
+        "$h$",  # the step
+        *(parameter["symbol"] for parameter in spec["parameters"] if parameter["name"] in sliders),
+        *(readout["symbol"] for readout in spec["readouts"]),
+        *(plot[axis]["name"] for plot in spec["plots"] for axis in "xy"),
+        *(shape.get("text") or shape.get("legend", "") for shape in _shapes(spec)),
+    ]
+
+
+def _check_references(spec: Data, parameters: Mapping[str, float]) -> None:
+    dragged = [name for handle in (spec["scene"] or {}).get("handles", []) for name in handle["names"]]
+    for name in (*spec["sliders"], *spec["moreSliders"], *dragged):
+        if name not in parameters:
+            raise ValueError(french.unknown("Paramètre à régler", name, parameters))
+    layers = [layer["name"] for layer in spec["layers"]]
+    for shape in _shapes(spec):
+        if shape["layer"] not in (None, *layers):
+            raise ValueError(french.unknown("Calque", shape["layer"], layers))

@@ -1,0 +1,39 @@
+/** A canvas ready to draw on: sharp at any zoom, in the colours of the page's theme. */
+
+/**
+ * `color(role, tint)` goes from the paper's colour at 0 to the role's own at 1.
+ * @typedef {object} Sheet
+ * @property {CanvasRenderingContext2D} context
+ * @property {number} width
+ * @property {number} height
+ * @property {(role: string, tint?: number) => string} color
+ */
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @returns {Sheet | null} Null while the canvas has no size.
+ */
+export function blankSheet(canvas) {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  const context = canvas.getContext("2d");
+  if (!context || !width || !height) return null;
+  const [columns, rows] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== columns || canvas.height !== rows)
+    Object.assign(canvas, { width: columns, height: rows });
+  context.setTransform(columns / width, 0, 0, rows / height, 0, 0);
+  context.clearRect(0, 0, width, height);
+  Object.assign(context, { lineJoin: "round", lineCap: "round", globalAlpha: 1 });
+
+  const style = getComputedStyle(canvas);
+  /** @type {Record<string, number[]>} */
+  const known = {};
+  const channels = (/** @type {string} */ role) =>
+    (known[role] ??= (style.getPropertyValue(`--pl-${role}`).match(/\w\w/g) ?? []).map((hex) =>
+      parseInt(hex, 16),
+    ));
+  const color = (/** @type {string} */ role, tint = 1) => {
+    const paper = channels("paper");
+    return `rgb(${channels(role).map((full, i) => Math.round(paper[i] + tint * (full - paper[i])))})`;
+  };
+  return { context, width, height, color };
+}

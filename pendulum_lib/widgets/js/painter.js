@@ -1,0 +1,190 @@
+/** Paints the shapes of a scene or a plot on a canvas. */
+
+/** @import { Sheet } from "./canvas.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Box, Label } from "./labels.js" */
+/** @import { Trajectory } from "./trajectory.js" */
+/** @import { Shape, Typeset, Values } from "./types.js" */
+import { pointsOf, trackOf } from "./geometry.js";
+import { paintLabels } from "./labels.js";
+import { arrow, line, outline } from "./strokes.js";
+import { countUntil } from "./trajectory.js";
+
+/**
+ * @typedef {object} Viewpoint
+ * @property {(point: Point) => Point} project To pixels: right, down, and toward the reader.
+ * @property {number} scale Pixels per unit of length, for radii.
+ * @property {boolean} spatial Whether to paint from back to front, rather than in order.
+ */
+
+const LIGHT = [-0.35, -0.55, 0.76];
+const TAIL_PIECES = 16;
+
+export class Painter {
+  /**
+   * @param {Sheet} sheet
+   * @param {Viewpoint} viewpoint
+   * @param {Trajectory} motion
+   * @param {Values} values The instant to paint.
+   */
+  constructor(sheet, viewpoint, motion, values) {
+    this.sheet = sheet;
+    this.viewpoint = viewpoint;
+    this.motion = motion;
+    this.values = values;
+    /** @type {{shape: Shape, depth: number, draw: () => void}[]} */
+    this.strokes = [];
+    /** @type {Label[]} */
+    this.labels = [];
+    /** @type {Box[]} */
+    this.obstacles = [];
+  }
+
+  /**
+   * @param {Shape[]} shapes
+   * @param {Typeset} typeset
+   */
+  paint(shapes, typeset) {
+    for (const shape of shapes) {
+      const rows = pointsOf(shape, this.values).map((row) => row.map(this.viewpoint.project));
+      if (rows.length || shape.kind === "trace") this[shape.kind](shape, rows);
+    }
+    if (this.viewpoint.spatial) this.strokes.sort((a, b) => a.depth - b.depth);
+    for (const { shape, draw } of this.strokes) {
+      setPen(this.sheet, shape);
+      draw();
+    }
+    paintLabels(this.sheet, typeset, this.labels, this.obstacles);
+  }
+
+  /**
+   * @param {Shape} shape
+   * @param {Point[]} points
+   * @param {(context: CanvasRenderingContext2D) => void} draw
+   */
+  #add(shape, points, draw) {
+    const depth = points.reduce((sum, point) => sum + point[2], 0) / points.length || 0;
+    // Vectors stay in sight, even inside a solid.
+    this.strokes.push({ shape, depth: shape.head ? 1e9 : depth, draw: () => draw(this.sheet.context) });
+  }
+
+  /**
+   * Fills the current path if the shape asks for it, and strokes it.
+   * @param {Shape} shape
+   */
+  #finish({ fill, color }) {
+    const { context } = this.sheet;
+    if (typeof fill === "number") {
+      context.closePath();
+      context.fillStyle = this.sheet.color(color, fill);
+      context.fill();
+    }
+    context.stroke();
+  }
+
+  /**
+   * @param {Shape} shape
+   * @param {Point[][]} rows
+   */
+  path(shape, rows) {
+    const points = rows.flat();
+    const whole = !this.viewpoint.spatial || shape.head || shape.dashed || shape.fill !== null;
+    for (const piece of whole ? [points] : points.slice(1).map((point, i) => [points[i], point])) {
+      this.#add(shape, piece, (context) => {
+        if (shape.head) return arrow(context, piece);
+        outline(context, piece);
+        this.#finish(shape);
+      });
+    }
+  }
+
+  /**
+   * @param {Shape} shape
+   * @param {Point[][]} rows
+   */
+  disc(shape, [[[x, y, depth]]]) {
+    const radius = shape.at(this.values, 0)[1] * this.viewpoint.scale + (shape.pixels ?? 0);
+    if (!(radius > 0)) return;
+    if (shape.fill !== null && radius < 25)
+      this.obstacles.push({ x, y, width: 1.6 * radius, height: 1.6 * radius });
+    this.#add(shape, [[x, y, depth + radius]], (context) => {
+      context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      this.#finish(shape);
+    });
+  }
+
+  /**
+   * @param {Shape} shape
+   * @param {Point[][]} rows
+   */
+  label({ text = "", color }, [[at, tip]]) {
+    const origin = this.viewpoint.project([0, 0, 0]);
+    this.labels.push({ text, color, at, side: [tip[0] - origin[0], tip[1] - origin[1]] });
+  }
+
+  /**
+   * @param {Shape} shape
+   * @param {Point[][]} rows
+   */
+  trace(shape, rows) {
+    const now = this.values[0];
+    const until = (/** @type {number} */ time) =>
+      countUntil(this.motion.samples, (values) => values[0], time);
+    const track = trackOf(shape, this.motion);
+    const seconds = shape.seconds ?? now;
+    const pieces = shape.seconds ? TAIL_PIECES : 1;
+    for (let i = 1; i <= pieces; i++) {
+      const [from, to] = [i - 1, i].map((k) => until(now - seconds * (1 - k / pieces)));
+      const points = track.slice(Math.max(0, from - 1), to).map(this.viewpoint.project);
+      if (i === pieces) points.push(...rows.flat());
+      const opacity = shape.opacity * (shape.seconds ? (0.7 * i) / pieces : 1);
+      this.#add({ ...shape, opacity }, points, (context) => {
+        context.lineCap = "butt";
+        line(context, points);
+      });
+    }
+  }
+
+  /**
+   * @param {Shape} shape
+   * @param {Point[][]} grid
+   */
+  surface(shape, grid) {
+    for (let i = 1; i < grid.length; i++) {
+      for (let j = 1; j < grid[i].length; j++) {
+        const face = [grid[i - 1][j - 1], grid[i][j - 1], grid[i][j], grid[i - 1][j]];
+        const shade = this.sheet.color(shape.color, 0.85 - 0.55 * lighting(face));
+        this.#add(shape, face, (context) => {
+          Object.assign(context, { fillStyle: shade, strokeStyle: shade, lineWidth: 0.7 });
+          outline(context, face);
+          context.fill();
+          // The stroke hides the seams between opaque faces.
+          if (shape.opacity === 1) context.stroke();
+        });
+      }
+    }
+  }
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {{color: string, opacity?: number, width?: number, dashed?: boolean}} pen
+ */
+export function setPen({ context, color }, pen) {
+  context.strokeStyle = color(pen.color);
+  context.globalAlpha = pen.opacity ?? 1;
+  context.lineWidth = pen.width ?? 1;
+  context.lineCap = pen.dashed ? "butt" : "round";
+  context.setLineDash(pen.dashed ? [6, 3] : []);
+}
+
+/**
+ * From 0, for a face that the light grazes, to 1.
+ * @param {Point[]} face
+ */
+function lighting([a, b, c, d]) {
+  const [u, v] = [c.map((x, k) => x - a[k]), d.map((x, k) => x - b[k])];
+  const normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+  return Math.abs(normal.reduce((sum, x, k) => sum + x * LIGHT[k], 0)) / Math.hypot(...normal) || 0;
+}

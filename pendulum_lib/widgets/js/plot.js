@@ -1,0 +1,113 @@
+/** A plot on the scene's clock: curves are bold up to the present, and pale beyond. */
+
+/** @import { Session } from "./session.js" */
+/** @import { Part, Plot, Shape } from "./types.js" */
+import { padded, paintAxes } from "./axes.js";
+import { blankSheet } from "./canvas.js";
+import { html } from "./dom.js";
+import { pointsOf, shownAmong, trackOf } from "./geometry.js";
+import { Painter, setPen } from "./painter.js";
+import { line } from "./strokes.js";
+import { inline } from "./text.js";
+
+/**
+ * @param {Session} session
+ * @param {Plot} plot
+ * @returns {Part}
+ */
+export function plotPart(session, plot) {
+  const { typeset } = session.spec;
+  const canvas = html("canvas", { role: "img", "aria-label": plot.description });
+  const entry = (
+    /** @type {{legend?: string, color: string, dashed?: boolean}} */ { legend = "", color, dashed },
+  ) => {
+    const swatch = { class: `pl-swatch${dashed ? " pl-dashed" : ""}`, style: `color:var(--pl-${color})` };
+    return html("span", {}, html("span", swatch), inline(typeset, legend));
+  };
+  const named = plot.shapes.filter((shape) => shape.legend);
+  const entries = named.map(entry);
+  const ghostEntry = entry({ legend: "exact", color: "muted" });
+  const title = html("span", {}, inline(typeset, plot.y.name), plot.y.unit && ` (${plot.y.unit})`);
+  const element = html(
+    "div",
+    { class: `pl-plot${plot.againstTime ? "" : " pl-tall"}` },
+    html("div", { class: "pl-legend" }, title, ...entries, ghostEntry),
+    html("div", { class: "pl-canvas" }, canvas),
+  );
+
+  function update() {
+    const { ghost, motion, now, state } = session;
+    const shapes = shownAmong(plot.shapes, state.layers);
+    const traces = shapes.filter(({ kind }) => kind === "trace");
+    named.forEach((shape, i) => (entries[i].hidden = !shapes.includes(shape)));
+    ghostEntry.hidden = !ghost || !traces.length;
+    const sheet = blankSheet(canvas);
+    if (!sheet) return;
+    const { context } = sheet;
+    const view = paintAxes(sheet, typeset, plot, ranges(session, plot, shapes));
+    const [left, top, width, height] = view.box;
+
+    context.save();
+    context.beginPath();
+    context.rect(left - 1, top - 4, width + 6, height + 5);
+    context.clip();
+    for (const trace of traces) {
+      if (ghost) {
+        setPen(sheet, { color: "muted", width: 1.2, opacity: 0.8 });
+        line(context, trackOf(trace, ghost).map(view.project));
+      }
+      setPen(sheet, { color: trace.color, width: 1.2, opacity: 0.33 * trace.opacity });
+      line(context, trackOf(trace, motion).map(view.project));
+    }
+    if (plot.againstTime) {
+      for (const time of [...motion.events.slice(0, 50).map(({ t }) => t), now.values[0]]) {
+        const [x] = view.project([time, 0]);
+        setPen(sheet, { color: "muted", dashed: time !== now.values[0] });
+        line(context, [
+          [x, top],
+          [x, top + height],
+        ]);
+      }
+    }
+    /** @type {Shape[]} */
+    const dots = traces.map((trace) => ({
+      ...trace,
+      kind: "disc",
+      pixels: 3,
+      fill: 1,
+      width: 1,
+      dashed: false,
+    }));
+    new Painter(sheet, view, motion, now.values).paint([...shapes, ...dots], typeset);
+    context.restore();
+  }
+  return { element, update };
+}
+
+/**
+ * The limits that the axes ask for, or else those of the whole motion, so that they hold still.
+ * @param {Session} session
+ * @param {Plot} plot
+ * @param {Shape[]} shapes
+ */
+function ranges({ motion, exact, now }, plot, shapes) {
+  const lines = shapes.flatMap((shape) => {
+    if (shape.kind === "trace") return [trackOf(shape, motion), trackOf(shape, exact)];
+    return shape.kind === "label" ? [] : pointsOf(shape, now.values);
+  });
+  return [plot.x, plot.y].map(({ limits }, k) => {
+    const asked = limits?.(now.values);
+    if (asked && asked[0] < asked[1]) return asked;
+    if (k === 0 && plot.againstTime)
+      return [0, (exact.done && !exact.failed ? exact.end : exact.duration) || 1];
+    let [low, high] = [Infinity, -Infinity];
+    for (const points of lines) {
+      for (const point of points) {
+        if (!Number.isFinite(point[k])) continue;
+        low = Math.min(low, point[k]);
+        high = Math.max(high, point[k]);
+      }
+    }
+    return padded(low, high);
+  });
+}

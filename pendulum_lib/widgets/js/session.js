@@ -1,0 +1,122 @@
+/** What the reader has set, the motion that follows from it, and the clock. No DOM here. */
+
+/** @import { Parameter, Spec, State } from "./types.js" */
+import { formatQuantity } from "./format.js";
+import { ADAPTIVE } from "./steppers.js";
+import { Trajectory } from "./trajectory.js";
+
+export const SLOW = 0.25;
+const WORK_MS = 7;
+
+/**
+ * Why a parameter cannot take `value`, or "" if it can.
+ * @param {Parameter} parameter
+ * @param {number} value
+ */
+export function refusal(parameter, value) {
+  const [low, high] = [parameter.domain[0] ?? -Infinity, parameter.domain[1] ?? Infinity];
+  const subject = `Le réglage «\u00a0${parameter.label}\u00a0»`;
+  if (!Number.isFinite(value)) return `${subject} attend un nombre, comme 1,5.`;
+  if (parameter.strict ? low < value && value < high : low <= value && value <= high) return "";
+  return `${subject} ne peut pas valoir ${formatQuantity(parameter, value)}\u00a0: ${parameter.remedy}.`;
+}
+
+export class Session {
+  /**
+   * @param {Spec} spec
+   * @param {boolean} autoplay Whether a motion may start without the reader pressing play.
+   */
+  constructor(spec, autoplay) {
+    this.spec = spec;
+    this.autoplay = autoplay;
+    /** @type {Readonly<State>} */
+    this.defaults = {
+      parameters: Object.fromEntries(spec.parameters.map(({ name, value }) => [name, value])),
+      method: spec.method,
+      step: spec.step,
+      time: 0,
+      playing: autoplay,
+      slow: false,
+      layers: spec.layers.filter((layer) => layer.shown).map((layer) => layer.name),
+      camera: spec.scene?.camera ?? null,
+    };
+    this.state = this.defaults;
+    /** A message about the reader's last action. */
+    this.notice = { text: "", alert: false };
+    /** @type {Set<() => void>} Called after each change, but not as the clock runs. */
+    this.listeners = new Set();
+    /** The true motion. It is also `motion`, unless a fixed-step scheme is chosen. */
+    this.exact = this.#trajectory(ADAPTIVE);
+    this.motion = this.#chosenMotion();
+    this.now = this.motion.at(0);
+  }
+
+  /** The true motion, when another is shown beside it. */
+  get ghost() {
+    return this.motion === this.exact ? null : this.exact;
+  }
+
+  get busy() {
+    return this.state.playing || !this.motion.done || !this.exact.done;
+  }
+
+  get atEnd() {
+    return this.motion.done && this.state.time >= this.motion.end;
+  }
+
+  /**
+   * New parameters start a new motion from t = 0; a new scheme keeps the clock, for comparison.
+   * @param {Partial<State>} change `parameters` may hold only some of them.
+   */
+  update(change) {
+    const before = this.state;
+    const parameters = { ...before.parameters, ...change.parameters };
+    const restarts = Object.keys(parameters).some((name) => parameters[name] !== before.parameters[name]);
+    const restart = restarts ? { time: 0, playing: before.playing || (this.autoplay && this.atEnd) } : {};
+    this.state = { ...before, ...restart, ...change, parameters };
+    if (restarts) this.exact = this.#trajectory(ADAPTIVE);
+    if (restarts || this.state.method !== before.method || this.state.step !== before.step) {
+      this.motion = this.#chosenMotion();
+    }
+    this.tell("");
+  }
+
+  /** @param {string} text */
+  tell(text, alert = true) {
+    this.notice = { text, alert };
+    for (const listener of this.listeners) listener();
+  }
+
+  /**
+   * One frame: a bounded amount of computing, then the clock moves on.
+   * @param {number} seconds Since the last frame.
+   */
+  tick(seconds) {
+    const deadline = performance.now() + WORK_MS;
+    this.motion.work(deadline);
+    this.exact.work(deadline);
+    const { motion, spec } = this;
+    let { time } = this.state;
+    // The clock waits for a motion that is slow to compute.
+    if (this.state.playing && time < motion.end) {
+      time = Math.min(time + seconds * spec.speed * (this.state.slow ? SLOW : 1), motion.end);
+    }
+    this.state = { ...this.state, time: motion.done ? Math.min(time, motion.end) : time };
+    if (this.state.playing && this.atEnd) {
+      const loops = spec.loop && motion.end > 0 && !motion.failed;
+      this.state = { ...this.state, ...(loops ? { time: 0 } : { playing: false }) };
+      if (!loops) this.tell(this.notice.text, this.notice.alert);
+    }
+    this.now = motion.at(this.state.time);
+  }
+
+  #chosenMotion() {
+    return this.state.method === ADAPTIVE ? this.exact : this.#trajectory(this.state.method);
+  }
+
+  /** @param {string} method */
+  #trajectory(method) {
+    const parameters = this.spec.parameters.map(({ name }) => this.state.parameters[name]);
+    return new Trajectory(this.spec, parameters, method, this.state.step);
+  }
+}

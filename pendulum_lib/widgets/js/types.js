@@ -1,0 +1,116 @@
+/** The data that Python describes a player with, once its formulas are compiled. */
+
+/**
+ * Time, parameters, states, outputs, then results: what every formula of a view reads.
+ * @typedef {number[]} Values
+ */
+
+/** @typedef {(input: number[]) => number[]} Formula */
+/** @typedef {(t: number, y: number[], p: number[]) => number[]} Law */
+
+/**
+ * @typedef {object} Quantity
+ * @property {string} name
+ * @property {string} label
+ * @property {string} symbol
+ * @property {string} unit The unit on screen.
+ * @property {number} factor From SI to that unit.
+ */
+
+/**
+ * @typedef {object} Range
+ * @property {number} value
+ * @property {[number, number]} slider
+ * @property {number} increment
+ * @property {[number | null, number | null]} domain
+ * @property {boolean} strict
+ * @property {string} remedy
+ * @typedef {Quantity & Range} Parameter
+ */
+
+/**
+ * @typedef {{label: string, direction: number, stops: boolean, reset: Law, next: number}} ModeEvent
+ * @typedef {{label: string, rates: Law, outputs: Law, guards: Law, events: ModeEvent[]}} Mode
+ * @typedef {{label: string, a: number[][], b: number[]}} Scheme
+ * @typedef {{a: number[][], b: number[], e3: number[], e5: number[]}} EmbeddedScheme
+ */
+
+/**
+ * Each kind has only some of the style properties: see scene/_shapes.py.
+ * @typedef {object} Shape
+ * @property {"path" | "disc" | "label" | "trace" | "surface"} kind
+ * @property {(values: Values, u: number) => number[]} at Gives [visible, radius, x, y, z, x, y, z…].
+ * @property {string} color
+ * @property {number} opacity
+ * @property {string | null} layer
+ * @property {number} [samples]
+ * @property {number} [width]
+ * @property {boolean} [dashed]
+ * @property {number | null} [fill]
+ * @property {boolean} [head]
+ * @property {number} [pixels]
+ * @property {number | null} [seconds]
+ * @property {string} [text]
+ * @property {string} [legend]
+ */
+
+/**
+ * @typedef {{azimuth: number, elevation: number}} Camera
+ * @typedef {{at: Formula, names: string[], values: (values: Values, pointer: number[]) => number[]}} Handle
+ * @typedef {{description: string, frame: Formula, camera: Camera | null, shapes: Shape[], handles: Handle[]}} Scene
+ * @typedef {{name: string, unit: string, limits: Formula | null}} Axis
+ * @typedef {{description: string, x: Axis, y: Axis, againstTime: boolean, shapes: Shape[]}} Plot
+ * @typedef {{outlines: string[], formulas: Record<string, {box: number[], marks: number[][]}>}} Typeset
+ */
+
+/**
+ * @typedef {object} Spec
+ * @property {string} name
+ * @property {string} title
+ * @property {Parameter[]} parameters
+ * @property {{label: string, scale: number}[]} states
+ * @property {Formula} initial Of the parameters, as are the next three.
+ * @property {Formula} starts
+ * @property {Formula} conditions
+ * @property {Formula} results
+ * @property {string[]} conditionTexts
+ * @property {Mode[]} modes
+ * @property {Record<string, Scheme>} schemes
+ * @property {EmbeddedScheme} adaptive
+ * @property {string} method
+ * @property {number} step
+ * @property {boolean} offersSchemes
+ * @property {Scene | null} scene
+ * @property {Plot[]} plots
+ * @property {Formula} duration
+ * @property {number} speed
+ * @property {boolean} loop
+ * @property {string[]} sliders
+ * @property {string[]} moreSliders
+ * @property {(Quantity & {slots: number[]})[]} readouts
+ * @property {Formula} regimes
+ * @property {string[]} regimeTexts
+ * @property {{name: string, label: string, shown: boolean}[]} layers
+ * @property {{label: string, query: string}[]} presets
+ * @property {Typeset} typeset
+ */
+
+/**
+ * All that the reader can set.
+ * @typedef {object} State
+ * @property {Record<string, number>} parameters In SI units.
+ * @property {string} method
+ * @property {number} step
+ * @property {number} time
+ * @property {boolean} playing
+ * @property {boolean} slow
+ * @property {string[]} layers
+ * @property {Camera | null} camera
+ */
+
+/**
+ * A part of the player: its element, and how to bring it up to date with the session.
+ * @typedef {{element: HTMLElement, update: () => void}} Part
+ */
+
+export {};

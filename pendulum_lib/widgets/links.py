@@ -1,0 +1,64 @@
+"""The query after `#name?` that sets a player's state. js/link.js reads it; docs/library.md describes it."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from .. import french
+from ..simulation._request import ADAPTIVE
+from ._drawings import Data
+
+KEYS = ("t", "method", "step", "show", "view")
+NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(deg)?", re.IGNORECASE)
+
+
+def query(spec: Data, state: Mapping[str, Any]) -> str:
+    """Write a preset as a link would give it."""
+
+    def text(value: Any) -> str:
+        if isinstance(value, list | tuple):
+            return ",".join(map(text, value))
+        return value if isinstance(value, str) else repr(float(value))
+
+    written = urlencode({key: text(value) for key, value in state.items()}, safe=",")
+    check_query(spec, written)
+    return written
+
+
+def check_query(spec: Data, written: str) -> None:
+    """Refuse an author's link or preset unless the player can follow all of it."""
+    parameters = {parameter["name"]: parameter for parameter in spec["parameters"]}
+    choices = {"method": [ADAPTIVE, *spec["schemes"]], "show": [layer["name"] for layer in spec["layers"]]}
+    for key, text in parse_qsl(written, keep_blank_values=True):
+        if key in choices:
+            for word in filter(None, text.split(",")) if key == "show" else [text]:
+                if word not in choices[key]:
+                    raise ValueError(french.unknown(f"Valeur de {key}", word, choices[key]))
+        elif key == "view":
+            if len([_number(key, angle) for angle in text.split(",")]) != 2:
+                raise ValueError(f"view vaut « {text} » : donnez l'azimut et l'élévation, comme 0.6,0.35.")
+        elif key in ("t", "step"):
+            if (value := _number(key, text)) < 0 or (key == "step" and value == 0):
+                raise ValueError(f"{key} vaut {text} : donnez une durée positive, en secondes.")
+        elif key in parameters:
+            _check_domain(parameters[key], _number(key, text))
+        else:
+            raise ValueError(french.unknown("Réglage", key, [*parameters, *KEYS]))
+
+
+def _number(key: str, text: str) -> float:
+    match = NUMBER.fullmatch(text)
+    if not match or not math.isfinite(float(match[1])):
+        raise ValueError(
+            f"{key} vaut « {text} » : donnez un nombre en unités SI, comme 1.5, ou un angle, 30deg."
+        )
+    return math.radians(float(match[1])) if match[2] else float(match[1])
+
+
+def _check_domain(parameter: Data, value: float) -> None:
+    low, high = parameter["domain"]
+    outside = (low is not None and value < low) or (high is not None and value > high)
+    if outside or (parameter["strict"] and value in (low, high)):
+        raise ValueError(f"{parameter['name']} vaut {french.number(value)} : {parameter['remedy']}.")

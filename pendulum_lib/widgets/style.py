@@ -1,0 +1,45 @@
+"""The look of the book's Matplotlib figures."""
+
+from typing import Any
+
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.ticker import AutoLocator, ScalarFormatter
+
+from ..scene._palette import PALETTE
+
+COLORS = {role: light for role, (light, _) in PALETTE.items()}
+
+STYLE: Any = {
+    **dict.fromkeys(["text.color", "axes.labelcolor", "patch.edgecolor"], COLORS["ink"]),
+    **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], COLORS["muted"]),
+    "axes.prop_cycle": cycler(color=[COLORS[c] for c in ("solid1", "solid2", "motion", "energy", "force")]),
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 11,
+    "axes.xmargin": 0,
+    "axes.formatter.useoffset": False,
+    "grid.color": COLORS["grid"],
+    "font.size": 10.5,
+    "mathtext.fontset": "cm",
+    "lines.linewidth": 1.6,
+    "lines.solid_capstyle": "round",
+    "legend.frameon": False,
+    "legend.handlelength": 1.5,
+    "legend.columnspacing": 1.2,
+}
+
+
+class _CommaFormatter(ScalarFormatter):
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return super().__call__(x, pos).replace(".", "{,}")
+
+
+def use_decimal_commas(ax: Axes) -> None:
+    for axis in (ax.xaxis, ax.yaxis):
+        if type(axis.get_major_formatter()) is ScalarFormatter:
+            axis.set_major_formatter(_CommaFormatter(useOffset=False, useMathText=True))
+        if type(locator := axis.get_major_locator()) is AutoLocator:
+            locator.set_params(steps=[1, 2, 5, 10])
