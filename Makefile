@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: book serve lab test lint
+
+book: $(INSTALLED)
+	$(BIN)/pendule build
+
+serve: $(INSTALLED)
+	$(BIN)/pendule serve
+
+lab: $(INSTALLED)
+	$(BIN)/jupyter lab
+
+test: $(INSTALLED)
+	$(BIN)/python -m pytest -n 2 --dist loadfile --nbval-lax tests pendulum_lib book solutions exercises
+
+lint: $(INSTALLED) node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python .ci/lint_pages.py
+	$(BIN)/mypy
+	npm run --silent check
+
+$(INSTALLED): requirements.txt pyproject.toml
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps -e .
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

@@ -1,0 +1,7 @@
+"""What the pages of the book are written with: results that check themselves, and figures."""
+
+from ..widgets.style import COLORS
+from ._checks import WrongResult, boxed, check_numbers, checked
+from ._figures import chart, draw, figure
+
+__all__ = ["COLORS", "WrongResult", "boxed", "chart", "check_numbers", "checked", "draw", "figure"]

@@ -1,0 +1,112 @@
+"""Figures that follow the page's theme, and whose panels stack on a phone."""
+
+import html
+import io
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL import Image
+
+from ..scene import Scene
+from ..simulation import System
+from ..simulation._codegen import to_numpy
+from ..widgets._drawings import Formulas, scene_data
+from ..widgets._prose import prose_html
+from ..widgets._spec import formulas_of
+from ..widgets._still import history, paint_scene
+from ..widgets.style import COLORS, STYLE, use_decimal_commas
+
+ROLES = {color: role for role, color in COLORS.items()}
+WIDTH = 4.2  # inches: at a phone's width, text stays legible
+
+
+@contextmanager
+def chart(x: str, y: str, title: str = "", height: float = 3.0) -> Iterator[Axes]:
+    """Axes in the book's style, to give to `figure`. Only the colours of `COLORS` follow the theme."""
+    with mpl.rc_context(STYLE):
+        ax = Figure(figsize=(WIDTH, height), layout="constrained").add_subplot(
+            xlabel=x, ylabel=y, title=title
+        )
+        yield ax
+        use_decimal_commas(ax)
+
+
+def draw(
+    scene: Scene,
+    system: System | None = None,
+    t: float = 0,
+    layers: Collection[str] = (),
+    width: float = WIDTH,
+) -> Axes:
+    """A scene, to give to `figure`. One that names a system's quantities is drawn at the time `t`."""
+    formulas = formulas_of(system, to_numpy) if system else Formulas(to_numpy, ["t"])
+    past = history(system, np.linspace(0, t, 400 if t else 1)) if system else np.array([[t]], dtype=float)
+    data = scene_data(scene, formulas)
+    across, up, *_ = data["frame"](past[-1])
+    with mpl.rc_context(STYLE):
+        ax = Figure(figsize=(width, width * up / across)).add_axes((0, 0, 1, 1))
+        paint_scene(ax, data, past, layers)
+    return ax
+
+
+def figure(*panels: Axes, caption: str, alt: str) -> "Illustration":
+    """Panels side by side, over a `caption` that may hold $formulas$. `alt` says what they show."""
+    return Illustration([panel.figure for panel in panels], caption, alt)  # type: ignore[misc]
+
+
+@dataclass(frozen=True, repr=False)
+class Illustration:
+    panels: Sequence[Figure]
+    caption: str
+    alt: str
+
+    def __repr__(self) -> str:
+        return f"<Figure : {self.alt}>"
+
+    def _repr_html_(self) -> str:
+        caption = prose_html(self.caption)
+        return (
+            '<figure class="pl-figure">'
+            f'<div class="pl-panels" role="img" aria-label="{html.escape(self.alt)}" '
+            f'style="background:var(--pl-paper,#fff)">{"".join(map(_svg, self.panels))}</div>'
+            f'<figcaption class="mathjax_process">{caption}</figcaption></figure>'
+        )
+
+    def _repr_png_(self) -> bytes:
+        images = [Image.open(_saved(panel, format="png", dpi=150)) for panel in self.panels]
+        sheet = Image.new("RGB", (sum(i.width for i in images), max(i.height for i in images)), "white")
+        for index, image in enumerate(images):
+            sheet.paste(
+                image, (sum(i.width for i in images[:index]), (sheet.height - image.height) // 2), image
+            )
+        png = io.BytesIO()
+        sheet.save(png, format="png")
+        return png.getvalue()
+
+
+def _saved(panel: Figure, **options: object) -> io.BytesIO:
+    file = io.BytesIO()
+    with mpl.rc_context(STYLE | {"svg.hashsalt": "pendule"}):
+        panel.savefig(file, transparent=True, **options)
+    return file
+
+
+def _svg(panel: Figure) -> str:
+    """Inline SVG, in which the palette's colours are CSS variables."""
+    text = _saved(panel, format="svg").getvalue().decode()
+    text = text[text.index("<svg") :]
+    # The style element and the ids of groups would leak into the page.
+    text = re.sub(r"<(metadata|style)\b.*?</\1>", "", text, flags=re.DOTALL)
+    text = re.sub(r'<g id="[^"]*"', "<g", text).replace("<svg ", '<svg stroke-linejoin="round" ', 1)
+    text = re.sub(r"#[0-9a-f]{6}\b(?=[;\"])", _themed, text)
+    return re.sub(r"\s+", " ", re.sub(r"(?<= )(-?\d+\.\d\d)\d+(?= )", r"\1", text))
+
+
+def _themed(color: re.Match[str]) -> str:
+    return f"var(--pl-{ROLES[color[0]]},{color[0]})" if color[0] in ROLES else color[0]

@@ -1,0 +1,51 @@
+"""Build the site, and serve it to this machine alone."""
+
+import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from ..errors import CommandError
+
+
+def build(course: Path) -> Path:
+    """Run the pages and write the site. Any warning is an error. Returns the site's folder."""
+    for name in ("_config.yml", "_toc.yml"):
+        if not (course / name).is_file():
+            raise CommandError(f"{name} est introuvable dans {course} : placez-vous à la racine du cours.")
+    from jupyter_book.sphinx import build_sphinx
+
+    site = course / "_build" / "html"
+    outcome = build_sphinx(
+        course,
+        site,
+        noconfig=True,
+        path_config=str(course / "_config.yml"),
+        confoverrides={"external_toc_path": (course / "_toc.yml").as_posix(), "latex_individualpages": False},
+        warningiserror=True,
+        keep_going=True,
+        quiet=True,
+    )
+    if outcome:
+        # Sphinx would not read a faulty page again, and the next build would pass.
+        shutil.rmtree(site.with_name(".doctrees"), ignore_errors=True)
+        raise CommandError("La construction a échoué : corrigez ce qui est signalé ci-dessus, puis relancez.")
+    return site
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_: Any, **__: Any) -> None:
+        pass
+
+
+def server(site: Path, port: int) -> ThreadingHTTPServer:
+    """A server on the loopback address, ready to run. Port 0 takes any free one."""
+    try:
+        return ThreadingHTTPServer(("127.0.0.1", port), partial(_QuietHandler, directory=str(site)))
+    except OverflowError:
+        raise CommandError(f"Le port {port} n'existe pas : choisissez-en un entre 1024 et 65535.") from None
+    except OSError:
+        raise CommandError(
+            f"Le port {port} est occupé ou réservé : choisissez-en un autre avec --port."
+        ) from None

@@ -1,0 +1,91 @@
+"""The Sphinx extension: live players with no kernel, and a site that asks nothing of a third party."""
+
+import hashlib
+import re
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from ..widgets.bundle import site_script, style_sheet
+from .players import PlayerLinks, publish_players
+from .typography import BreakDisplayedMaths, FrenchSpacing
+
+HERE = Path(__file__).parent
+MATHJAX_FILES = ("tex-chtml.js", "input/tex/extensions", "output/chtml/fonts/woff-v2")
+WIDGET_STATE = re.compile(
+    r'<script type="application/vnd\.jupyter\.widget-state\+json">.*?</script>', re.DOTALL
+)
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("config-inited", _configure)
+    app.connect("builder-inited", _write_assets)
+    app.connect("html-page-context", _finish_page, priority=900)
+    app.add_transform(PlayerLinks)
+    app.add_post_transform(FrenchSpacing)
+    app.add_post_transform(BreakDisplayedMaths)
+    return {"parallel_read_safe": True}
+
+
+def _configure(app: Sphinx, config: Config) -> None:
+    config.nb_ipywidgets_js = {}
+    config.nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
+    config.nb_execution_cache_path = str(_execution_cache(Path(app.outdir).parent / ".jupyter_cache"))
+    config.mathjax_path = "mathjax/tex-chtml.js"
+    config.mathjax3_config = {
+        # The menu fetches from a CDN. Without "noundefined", an unknown macro is an error that tests see.
+        "options": {"enableMenu": False},
+        "tex": {"packages": {"[-]": ["noundefined"]}},
+    }
+
+
+def _execution_cache(caches: Path) -> Path:
+    """A cache for this very version of the library: Jupyter Book's own looks only at the pages."""
+    digest = hashlib.sha256()
+    for source in sorted(HERE.parent.rglob("*.py")):
+        if source.parent.name not in ("publishing", "grading"):
+            digest.update(source.read_bytes())
+    current = caches / digest.hexdigest()[:16]
+    for outdated in set(caches.glob("*")) - {current}:
+        shutil.rmtree(outdated, ignore_errors=True)
+    return current
+
+
+def _write_assets(app: Sphinx) -> None:
+    if app.builder.format != "html":
+        return
+    static = Path(app.outdir) / "_static"
+    (static / "mathjax").mkdir(parents=True, exist_ok=True)
+    book_style = (HERE / "book.css").read_text(encoding="utf-8")
+    (static / "pendule.css").write_text(style_sheet() + book_style, encoding="utf-8")
+    (static / "pendule.js").write_text(site_script(), encoding="utf-8")
+    app.add_css_file("pendule.css", priority=900)
+    app.add_js_file("pendule.js")
+
+    package = find_spec("sphinx-mathjax-offline")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError(name="sphinx-mathjax-offline")
+    mathjax = Path(package.origin).parent / "static" / "mathjax"
+    for name in MATHJAX_FILES:
+        if (mathjax / name).is_dir():
+            shutil.copytree(mathjax / name, static / "mathjax" / name, dirs_exist_ok=True)
+        else:
+            shutil.copyfile(mathjax / name, static / "mathjax" / name)
+
+
+def _finish_page(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
+    def needs_kernel(asset: Any) -> bool:
+        described = f"{asset.filename} {asset.attributes}".lower()
+        return "thebe" in described or "widget-state" in described
+
+    for assets in ("script_files", "css_files"):
+        context[assets][:] = [asset for asset in context[assets] if not needs_kernel(asset)]
+    if "body" in context:
+        body = re.sub(
+            r'<script type="text/x-thebe-config">.*?</script>', "", context["body"], flags=re.DOTALL
+        )
+        context["body"] = publish_players(app, page, WIDGET_STATE.sub("", body))

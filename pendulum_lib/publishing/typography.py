@@ -1,0 +1,54 @@
+"""Line breaks that French typography and a phone's width ask for, so that authors type plain spaces."""
+
+import re
+from typing import Any
+
+from docutils import nodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
+
+from .. import french
+
+CLINGING = re.compile(rf"(?:[.,)]|\u00a0[:;?!»]| {french.UNITS})+")
+VERBATIM = (nodes.literal, nodes.FixedTextElement, nodes.math, nodes.raw)
+
+
+class FrenchSpacing(SphinxPostTransform):
+    """No line starts with a punctuation mark or a unit, even after a formula."""
+
+    default_priority = 800
+    formats = ("html",)
+
+    def run(self, **kwargs: Any) -> None:
+        for text in list(self.document.findall(nodes.Text)):
+            if not _within(text, VERBATIM):
+                text.parent.replace(text, nodes.Text(french.typeset(text)))
+        for formula in list(self.document.findall(nodes.math)):
+            siblings = formula.parent
+            index = siblings.index(formula)
+            after = siblings[index + 1] if index + 1 < len(siblings) else None
+            if isinstance(after, nodes.Text) and (clinging := CLINGING.match(after)):
+                whole = nodes.inline("", "", formula, nodes.Text(clinging[0]), classes=["pl-nowrap"])
+                siblings[index : index + 2] = [whole, nodes.Text(after[clinging.end() :])]
+
+
+class BreakDisplayedMaths(SphinxPostTransform):
+    r"""Let a displayed formula wrap at each \qquad. MathJax 3 breaks no line itself."""
+
+    default_priority = 810
+    formats = ("html",)
+
+    def run(self, **kwargs: Any) -> None:
+        for block in list(self.document.findall(nodes.math_block)):
+            pieces = [piece.strip() for piece in block.astext().split(r"\qquad")]
+            if len(pieces) > 1 and not block.get("label") and all(map(_balanced, pieces)):
+                formulas = [nodes.math("", rf"\displaystyle {piece}") for piece in pieces]
+                block.replace_self(nodes.paragraph("", "", *formulas, classes=["pl-equation", "pl-apart"]))
+
+
+def _within(node: nodes.Node, kinds: tuple[type, ...]) -> bool:
+    return node.parent is not None and (isinstance(node.parent, kinds) or _within(node.parent, kinds))
+
+
+def _balanced(tex: str) -> bool:
+    pairs = [("{", "}"), (r"\begin", r"\end"), (r"\left", r"\right")]
+    return all(tex.count(opening) == tex.count(closing) for opening, closing in pairs)
