@@ -1,0 +1,37 @@
+title: Dynamique
+author: ""
+copyright: ""
+only_build_toc_files: true
+exclude_patterns: [".*", node_modules, _build, solutions, submitted, autograded, feedback]
+
+execute:
+  execute_notebooks: cache
+  timeout: 300
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath]
+
+sphinx:
+  extra_extensions: [pendulum_lib.publishing.extension]
+  config:
+    language: fr
+    smartquotes: false # they turn the apostrophe of l'*autre* into a quotation mark
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_code_prompt_show: Voir le code
+    nb_code_prompt_hide: Masquer le code
+    nb_merge_streams: true
+    myst_dmath_double_inline: false
+    html_show_copyright: false
+    html_context: { default_mode: auto }
+    html_favicon: book/logo.svg
+    html_logo: book/logo.svg
+    html_theme_options:
+      logo: { text: Dynamique }
+      navbar_persistent: []
+      search_bar_text: Rechercher dans le cours
+      home_page_in_toc: true
+      use_download_button: false
+      use_fullscreen_button: false
+      footer_content_items: []
