@@ -1,0 +1,59 @@
+"""The browser and Python compute the same motion. Python's own tests tie it to the physics."""
+
+import numpy as np
+import pytest
+import sample_systems
+
+from pendulum_lib import play, systems
+
+MOTION = """async ([described, method, step, times]) => {
+    const { compile } = await import("./compile.js");
+    const { Trajectory } = await import("./trajectory.js");
+    const spec = compile(described);
+    const motion = new Trajectory(spec, spec.parameters.map(({ value }) => value), method, step);
+    motion.work(0);
+    const first = motion.knots.length - 1;
+    motion.work(Infinity);
+    const rows = times.map((time) => motion.at(time).values);
+    return { first, rows, events: motion.events.map(({ t }) => t), ending: motion.ending };
+}"""
+SCHEMES = [("adaptive", None), ("euler", 0.05), ("rk4", 0.05), ("midpoint", 0.05), ("gauss", 0.05)]
+
+
+@pytest.fixture
+def in_browser(visit, modules_url):
+    page = visit(modules_url)
+
+    def motion(system, times, method="adaptive", step=None):
+        return page.evaluate(MOTION, [play(system, duration=times[-1])._spec, method, step, list(times)])
+
+    return motion
+
+
+@pytest.mark.parametrize(("method", "step"), SCHEMES)
+@pytest.mark.parametrize(
+    ("system", "duration"),
+    [(systems.double_pendulum, 5), (sample_systems.ladder, 1.5), (sample_systems.bouncing_ball, 3.5)],
+)
+def test_states_outputs_and_events_agree(in_browser, system, duration, method, step):
+    system = system()
+    times = np.linspace(0, duration, 38)  # mostly between the steps
+    run, motion = system.simulate(times, method, step), in_browser(system, times, method, step)
+    rows = np.array(motion["rows"])[: len(run.t), 1 + len(system.parameters) :]
+    for column, name in enumerate(run):
+        np.testing.assert_allclose(rows[:, column], run[name], atol=1e-8 * (1 + abs(run[name]).max()), rtol=0)
+    events = sorted(time for times in run.events.values() for time in times)
+    np.testing.assert_allclose(motion["events"], events, atol=1e-9, rtol=0)
+
+
+def test_a_frame_out_of_time_makes_one_step_only(in_browser):
+    assert in_browser(systems.double_pendulum(), [20])["first"] == 1
+
+
+@pytest.mark.parametrize("restitution", [0, 0.5])
+@pytest.mark.parametrize(("method", "step"), [("adaptive", None), ("rk4", 0.05)])
+def test_endless_bounces_stop_on_the_floor(in_browser, restitution, method, step):
+    ball = sample_systems.bouncing_ball().with_values(e=restitution)
+    motion = in_browser(ball, [10], method, step)
+    assert "se répète sans fin" in motion["ending"]
+    assert motion["rows"][0][1 + len(ball.parameters)] > -1e-9

@@ -1,0 +1,102 @@
+"""The built site, a browser, and servers on the loopback address."""
+
+import os
+import shutil
+import threading
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+from book_files import ROOT, pendule
+from filelock import FileLock
+from playwright.sync_api import Error, sync_playwright
+
+from pendulum_lib.publishing.build import server
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, worker_id):
+    """The book, built once for all workers."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared if worker_id == "master" else shared.parent
+    with FileLock(shared / "site.lock"):
+        if not (shared / "site.built").exists():
+            done = pendule("build", cwd=ROOT)
+            assert done.returncode == 0, done.stdout + done.stderr
+            (shared / "site.built").touch()
+    return ROOT / "_build" / "html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Not for the whole session: Playwright's event loop would get in the way of kernel clients.
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(
+                executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
+            )
+        except Error as error:
+            reason = (
+                "BROWSER TESTS NOT RUN: no usable Chromium. Put `chromium` on PATH, or run "
+                f"`.venv/bin/playwright install chromium`. ({error.message.splitlines()[0]})"
+            )
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address. A script error, a failed request or one to another host fails the test."""
+    faults = []
+
+    def open_page(address, *, width=1280, before=None, **options):
+        options.setdefault("reduced_motion", "reduce")
+        context = stack.enter_context(
+            browser.new_context(viewport={"width": width, "height": 900}, **options)
+        )
+        page = context.new_page()
+        page.set_default_timeout(20_000)
+        home = "file:" if address.startswith("file:") else "/".join(address.split("/")[:3]) + "/"
+        allowed = (home, "data:", "blob:")
+        page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+        page.on("console", lambda line: line.type == "error" and faults.append(f"console: {line.text}"))
+        page.on("request", lambda r: r.url.startswith(allowed) or faults.append(f"outside request: {r.url}"))
+        if before:
+            page.add_init_script(before)
+        page.goto(address)
+        return page
+
+    with ExitStack() as stack:
+        yield open_page
+    assert not faults
+
+
+@contextmanager
+def _serving(folder: Path):
+    with server(folder, 0) as listening:
+        threading.Thread(target=listening.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{listening.server_port}"
+        listening.shutdown()
+
+
+@pytest.fixture(scope="session")
+def serve():
+    """Serves a folder until the tests end, and gives its address."""
+    with ExitStack() as stack:
+        yield lambda folder: stack.enter_context(_serving(folder))
+
+
+@pytest.fixture(scope="session")
+def site_url(site, serve):
+    """Under a sub-path, as on a project's Pages site."""
+    return f"{serve(site.parent)}/{site.name}"
+
+
+@pytest.fixture(scope="session")
+def modules_url(serve, tmp_path_factory):
+    """An empty page beside the browser's modules, from which a test can import them."""
+    folder = tmp_path_factory.mktemp("modules")
+    shutil.copytree(ROOT / "pendulum_lib" / "widgets" / "js", folder, dirs_exist_ok=True)
+    (folder / "index.html").write_text('<!doctype html><link rel="icon" href="data:,">')
+    return f"{serve(folder)}/index.html"

@@ -1,0 +1,73 @@
+"""Rules that the pages keep, and proof that their checks can fail."""
+
+import ast
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from book_files import HEADER, NOTEBOOK_PAGES, PAGES, ROOT, cells, code_cell, source
+
+DECIMAL = re.compile(r"(?<![\w.])\d+(?:,|\{,\})\d+")
+
+
+def nbval(folder):
+    command = [sys.executable, "-m", "pytest", "--nbval-lax", "-q", "-x", "-p", "no:cacheprovider", "."]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+
+
+def code_of(page):
+    return [cell for cell in cells(page) if cell.cell_type == "code"]
+
+
+def test_every_page_is_in_the_table_of_contents():
+    assert sorted(re.findall(r"(?:file|root): (\S+)", (ROOT / "_toc.yml").read_text())) == PAGES
+
+
+@pytest.mark.parametrize("page", NOTEBOOK_PAGES)
+def test_no_cell_can_fail_unseen(page):
+    assert len(code_of(page)) == source(page).count("{code-cell}"), "a nested cell is never run"
+    for cell in code_of(page):
+        assert set(cell.metadata.get("tags", [])) <= {"remove-input", "remove-cell", "hide-input"}
+        assert "nbval" not in cell.source.lower()
+        ast.parse(cell.source)  # a magic is no Python, and nbval lets an unknown one pass
+
+
+def test_no_solution_cell_is_allowed_to_fail():
+    notebooks = list((ROOT / "solutions").rglob("*.ipynb"))
+    assert notebooks
+    for notebook in notebooks:
+        assert not any(
+            "raises-exception" in c.metadata.get("tags", []) for c in nbformat.read(notebook, 4).cells
+        )
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_decimal_of_the_prose_is_checked(page):
+    """Steps and other values that the reader is asked to set, after "h =", are inputs."""
+    prose = " ".join(cell.source for cell in cells(page) if cell.cell_type == "markdown")
+    prose = re.sub(r"\]\(#[^)]*\)|h = \d+\{,\}\d+", "", prose)
+    written = {number.replace("{,}", ",") for number in DECIMAL.findall(prose)}
+    checks = " ".join(cell.source for cell in code_of(page) if "check_numbers(" in cell.source)
+    assert written <= set(DECIMAL.findall(checks))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_box_is_typed_by_hand(page):
+    assert r"\boxed" not in source(page)
+
+
+def test_flipping_a_sign_in_a_boxed_result_fails_the_page(tmp_path):
+    right, flipped = "- m2*r1*r2*c/d*p1*p2", "+ m2*r1*r2*c/d*p1*p2"
+    text = source("book/double-pendule/hamiltonien")
+    assert text.count(right) == 1
+    (tmp_path / "page.md").write_text(text.replace(right, flipped), encoding="utf-8")
+    done = nbval(tmp_path)
+    assert done.returncode == 1
+    assert "Résultat faux" in done.stdout and flipped in done.stdout
+
+
+def test_nbval_runs_a_page_anywhere_and_stops_at_the_broken_cell(tmp_path):
+    (tmp_path / "page.md").write_text(HEADER + code_cell("x = 0") + code_cell("1 / x"))
+    assert "1 failed, 1 passed" in nbval(tmp_path).stdout

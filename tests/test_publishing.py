@@ -1,0 +1,117 @@
+"""The `pendule` command, and what the built site holds."""
+
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import nbformat
+import pytest
+from book_files import HEADER, ROOT, code_cell, one_page_book, pendule
+
+from pendulum_lib.publishing import extension
+
+PLAYER = code_cell("from pendulum_lib import play, systems\nplay(systems.double_pendulum(), name='p')")
+SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS)(.*?)END \1", re.DOTALL)
+
+
+def test_no_solution_or_hidden_test_is_published(site):
+    secrets = set()
+    for notebook in (ROOT / "solutions").rglob("*.ipynb"):
+        text = "\n".join(cell.source for cell in nbformat.read(notebook, 4).cells)
+        lines = {line.strip() for _, region in SECRET.findall(text) for line in region.splitlines()}
+        secrets |= {line for line in lines if len(line) > 40 and line not in SECRET.sub("", text)}
+    assert len(secrets) > 30
+    files = [file for folder in (site, ROOT / "exercises") for file in folder.rglob("*") if file.is_file()]
+    assert any(file.suffix == ".ipynb" for file in files if site in file.parents)
+    for file in files:
+        if file.suffix == ".ipynb":
+            text = "\n".join(cell.source for cell in nbformat.read(file, 4).cells)
+        else:
+            text = file.read_text(encoding="utf-8", errors="ignore")
+        assert not [line for line in secrets if line in text], file
+
+
+def test_pages_carry_no_kernel_machinery_and_no_local_path(site):
+    for page in site.rglob("*.html"):
+        text = page.read_text(encoding="utf-8")
+        assert not re.search(r"thebe|widget-state|data:image/png", text, re.IGNORECASE), page
+        assert str(ROOT) not in text, page
+
+
+def test_a_warning_fails_the_build_until_it_is_mended(tmp_path):
+    links = "[a](#p?m1=-1) [b](#q?m1=1) [c](#p?mass=1&t=2) [d](absent.md)\n\n"
+    one_page_book(tmp_path, f"{HEADER}# Titre\n\n{links}{PLAYER}{PLAYER}")
+    for _ in range(2):
+        done = pendule("build", cwd=tmp_path)
+        assert done.returncode == 1
+        for fault in (
+            "strictement positive",
+            "« q » n'existe pas",
+            "« mass »",
+            "absent.md",
+            "sert deux fois",
+        ):
+            assert fault in done.stderr
+
+    one_page_book(tmp_path, f"{HEADER}# Titre\n\nL'*autre* : [a](#p?m1=1&t=2)\n\n{PLAYER}")
+    assert pendule("build", cwd=tmp_path).returncode == 0
+    page = (tmp_path / "_build/html/book/page.html").read_text(encoding="utf-8")
+    assert "L’<em>autre</em>\u00a0: " in page and 'href="#p?m1=1&amp;t=2"' in page
+
+
+def test_a_wrong_result_fails_the_build(tmp_path):
+    cell = code_cell("from pendulum_lib.authoring import boxed\nboxed('y = -2', y=2)")
+    one_page_book(tmp_path, f"{HEADER}# Titre\n\n{cell}")
+    done = pendule("build", cwd=tmp_path)
+    assert done.returncode == 1 and "Résultat faux" in done.stderr
+
+
+def test_a_change_in_the_library_drops_the_executed_pages(tmp_path, monkeypatch):
+    (tmp_path / "library" / "publishing").mkdir(parents=True)
+    monkeypatch.setattr(extension, "HERE", tmp_path / "library" / "publishing")
+    (model := tmp_path / "library" / "model.py").write_text("g = 9.8")
+    (first := extension._execution_cache(tmp_path / "caches")).mkdir(parents=True)
+    assert extension._execution_cache(tmp_path / "caches") == first
+    model.write_text("g = 9.81")
+    assert extension._execution_cache(tmp_path / "caches") != first
+    assert not first.exists()
+
+
+def test_serve_builds_then_answers_on_loopback(tmp_path):
+    one_page_book(tmp_path, "# Bonjour\n")
+    command = [shutil.which("pendule", path=Path(sys.executable).parent), "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, encoding="utf-8") as serving:
+        try:
+            address = next(
+                found[0] for line in serving.stdout if (found := re.search(r"http://127\S+", line))
+            )
+            assert b"Bonjour" in build_opener(ProxyHandler({})).open(f"{address}book/page.html").read()
+        finally:
+            serving.terminate()
+
+
+def test_a_busy_port_is_reported(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert f"Le port {port} est occupé" in pendule("serve", "--port", port, cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["build"], "_config.yml est introuvable"),
+        (["assign"], "Aucun devoir"),
+        (["serve", "--port", "99999"], "Le port 99999 n'existe pas"),
+        (["serve", "--port", "x"], "il faut un entier"),
+        (["bild"], "choisissez parmi"),
+        ([], "il manque COMMANDE"),
+    ],
+)
+def test_a_wrong_command_gets_one_french_line(tmp_path, arguments, message):
+    done = pendule(*arguments, cwd=tmp_path)
+    assert done.returncode != 0
+    assert message in done.stderr and len(done.stderr.splitlines()) == 1
