@@ -12,5 +12,6 @@ parts:
       - file: book/devoirs/dm1-lagrange
   - caption: Annexes
     chapters:
+      - file: book/progression
       - file: book/notations
       - file: book/sources

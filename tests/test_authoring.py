@@ -55,7 +55,7 @@ def test_symbols_are_matched_by_name():
 
 @pytest.mark.parametrize(
     ("equation", "message"),
-    [("a = a", "Rien ne relie"), ("y", "égalité"), ("y = a^2", r"\*\*"), ("y = (a", "égalité")],
+    [("a = a", "Rien ne relie"), ("y", "égalité"), ("y = a^2", r"\*\*"), ("y = (a", "illisible")],
 )
 def test_a_result_that_cannot_be_checked_is_refused(equation, message):
     with pytest.raises(ValueError, match=message):
@@ -77,6 +77,6 @@ def test_a_figure_follows_the_theme_and_keeps_its_caption_as_text():
     made = figure(ax, caption="a < b et $x<1$.", alt='Une "droite".')
     markup = made._repr_html_()
     assert "stroke: var(--pl-force," in markup
-    assert "a &lt; b" in markup and r"\(x&lt;1\)" in markup and "&quot;droite&quot;" in markup
+    assert "a &lt; b" in markup and "<mo>&lt;</mo>" in markup and "&quot;droite&quot;" in markup
     assert "0{,}1" in ax.get_xticklabels()[1].get_text()
     assert made._repr_png_().startswith(b"\x89PNG")

@@ -17,10 +17,10 @@ from ..scene import Scene
 from ..simulation import System
 from ..simulation._codegen import to_numpy
 from ..widgets._drawings import Formulas, scene_data
-from ..widgets._prose import prose_html
 from ..widgets._spec import formulas_of
 from ..widgets._still import history, paint_scene
 from ..widgets.style import COLORS, STYLE, use_decimal_commas
+from ._prose import prose
 
 ROLES = {color: role for role, color in COLORS.items()}
 WIDTH = 4.2  # inches: at a phone's width, text stays legible
@@ -70,12 +70,12 @@ class Illustration:
         return f"<Figure : {self.alt}>"
 
     def _repr_html_(self) -> str:
-        caption = prose_html(self.caption)
+        caption = prose(self.caption)
         return (
             '<figure class="pl-figure">'
             f'<div class="pl-panels" role="img" aria-label="{html.escape(self.alt)}" '
             f'style="background:var(--pl-paper,#fff)">{"".join(map(_svg, self.panels))}</div>'
-            f'<figcaption class="mathjax_process">{caption}</figcaption></figure>'
+            f"<figcaption>{caption}</figcaption></figure>"
         )
 
     def _repr_png_(self) -> bytes:

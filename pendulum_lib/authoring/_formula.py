@@ -10,6 +10,7 @@ import sympy as sp
 from ..mechanics._printing import symbol_tex
 
 FUNCTIONS = {"sin": sp.sin, "cos": sp.cos, "tan": sp.tan, "exp": sp.exp, "ln": sp.log, "det": sp.det}
+FUNCTIONS |= {"arcsin": sp.asin, "arccos": sp.acos, "arctan": sp.atan}
 OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -19,15 +20,21 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
 }
 
 
-def sides(equation: str) -> list[ast.expr]:
-    """The members of `a = b = …`, in Python's syntax."""
+def expression(text: str) -> ast.expr:
+    """A formula in Python's syntax. It is parsed, never run."""
     try:
-        members = [ast.parse(f"({side})", mode="eval").body for side in equation.split("=") if side.strip()]
+        return ast.parse(f"({text})", mode="eval").body
     except SyntaxError:
-        members = []
-    if len(members) < 2:
-        raise ValueError(f"« {equation} » n'est pas une égalité lisible : écrivez par exemple p = m*x_dot.")
-    return members
+        raise ValueError(
+            f"« {text.strip()} » est illisible : écrivez-le comme en Python, m*x_dot**2."
+        ) from None
+
+
+def sides(equation: str) -> list[ast.expr]:
+    """The members of `a = b = …`."""
+    if "=" not in equation:
+        raise ValueError(f"« {equation} » n'est pas une égalité : écrivez par exemple p = m*x_dot.")
+    return [expression(side) for side in equation.split("=")]
 
 
 def value(node: ast.expr, bindings: Mapping[str, Any]) -> Any:

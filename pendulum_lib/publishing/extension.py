@@ -12,10 +12,11 @@ from sphinx.config import Config
 
 from ..widgets.bundle import site_script, style_sheet
 from .players import PlayerLinks, publish_players
+from .progress import setup_progress
 from .typography import BreakDisplayedMaths, FrenchSpacing
 
 HERE = Path(__file__).parent
-MATHJAX_FILES = ("tex-chtml.js", "input/tex/extensions", "output/chtml/fonts/woff-v2")
+MATHJAX_FILES = ("tex-mml-chtml.js", "input/tex/extensions", "output/chtml/fonts/woff-v2")
 WIDGET_STATE = re.compile(
     r'<script type="application/vnd\.jupyter\.widget-state\+json">.*?</script>', re.DOTALL
 )
@@ -24,7 +25,9 @@ WIDGET_STATE = re.compile(
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _configure)
     app.connect("builder-inited", _write_assets)
+    app.connect("html-page-context", _ask_for_mathjax, priority=400)
     app.connect("html-page-context", _finish_page, priority=900)
+    setup_progress(app)
     app.add_transform(PlayerLinks)
     app.add_post_transform(FrenchSpacing)
     app.add_post_transform(BreakDisplayedMaths)
@@ -35,11 +38,14 @@ def _configure(app: Sphinx, config: Config) -> None:
     config.nb_ipywidgets_js = {}
     config.nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
     config.nb_execution_cache_path = str(_execution_cache(Path(app.outdir).parent / ".jupyter_cache"))
-    config.mathjax_path = "mathjax/tex-chtml.js"
+    config.nb_render_markdown_format = "myst"  # a question's formulas, in a PDF
+    config.mathjax_path = "mathjax/tex-mml-chtml.js"
     config.mathjax3_config = {
         # The menu fetches from a CDN. Without "noundefined", an unknown macro is an error that tests see.
         "options": {"enableMenu": False},
         "tex": {"packages": {"[-]": ["noundefined"]}},
+        # A fixed scale: MathJax cannot measure the text around a folded formula.
+        "chtml": {"matchFontHeight": False, "scale": 1.13},
     }
 
 
@@ -75,6 +81,12 @@ def _write_assets(app: Sphinx) -> None:
             shutil.copytree(mathjax / name, static / "mathjax" / name, dirs_exist_ok=True)
         else:
             shutil.copyfile(mathjax / name, static / "mathjax" / name)
+
+
+def _ask_for_mathjax(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
+    """Sphinx loads MathJax where the text has formulas, and does not look in the outputs of cells."""
+    if re.search("mathjax_process|<math", context.get("body", "")):
+        app.env.get_domain("math").data["has_equations"][page] = True
 
 
 def _finish_page(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:

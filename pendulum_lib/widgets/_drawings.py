@@ -1,4 +1,4 @@
-"""Scenes and plots as plain data around compiled formulas. js/types.js gives the layout."""
+"""Scenes and plots as plain data around compiled formulas. js/player/types.js gives the layout."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields

@@ -1,4 +1,4 @@
-"""Draw shapes with Matplotlib, as js/painter.js does on a canvas."""
+"""Draw shapes with Matplotlib, as js/player/painter.js does on a canvas."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass

@@ -64,7 +64,7 @@ class Player(anywidget.AnyWidget):
     The browser reports `time` when playback stops, not at every frame.
     """
 
-    _esm = notebook_module()
+    _esm = notebook_module("player")
     _css = style_sheet()
     _spec = traitlets.Dict().tag(sync=True)
     method = traitlets.Unicode(ADAPTIVE).tag(sync=True)

@@ -1,4 +1,4 @@
-"""All that the browser needs to know about a system and its view. js/types.js gives the layout."""
+"""All that the browser needs to know about a system and its view. js/player/types.js gives the layout."""
 
 import math
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""The query after `#name?` that sets a player's state. js/link.js reads it; docs/library.md describes it."""
+"""The query after `#name?` that sets a player's state, as docs/library.md describes it."""
 
 import math
 import re

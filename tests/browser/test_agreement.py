@@ -7,8 +7,8 @@ import sample_systems
 from pendulum_lib import play, systems
 
 MOTION = """async ([described, method, step, times]) => {
-    const { compile } = await import("./compile.js");
-    const { Trajectory } = await import("./trajectory.js");
+    const { compile } = await import("./player/compile.js");
+    const { Trajectory } = await import("./player/trajectory.js");
     const spec = compile(described);
     const motion = new Trajectory(spec, spec.parameters.map(({ value }) => value), method, step);
     motion.work(0);

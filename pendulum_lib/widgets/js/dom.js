@@ -1,6 +1,7 @@
 /** Building elements. Text only ever goes in as text. */
 
 const SVG = "http://www.w3.org/2000/svg";
+const MATHML = "http://www.w3.org/1998/Math/MathML";
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -19,6 +20,14 @@ export function html(tag, attributes = {}, ...children) {
  */
 export function svg(tag, attributes, ...children) {
   return filled(document.createElementNS(SVG, tag), attributes, children);
+}
+
+/**
+ * @param {string} tag
+ * @param {(Node | string)[]} children
+ */
+export function mathml(tag, ...children) {
+  return filled(document.createElementNS(MATHML, tag), {}, children);
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Numbers as French readers write them. */
 
-/** @import { Quantity } from "./types.js" */
+/** @import { Quantity } from "./player/types.js" */
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 

@@ -4,7 +4,7 @@
 /** @import { Session } from "./session.js" */
 /** @import { Camera, Part, Scene } from "./types.js" */
 import { blankSheet } from "./canvas.js";
-import { html } from "./dom.js";
+import { html } from "../dom.js";
 import { makeDraggable, makeTurnable } from "./gestures.js";
 import { shownAmong } from "./geometry.js";
 import { Painter } from "./painter.js";

@@ -2,8 +2,8 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { Part } from "./types.js" */
-import { html, setText } from "./dom.js";
-import { formatNumber, withUnit } from "./format.js";
+import { html, setText } from "../dom.js";
+import { formatNumber, withUnit } from "../format.js";
 import { inline } from "./text.js";
 
 /**

@@ -1,6 +1,6 @@
 /** The player in Jupyter: anywidget's entry point, and the two-way link with Python's traits. */
 
-import { html } from "./dom.js";
+import { html } from "../dom.js";
 import { mount } from "./player.js";
 
 /**

@@ -2,7 +2,7 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { State } from "./types.js" */
-import { parseNumber } from "./format.js";
+import { parseNumber } from "../format.js";
 import { refusal } from "./session.js";
 import { ADAPTIVE } from "./steppers.js";
 

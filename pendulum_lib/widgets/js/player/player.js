@@ -3,7 +3,7 @@
 /** @import { Part } from "./types.js" */
 import { compile } from "./compile.js";
 import { assembled, controlParts } from "./controls.js";
-import { html } from "./dom.js";
+import { html } from "../dom.js";
 import { follow, queryFor } from "./link.js";
 import { plotPart } from "./plot.js";
 import { scenePart } from "./scene.js";

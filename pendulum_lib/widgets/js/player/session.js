@@ -1,7 +1,7 @@
 /** What the reader has set, the motion that follows from it, and the clock. No DOM here. */
 
 /** @import { Parameter, Spec, State } from "./types.js" */
-import { formatQuantity } from "./format.js";
+import { formatQuantity } from "../format.js";
 import { ADAPTIVE } from "./steppers.js";
 import { Trajectory } from "./trajectory.js";
 

@@ -3,7 +3,7 @@
 /** @import { Point } from "./geometry.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Handle } from "./types.js" */
-import { html } from "./dom.js";
+import { html } from "../dom.js";
 import { clamp } from "./labels.js";
 
 const RADIANS_PER_PIXEL = 0.01;

@@ -4,7 +4,7 @@
 /** @import { Part, Plot, Shape } from "./types.js" */
 import { padded, paintAxes } from "./axes.js";
 import { blankSheet } from "./canvas.js";
-import { html } from "./dom.js";
+import { html } from "../dom.js";
 import { pointsOf, shownAmong, trackOf } from "./geometry.js";
 import { Painter, setPen } from "./painter.js";
 import { line } from "./strokes.js";

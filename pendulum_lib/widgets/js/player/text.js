@@ -1,7 +1,7 @@
 /** Plain text and typeset formulas, in the page and on a canvas. */
 
 /** @import { Typeset } from "./types.js" */
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 
 const EM = 1000;
 const FORMULA_PX = 17;

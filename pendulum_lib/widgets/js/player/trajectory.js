@@ -3,7 +3,7 @@
 /** @import { Spec, Values } from "./types.js" */
 /** @import { Rates } from "./steppers.js" */
 import { CHATTER, crossingsOf, sinks } from "./events.js";
-import { formatNumber } from "./format.js";
+import { formatNumber } from "../format.js";
 import { ADAPTIVE, Breakdown, adaptiveStepper, fixedStepper } from "./steppers.js";
 
 /** @typedef {{t: number, y: number[], mode: number}} Knot */

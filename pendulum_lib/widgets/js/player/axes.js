@@ -3,7 +3,7 @@
 /** @import { Sheet } from "./canvas.js" */
 /** @import { Viewpoint } from "./painter.js" */
 /** @import { Axis, Plot, Typeset } from "./types.js" */
-import { formatNumber } from "./format.js";
+import { formatNumber } from "../format.js";
 import { setPen } from "./painter.js";
 import { line } from "./strokes.js";
 import { FONT, measure } from "./text.js";

@@ -2,8 +2,8 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { Part } from "./types.js" */
-import { button, html, setAttribute, setText, svg } from "./dom.js";
-import { formatNumber, french } from "./format.js";
+import { button, html, setAttribute, setText, svg } from "../dom.js";
+import { formatNumber, french } from "../format.js";
 import { SLOW } from "./session.js";
 
 const ICONS = {

@@ -2,8 +2,8 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { Parameter, Part, Typeset } from "./types.js" */
-import { button, html, setAttribute, setText } from "./dom.js";
-import { formatNumber, formatQuantity, parseNumber, tidy, withUnit } from "./format.js";
+import { button, html, setAttribute, setText } from "../dom.js";
+import { formatNumber, formatQuantity, parseNumber, tidy, withUnit } from "../format.js";
 import { follow } from "./link.js";
 import { refusal } from "./session.js";
 import { ADAPTIVE } from "./steppers.js";

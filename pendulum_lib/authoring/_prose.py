@@ -1,0 +1,45 @@
+"""An author's sentences as HTML. Formulas become MathML, which needs no script in a notebook."""
+
+import html
+import re
+from xml.etree import ElementTree
+
+from latex2mathml.converter import convert_to_element
+
+from .. import french
+
+PIECE = re.compile(r"\$([^$]+)\$((?:[.,)]| [:;?!»])*)|`([^`]+)`|([^$`]+)|(.)")
+FUNCTION = re.compile(r"(\\(?:(?:arc)?(?:sin|cos|tan)|ln|exp|det)\b(?:\^\{?\d\}?)?)(?!\s*(?:\(|\\left))")
+
+
+def prose(text: str) -> str:
+    """Text with $formulas$ and `code`. Nothing else in it is markup."""
+
+    def written(piece: re.Match[str]) -> str:
+        tex, clinging, code, words, stray = piece.groups()
+        if stray:
+            raise ValueError(f"Un signe {stray} n'est pas refermé dans « {text} » : ajoutez le second.")
+        if tex:
+            return f'<span class="pl-nowrap">{mathml(tex)}{french.typeset(clinging)}</span>'
+        return (
+            f"<code>{html.escape(code)}</code>" if code else html.escape(french.typeset(words), quote=False)
+        )
+
+    return PIECE.sub(written, " ".join(text.split()))
+
+
+def mathml(tex: str, large: bool = False) -> str:
+    # A browser's own MathML leaves no space around the name of a function.
+    root = convert_to_element(FUNCTION.sub(r"\\mspace{0.1em}\1\\mspace{0.1em}", tex))
+    root.attrib = {"displaystyle": "true"} if large else {}
+    for element in root.iter():
+        element.text = html.unescape(element.text or "")
+        if element.text.startswith("\\"):
+            raise ValueError(f"La commande {element.text} de ${tex}$ est inconnue : vérifiez son LaTeX.")
+        if element.tag == "mover" and element[-1].tag == "mo":
+            element.set("accent", "true")
+            element[-1].set("stretchy", "false")
+        if element.tag == "mo" and element.text == "/":
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+    markup = ElementTree.tostring(root, encoding="unicode")
+    return re.sub(r"</mn><mrow><mo>,</mo></mrow><mn>", ",", markup)

@@ -1,0 +1,7 @@
+"""Questions that check themselves in the page. docs/questions.md shows how to write one."""
+
+from ._choice import choice, right, wrong
+from ._formula import formula
+from ._number import number
+
+__all__ = ["choice", "formula", "number", "right", "wrong"]

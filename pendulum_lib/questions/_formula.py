@@ -1,0 +1,106 @@
+"""A formula. The model gives the points of its domain at which the browser compares answers."""
+
+import ast
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from .. import french
+from ..authoring._checks import WrongResult
+from ..authoring._formula import expression, sides, terms
+from ..authoring._prose import mathml
+from ..simulation import Parameter, Result, System
+from ._cases import Model, draws, same
+from ._entry import field, tex_of, typeset
+from ._question import Body, Question, Text
+
+POINTS = 16
+
+
+def formula(
+    id: str,
+    title: str,
+    statement: str,
+    *,
+    skill: str,
+    answer: str,
+    symbols: str,
+    solution: str,
+    system: System | None = None,
+    given: Sequence[Parameter | Result] = (),
+    model: Mapping[str, Any] | None = None,
+    mistakes: Mapping[str, str] | None = None,
+    hints: Sequence[str] = (),
+    ranges: Mapping[str, tuple[float, float]] | None = None,
+) -> Question:
+    """A formula in the `symbols` named, compared by value with the model at points of its domain.
+
+    `answer` is `name = formula`, where the system or `model` gives the name its value. Parameters are
+    drawn over their sliders, or over `ranges`, in SI units; a range for "t" follows the motion.
+    """
+    text = Text(id, title, statement, skill, hints, solution)
+    source, mistakes = Model(system, given, model), mistakes or {}
+    asked, *_, written = members = sides(answer)
+    allowed = [source.quantity(name) for name in symbols.split()]
+    candidates = [written, *map(expression, mistakes)]
+    for candidate in candidates:
+        for name in _names(candidate) - {"pi", *symbols.split()}:
+            raise ValueError(french.unknown(f"Symbole permis dans {id}", name, symbols.split()))
+
+    points = _points(
+        id, source, [*(q.symbol for q in allowed), asked, *candidates], len(allowed), ranges or {}
+    )
+    *inputs, modelled, expected = points[: len(allowed) + 2]
+    if not same(modelled, expected):
+        raise WrongResult(f"Réponse fausse dans {id} : le modèle ne vérifie pas « {answer} ».")
+    for (a, first), (b, second) in combinations(
+        zip([answer, *mistakes], points[len(allowed) + 1 :], strict=True), 2
+    ):
+        if same(first, second):
+            raise ValueError(f"Dans {id}, « {b} » vaut la même chose que « {a} » : retirez cette erreur.")
+    for quantity, values in zip(allowed, inputs, strict=True):
+        if not np.ptp(values):
+            raise ValueError(
+                f'Dans {id}, {quantity.name} ne varie pas : donnez une plage, ranges={{"t": (0, 1)}}.'
+            )
+
+    spec = {
+        "kind": "formula",
+        "answer": answer.rpartition("=")[2].strip(),
+        "symbols": [{"name": q.name, "label": q.label, "unit": q.unit} for q in allowed],
+        "points": np.transpose(inputs).tolist(),
+        "mistakes": list(mistakes),
+    }
+    glyphs = "".join(f'<template class="pl-symbol">{mathml(tex_of(q))}</template>' for q in allowed)
+    body = Body(
+        spec=spec,
+        asked=glyphs + field(asked, mistakes),
+        answer=typeset(members),
+        asked_markdown=f"Répondez en fonction de {', '.join(f'${tex_of(q)}$' for q in allowed)}.",
+        answer_markdown=f"${' = '.join(' '.join(terms(member)) for member in members)}$.",
+    )
+    return Question(text, body)
+
+
+def _points(
+    id: str, source: Model, formulas: Sequence[Any], inputs: int, ranges: Mapping[str, tuple[float, float]]
+) -> Any:
+    """A row for each formula, with its values at the points where the model defines the answer."""
+    evaluate, points = source.evaluator(formulas), []
+    for name in ranges.keys() - {"t"}:
+        source.parameter(name)
+    for drawn in draws({"t": (0, 0), **{p.name: p.slider for p in source.system.parameters}, **ranges}):
+        time = drawn.pop("t")
+        values = evaluate(drawn, time)
+        if values is not None and np.isfinite(values[: inputs + 1]).all():
+            points.append(values)
+        if len(points) == POINTS:
+            return np.transpose(points)
+    raise ValueError(f"Le modèle de {id} n'est presque jamais défini : resserrez ranges.")
+
+
+def _names(node: ast.expr) -> set[str]:
+    called = {id(call.func) for call in ast.walk(node) if isinstance(call, ast.Call)}
+    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name) and id(name) not in called}

@@ -1,0 +1,122 @@
+"""A number with its unit. The model computes the answer to each set of data, here and not in the browser."""
+
+import ast
+import html
+from collections.abc import Mapping, Sequence
+from itertools import chain, combinations
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from .. import french
+from ..authoring._checks import WrongResult
+from ..authoring._formula import expression, sides, terms
+from ..authoring._prose import mathml
+from ..simulation import Parameter, Result, System
+from ..simulation._quantities import Quantity
+from ._cases import Model, draws, same
+from ._entry import field, tex_of, typeset
+from ._question import Body, Question, Text
+
+VARIANTS = 30
+
+
+def number(
+    id: str,
+    title: str,
+    statement: str,
+    *,
+    skill: str,
+    answer: str,
+    unit: str,
+    data: Mapping[str, Sequence[float] | None],
+    solution: str,
+    system: System | None = None,
+    given: Sequence[Parameter | Result] = (),
+    model: Mapping[str, Any] | None = None,
+    mistakes: Mapping[str, str] | None = None,
+    hints: Sequence[str] = (),
+    shown_in: str | None = None,
+    tolerance: float = 0.01,
+    at: float = 0.0,
+) -> Question:
+    """A number with its unit, right to within the relative `tolerance`.
+
+    `answer` is a name of the system at the time `at`, or `name = formula`, which is checked and shown
+    in the solution. `data` lists the parameters shown: None keeps one fixed, and (low, high, step),
+    in the unit shown, is where « Autres valeurs » draws it. `mistakes` maps formulas to their hints.
+    """
+    text = Text(id, title, statement, skill, hints, solution)
+    source, mistakes = Model(system, given, model), mistakes or {}
+    members = sides(answer) if "=" in answer else [expression(answer)]
+    shown = [source.parameter(name) for name in data]
+    factor = Quantity(sp.Symbol(id), title, unit, shown_in=shown_in).shown_factor()
+    variants = _variants(
+        id, source, [*members, *map(expression, mistakes)], len(members), data, tolerance, at
+    )
+
+    first, unit = variants[0], shown_in or unit
+    values = [
+        french.number(value, p.shown_in or p.unit) for value, p in zip(first["data"], shown, strict=True)
+    ]
+    expected = french.number(first["expected"] * factor, unit, digits=4)
+    equation = " = ".join(" ".join(terms(member)) for member in members)
+    listed = "".join(
+        f'<li title="{html.escape(p.label)}">{mathml(tex_of(p))} = '
+        f'<span class="pl-datum">{html.escape(value)}</span></li>'
+        for p, value in zip(shown, values, strict=True)
+    )
+    spec = {"kind": "number", "answer": answer, "unit": unit, "tolerance": tolerance, "variants": variants}
+    body = Body(
+        spec=spec | {"dataUnits": [p.shown_in or p.unit for p in shown]},
+        asked=f'<ul class="pl-data" aria-live="polite">{listed}</ul>{field(members[0], mistakes)}',
+        answer=f'{typeset(members)} = <span class="pl-expected">{html.escape(expected)}</span>',
+        asked_markdown=" ; ".join(f"${tex_of(p)}$ = {value}" for p, value in zip(shown, values, strict=True))
+        + ".",
+        answer_markdown=f"${equation}$ = {expected}.",
+    )
+    return Question(text, body)
+
+
+def _variants(
+    id: str,
+    source: Model,
+    formulas: Sequence[ast.expr],
+    answers: int,
+    data: Mapping[str, Sequence[float] | None],
+    tolerance: float,
+    at: float,
+) -> list[dict[str, Any]]:
+    """The system's own data if they suit, then others: in each, every mistake gives a distinct number."""
+    evaluate, own = source.evaluator(formulas), source.system.values
+    factors = {name: source.parameter(name).shown_factor() for name in data}
+    fixed = {name: own[name] * factor for name, factor in factors.items()}
+    variants: dict[tuple[float, ...], dict[str, Any]] = {}
+    for drawn in chain([{}], draws({name: bounds for name, bounds in data.items() if bounds})):
+        shown = {name: float(f"{value:.6g}") for name, value in (fixed | drawn).items()}
+        used = {name: value / factors[name] for name, value in shown.items()}
+        values = evaluate(used, at)
+        if values is None or not np.isfinite(values).all() or abs(values[0]) < 1e-14:
+            continue
+        if not same(values[0], values[:answers]):
+            raise WrongResult(f"Réponse fausse dans {id} : la formule et le modèle diffèrent pour {shown}.")
+        if any(
+            abs(a - b) <= 3 * tolerance * max(abs(a), abs(b))
+            for a, b in combinations(values[answers - 1 :], 2)
+        ):
+            continue
+        for name in () if variants else own.keys() - data.keys():
+            nudged = evaluate(used | {name: own[name] * 1.01}, at)
+            if nudged is not None and not same(values[0], nudged[0]):
+                raise ValueError(f"La réponse de {id} dépend de {name} : ajoutez ce paramètre à data.")
+        variant = {"data": list(shown.values()), "expected": values[0], "mistakes": values[answers:].tolist()}
+        variants[tuple(shown.values())] = variant
+        if len(variants) == VARIANTS:
+            break
+    if not variants:
+        raise ValueError(
+            f"Aucune donnée de {id} ne donne une réponse finie, non nulle et distincte de chaque erreur : "
+            "revoyez data ou mistakes."
+        )
+    return list(variants.values())

@@ -1,0 +1,96 @@
+"""What all questions share. One HTML serves the notebook, the site, print and readers without JavaScript."""
+
+import html
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import anywidget
+import traitlets
+
+from .. import french
+from ..authoring._prose import prose
+from ..widgets.bundle import notebook_module, style_sheet
+from ._skills import SKILLS
+
+
+@dataclass(frozen=True)
+class Text:
+    """The words of a question. Its `id` keys the reader's progress, and so never changes."""
+
+    id: str
+    title: str
+    statement: str
+    skill: str
+    hints: Sequence[str]
+    solution: str
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,79}", self.id):
+            raise ValueError(f"L'identifiant « {self.id} » doit tenir en 80 minuscules, chiffres et tirets.")
+        if self.skill not in SKILLS:
+            raise ValueError(french.unknown(f"Compétence de {self.id}", self.skill, SKILLS))
+        if isinstance(self.hints, str):
+            raise TypeError(f"Les indices de {self.id} forment un seul texte : mettez-le dans une liste.")
+
+
+@dataclass(frozen=True)
+class Body:
+    """What one kind of question adds, for the script (`spec`), in HTML, and in Markdown for a PDF."""
+
+    spec: dict[str, Any]
+    asked: str
+    answer: str
+    asked_markdown: str
+    answer_markdown: str
+
+
+class Question(anywidget.AnyWidget):
+    """Made by `choice`, `number` or `formula`."""
+
+    _esm = notebook_module("questions")
+    _css = style_sheet()
+    _html = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, text: Text, body: Body) -> None:
+        self._text, self._body = text, body
+        super().__init__(_html=_markup(text, body))
+
+    def __repr__(self) -> str:
+        return f"<Question : {self._text.title}>"
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        text, body = self._text, self._body
+        paragraphs = [
+            f"**Question. {text.title}.** {' '.join(text.statement.split())}",
+            body.asked_markdown,
+            f"*Réponse.* {body.answer_markdown} {' '.join(text.solution.split())}",
+        ]
+        return data | {"text/html": self._html, "text/markdown": "\n\n".join(paragraphs)}, metadata
+
+
+def _markup(text: Text, body: Body) -> str:
+    spec = body.spec | {"id": text.id, "title": french.typeset(text.title), "skill": text.skill}
+    data = json.dumps(spec, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace(
+        "<", r"\u003c"
+    )
+    hints = "".join(
+        f'<p class="pl-tip" hidden><b>Indice {i}.</b> {prose(hint)}</p>'
+        for i, hint in enumerate(text.hints, 1)
+    )
+    title = html.escape(spec["title"])
+    return (
+        f'<div class="pl-question mathjax_ignore" id="question-{text.id}" data-question="{text.id}" '
+        f'role="group" aria-label="Question : {title}" lang="fr">'
+        f'<script type="application/json">{data}</script>'
+        f'<div class="pl-heading"><b>Question. {title}</b>'
+        f'<span class="pl-skill">{SKILLS[text.skill]}</span></div>'
+        f'<p>{prose(text.statement)}</p><form class="pl-form" novalidate>{body.asked}</form>'
+        f'<div class="pl-help" aria-live="polite">{hints}'
+        '<details class="pl-reveal"><summary>Voir la solution</summary></details>'
+        f'<div class="pl-solution"><p><b>Solution.</b> {body.answer}</p><p>{prose(text.solution)}</p></div>'
+        "</div></div>"
+    )

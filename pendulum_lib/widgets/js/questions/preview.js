@@ -1,0 +1,72 @@
+/** A formula's tree as MathML, so that the student sees how it was read. */
+
+/** @import { Tree } from "./types.js" */
+import { mathml } from "../dom.js";
+
+/**
+ * @param {Tree} tree
+ * @param {(index: number) => Node} glyph A new copy of a symbol.
+ */
+export function typeset(tree, glyph) {
+  const row = (/** @type {Node[]} */ ...nodes) => mathml("mrow", ...nodes);
+  const sign = (/** @type {string} */ text) => mathml("mo", text);
+  const space = () => mathml("mtext", "\u2009");
+  /** @type {(node: Tree, wrapped: boolean) => Node} */
+  const within = (node, wrapped) => (wrapped ? row(sign("("), of(node), sign(")")) : of(node));
+  const loose = (/** @type {Tree} */ { type }) => type === "+" || type === "-" || type === "negate";
+
+  /** @type {(node: Tree) => Node} */
+  const of = (node) => {
+    switch (node.type) {
+      case "number":
+        return mathml(/^\d/.test(node.text) ? "mn" : "mi", node.text);
+      case "symbol":
+        return glyph(node.index);
+      case "negate":
+        return row(sign("−"), within(node.operand, loose(node.operand)));
+      case "call":
+        if (node.name === "sqrt") return mathml("msqrt", of(node.operand));
+        return row(mathml("mi", node.name), within(node.operand, true));
+      case "/":
+        return mathml("mfrac", of(node.left), of(node.right));
+      case "^":
+        return mathml(
+          "msup",
+          within(node.left, node.left.type !== "symbol" && node.left.type !== "number"),
+          of(node.right),
+        );
+      case "*": {
+        const between = startsWithDigit(node.right) ? sign("×") : space();
+        return row(within(node.left, loose(node.left)), between, within(node.right, loose(node.right)));
+      }
+      default: {
+        const wrapped = node.right.type === "negate" || (node.type === "-" && loose(node.right));
+        return row(of(node.left), sign(node.type === "+" ? "+" : "−"), within(node.right, wrapped));
+      }
+    }
+  };
+  const formula = mathml("math", of(tree));
+  formula.setAttribute("displaystyle", "true");
+  return formula;
+}
+
+/**
+ * @param {Tree} tree
+ * @returns {boolean}
+ */
+function startsWithDigit(tree) {
+  if (tree.type === "number") return /^\d/.test(tree.text);
+  return (tree.type === "*" || tree.type === "^" || tree.type === "/") && startsWithDigit(tree.left);
+}
+
+/**
+ * Replaces what `place` shows. Where the page has MathJax, formulas then get the look of the others.
+ * @param {Element} place
+ * @param {(Node | string)[]} content
+ */
+export function show(place, ...content) {
+  const { MathJax } = /** @type {any} */ (window);
+  MathJax?.typesetClear?.([place]);
+  place.replaceChildren(...content);
+  if (place.querySelector("math")) MathJax?.typeset?.([place]);
+}

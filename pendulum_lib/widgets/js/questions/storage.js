@@ -1,0 +1,102 @@
+/**
+ * The reader's progress, in localStorage. Its format is described in docs/questions.md, and lasts.
+ *
+ * Each question has its own key, so that two tabs never overwrite each other and damage stays local.
+ */
+
+/**
+ * @typedef {keyof typeof STATUSES} Status
+ * @typedef {{version: number, status: Status, updated: string}} Progress
+ */
+
+export const VERSION = 1;
+/** From the worst to the best. A question keeps the best that it has reached. */
+export const STATUSES = { tried: "À reprendre", helped: "Réussie avec aide", solved: "Réussie" };
+const PREFIX = "pendule:question:";
+const SET_ASIDE = "pendule:unreadable:";
+const ID = /^[a-z0-9][a-z0-9-]{0,79}$/;
+
+const BLOCKED =
+  "Ce navigateur refuse d’enregistrer votre progression\u00a0: elle sera perdue en quittant la page.";
+const NEWER =
+  "Cette question a été enregistrée par une version plus récente du cours\u00a0: rechargez la page.";
+
+/** @type {Map<string, Progress>} What could not be stored lasts as long as the page. */
+const unsaved = new Map();
+
+/**
+ * @param {string} id
+ * @param {any} record
+ * @returns {record is Progress}
+ */
+export function isProgress(id, record) {
+  const known = typeof record?.status === "string" && Object.hasOwn(STATUSES, record.status);
+  return ID.test(id) && known && record.version === VERSION && typeof record.updated === "string";
+}
+
+/** @param {string | null} text */
+function parsed(text) {
+  try {
+    return JSON.parse(text ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} id
+ * @returns {Progress | undefined}
+ */
+export function recordOf(id) {
+  try {
+    const record = unsaved.get(id) ?? parsed(localStorage.getItem(PREFIX + id));
+    return isProgress(id, record) ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Records a result unless a better one is known. Returns what the reader must be told, if anything.
+ * @param {string} id
+ * @param {Status} status
+ * @returns {string}
+ */
+export function save(id, status, updated = new Date().toISOString()) {
+  const known = recordOf(id);
+  const ranks = Object.keys(STATUSES);
+  const better = !known || ranks.indexOf(status) > ranks.indexOf(known.status);
+  const record = better ? { ...known, version: VERSION, status, updated } : known;
+  unsaved.set(id, record);
+  try {
+    const stored = localStorage.getItem(PREFIX + id);
+    if (parsed(stored)?.version > VERSION) return NEWER;
+    if (stored !== null && !isProgress(id, parsed(stored))) {
+      localStorage.setItem(`${SET_ASIDE}${id}:${Date.now()}`, stored);
+    }
+    localStorage.setItem(PREFIX + id, JSON.stringify(record));
+    unsaved.delete(id);
+    return "";
+  } catch {
+    return BLOCKED;
+  }
+}
+
+/** Every record, even of a question that the book no longer has, and as text whatever cannot be read. */
+export function everything() {
+  /** @type {Record<string, Progress>} */
+  const questions = {};
+  /** @type {Record<string, string>} */
+  const unreadable = {};
+  let blocked = false;
+  try {
+    for (const key of Object.keys(localStorage).sort()) {
+      const [id, text] = [key.slice(PREFIX.length), localStorage.getItem(key) ?? ""];
+      if (key.startsWith(PREFIX) && isProgress(id, parsed(text))) questions[id] = parsed(text);
+      else if (key.startsWith(PREFIX) || key.startsWith(SET_ASIDE)) unreadable[key] = text;
+    }
+  } catch {
+    blocked = true;
+  }
+  return { questions: { ...questions, ...Object.fromEntries(unsaved) }, unreadable, blocked };
+}
