@@ -20,7 +20,7 @@ def number(value: float, unit: str = "", digits: int = 6) -> str:
     '−1,5 m'
     """
     text = f"{value or 0:.{digits}g}".replace(".", ",").replace("-", "−").replace("nan", "NaN")
-    return f"{text} {unit}".strip()
+    return text + unit if unit in ("", "°") else f"{text} {unit}"
 
 
 def count(value: float) -> str:

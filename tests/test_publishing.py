@@ -15,6 +15,7 @@ from book_files import HEADER, ROOT, code_cell, one_page_book, pendule
 from pendulum_lib.publishing import extension
 
 PLAYER = code_cell("from pendulum_lib import play, systems\nplay(systems.double_pendulum(), name='p')")
+REMOVED = "\n:tags: [remove-input]\n"
 SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS)(.*?)END \1", re.DOTALL)
 
 
@@ -115,3 +116,16 @@ def test_a_wrong_command_gets_one_french_line(tmp_path, arguments, message):
     done = pendule(*arguments, cwd=tmp_path)
     assert done.returncode != 0
     assert message in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+def test_a_question_reaches_the_latex_and_its_id_serves_once(tmp_path):
+    options = "right('$x^2$', 'Oui.'), wrong('5 %', 'Non.'), skill='model', solution='Voilà tout.'"
+    asked = code_cell(f"from pendulum_lib.questions import *\nchoice('q', 'Titre', 'Lequel ?', {options})")
+    one_page_book(tmp_path, f"{HEADER}# Titre\n\n{asked.replace('ipython3', 'ipython3' + REMOVED)}")
+    command = shutil.which("jupyter-book", path=Path(sys.executable).parent)
+    subprocess.run([command, "build", ".", "--builder", "latex", "-W"], cwd=tmp_path, check=True)
+    latex = next((tmp_path / "_build" / "latex").glob("*.tex")).read_text(encoding="utf-8")
+    assert re.search(r"Lequel.*\\\(x\^2\\\).*5 \\%.*Réponse.*Voilà tout", latex, re.DOTALL)
+
+    one_page_book(tmp_path, f"{HEADER}# Titre\n\n{asked}{asked}")
+    assert "La question « q » existe déjà" in pendule("build", cwd=tmp_path).stderr

@@ -11,7 +11,7 @@ from typing import Any
 import sympy as sp
 
 from .. import french
-from ._formula import sides, terms, value
+from ._formula import by_name, sides, terms, value
 
 TRIALS = 6
 TOLERANCE = 1e-12  # relative, which leaves room for a model that holds floats
@@ -87,7 +87,7 @@ def _checked_line(equation: str, model: Mapping[str, Any]) -> list[str]:
     names = {node.id for member in members for node in ast.walk(member) if isinstance(node, ast.Name)}
     if not names & set(model):
         raise ValueError(f"Rien ne relie « {equation} » au modèle : passez un de ses noms en argument, p=….")
-    bindings = {name: _by_name(given) for name, given in model.items() if name in names}
+    bindings = {name: by_name(given) for name, given in model.items() if name in names}
     first, *others = (_as_matrix(value(member, bindings)) for member in members)
     for other in others:
         _compare(first, other, equation)
@@ -96,12 +96,6 @@ def _checked_line(equation: str, model: Mapping[str, Any]) -> list[str]:
         head, *tail = terms(member)
         line += [f"{{}} = {head}", *tail]
     return line
-
-
-def _by_name(given: Any) -> Any:
-    """The same value in plain symbols: to SymPy, `m` and `m` declared positive are strangers."""
-    given = sp.sympify(given, strict=not isinstance(given, sp.MatrixBase))
-    return given.xreplace({symbol: sp.Symbol(symbol.name) for symbol in given.free_symbols})
 
 
 def _as_matrix(member: Any) -> sp.Matrix:

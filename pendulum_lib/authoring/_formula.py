@@ -37,6 +37,20 @@ def sides(equation: str) -> list[ast.expr]:
     return [expression(side) for side in equation.split("=")]
 
 
+def spelled(node: ast.expr, tex: Mapping[str, str | None]) -> ast.expr:
+    """Have some names of the formula typeset as given."""
+    for name in ast.walk(node):
+        if isinstance(name, ast.Name):
+            vars(name)["tex"] = tex.get(name.id)
+    return node
+
+
+def by_name(given: Any) -> Any:
+    """The same value in plain symbols: to SymPy, `m` and `m` declared positive are strangers."""
+    given = sp.sympify(given, strict=not isinstance(given, sp.MatrixBase))
+    return given.xreplace({symbol: sp.Symbol(symbol.name) for symbol in given.free_symbols})
+
+
 def value(node: ast.expr, bindings: Mapping[str, Any]) -> Any:
     """A name stands for its binding, or else for the symbol of that name."""
     match node:
@@ -80,7 +94,7 @@ def _tex(node: ast.expr) -> str:
         case ast.Constant(number):
             return str(number).replace(".", "{,}")
         case ast.Name(name):
-            return symbol_tex(name)
+            return getattr(node, "tex", None) or symbol_tex(name)
         case ast.UnaryOp(_, operand):
             return f"-{_factor(operand)}"
         case ast.BinOp(_, ast.Add() | ast.Sub(), _):

@@ -37,7 +37,6 @@ def mathml(tex: str, large: bool = False) -> str:
         if element.text.startswith("\\"):
             raise ValueError(f"La commande {element.text} de ${tex}$ est inconnue : vérifiez son LaTeX.")
         if element.tag == "mover" and element[-1].tag == "mo":
-            element.set("accent", "true")
             element[-1].set("stretchy", "false")
         if element.tag == "mo" and element.text == "/":
             element.attrib |= {"lspace": "0", "rspace": "0"}

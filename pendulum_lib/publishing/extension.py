@@ -69,6 +69,7 @@ def _write_assets(app: Sphinx) -> None:
     book_style = (HERE / "book.css").read_text(encoding="utf-8")
     (static / "pendule.css").write_text(style_sheet() + book_style, encoding="utf-8")
     (static / "pendule.js").write_text(site_script(), encoding="utf-8")
+    shutil.copyfile(HERE / "storage-guard.js", static / "storage-guard.js")
     app.add_css_file("pendule.css", priority=900)
     app.add_js_file("pendule.js")
 
@@ -96,6 +97,9 @@ def _finish_page(app: Sphinx, page: str, template: str, context: dict[str, Any],
 
     for assets in ("script_files", "css_files"):
         context[assets][:] = [asset for asset in context[assets] if not needs_kernel(asset)]
+    # Only the meta tags come before the theme's first script.
+    guard = context["pathto"]("_static/storage-guard.js", resource=True)
+    context["metatags"] = f'{context.get("metatags", "")}<script src="{guard}"></script>'
     if "body" in context:
         body = re.sub(
             r'<script type="text/x-thebe-config">.*?</script>', "", context["body"], flags=re.DOTALL

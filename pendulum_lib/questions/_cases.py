@@ -1,5 +1,6 @@
 """Sets of data for a question, each with the values that the model gives."""
 
+import ast
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ import numpy as np
 import sympy as sp
 
 from .. import french
-from ..authoring._formula import value
+from ..authoring._formula import by_name, expression, spelled, value
 from ..simulation import Parameter, Result, SimulationError, System
 from ..simulation._codegen import Array, to_numpy
 from ..simulation._quantities import Quantity
@@ -30,7 +31,7 @@ class Model:
             parameters = [*self.system.parameters, *(q for q in given if isinstance(q, Parameter))]
             results = [*self.system.declared_results, *(q for q in given if isinstance(q, Result))]
             self.system = replace(self.system, parameters=parameters, declared_results=results)
-        self.bindings = bindings or {}
+        self.bindings = {name: by_name(bound) for name, bound in (bindings or {}).items()}
         declared = (
             self.system.parameters,
             self.system.states,
@@ -39,14 +40,21 @@ class Model:
         )
         self._quantities = {quantity.name: quantity for group in declared for quantity in group}
 
+    def members(self, answer: str) -> list[ast.expr]:
+        """The members of `a = b`, or the name alone, typeset as the system's quantities are."""
+        tex = {name: quantity.tex for name, quantity in self._quantities.items()}
+        return [spelled(expression(member), tex) for member in answer.split("=")]
+
     def quantity(self, name: str) -> Quantity:
         if name not in self._quantities:
             raise ValueError(french.unknown("Grandeur de la question", name, self._quantities))
         return self._quantities[name]
 
     def parameter(self, name: str) -> Parameter:
-        self.system.values[name]  # raises with the possible names
-        return next(parameter for parameter in self.system.parameters if parameter.name == name)
+        parameters = {parameter.name: parameter for parameter in self.system.parameters}
+        if name not in parameters:
+            raise ValueError(french.unknown("Donnée de la question", name, parameters))
+        return parameters[name]
 
     def evaluator(self, formulas: Sequence[Any]) -> Callable[[Mapping[str, float], float], Array | None]:
         """The formulas at an instant of the motion for some data; None where the system refuses these."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import french
 from ..authoring._checks import WrongResult
-from ..authoring._formula import expression, sides, terms
+from ..authoring._formula import expression, terms
 from ..authoring._prose import mathml
 from ..simulation import Parameter, Result, System
 from ._cases import Model, draws, same
@@ -42,8 +42,11 @@ def formula(
     """
     text = Text(id, title, statement, skill, hints, solution)
     source, mistakes = Model(system, given, model), mistakes or {}
-    asked, *_, written = members = sides(answer)
+    members = source.members(answer)
+    asked, written = members[0], members[-1]
     allowed = [source.quantity(name) for name in symbols.split()]
+    if asked is written or _names(asked) <= set(symbols.split()):
+        raise ValueError(f"Rien ne relie « {answer} » au modèle : écrivez « grandeur = formule ».")
     candidates = [written, *map(expression, mistakes)]
     for candidate in candidates:
         for name in _names(candidate) - {"pi", *symbols.split()}:

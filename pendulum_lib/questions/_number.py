@@ -11,7 +11,7 @@ import sympy as sp
 
 from .. import french
 from ..authoring._checks import WrongResult
-from ..authoring._formula import expression, sides, terms
+from ..authoring._formula import expression, terms
 from ..authoring._prose import mathml
 from ..simulation import Parameter, Result, System
 from ..simulation._quantities import Quantity
@@ -49,7 +49,9 @@ def number(
     """
     text = Text(id, title, statement, skill, hints, solution)
     source, mistakes = Model(system, given, model), mistakes or {}
-    members = sides(answer) if "=" in answer else [expression(answer)]
+    if not 0 < tolerance < 0.25:
+        raise ValueError(f"tolerance vaut {tolerance} dans {id} : donnez un écart relatif, comme 0.01.")
+    members = source.members(answer)
     shown = [source.parameter(name) for name in data]
     factor = Quantity(sp.Symbol(id), title, unit, shown_in=shown_in).shown_factor()
     variants = _variants(
@@ -67,7 +69,7 @@ def number(
         f'<span class="pl-datum">{html.escape(value)}</span></li>'
         for p, value in zip(shown, values, strict=True)
     )
-    spec = {"kind": "number", "answer": answer, "unit": unit, "tolerance": tolerance, "variants": variants}
+    spec = {"kind": "number", "unit": unit, "factor": factor, "tolerance": tolerance, "variants": variants}
     body = Body(
         spec=spec | {"dataUnits": [p.shown_in or p.unit for p in shown]},
         asked=f'<ul class="pl-data" aria-live="polite">{listed}</ul>{field(members[0], mistakes)}',

@@ -1,4 +1,4 @@
-"""What a reader does to a player, and what the reader sees."""
+"""What a reader does to a player or a question, and what the reader sees."""
 
 SNAPSHOT = """player => [
     ...[...player.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()),
@@ -46,3 +46,23 @@ def clock(widget):
 def center(element):
     box = element.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def question(page, id):
+    return page.locator(f'[data-question="{id}"]')
+
+
+def answer(asked, typed):
+    """Types an answer, and gives the verdict."""
+    field = asked.get_by_role("textbox")
+    field.fill(typed)
+    field.press("Enter")
+    return asked.locator(".pl-verdict")
+
+
+def tick(asked, options):
+    for rank, box in enumerate(asked.locator(".pl-option input").all()):
+        if rank in options or box.get_attribute("type") == "checkbox":
+            box.set_checked(rank in options)
+    asked.get_by_role("button", name="Vérifier").click()
+    return asked.locator(".pl-verdict")

@@ -9,7 +9,8 @@ import time
 
 import nbformat
 import pytest
-from driving import slider
+from book_files import ROOT
+from driving import answer, question, slider, type_value
 from playwright.sync_api import expect
 
 SETTINGS = {
@@ -89,6 +90,8 @@ def test_the_player_is_live_and_in_step_with_python(notebook):
     widget = page.locator('[data-player="p"]')
     expect(widget.locator("output")).to_have_text("−13,41 J", timeout=60_000)
 
+    type_value(widget, "masse en B", "8,5")
+    expect(mass).to_have_value("8.5")
     slider(widget, "m2").fill("3.5")
     expect(mass).to_have_value("3.5")
     expect(run(1).locator(".jp-OutputArea-output")).to_contain_text("3.5 3.5 1.57")
@@ -103,3 +106,15 @@ def test_the_player_is_live_and_in_step_with_python(notebook):
     page.get_by_role("link", name="Tout en bas").click()
     expect(mass).to_have_value("2")
     expect(run(1).locator(".jp-OutputArea-output")).to_contain_text("2.0 2.0 0.0")
+
+
+def test_a_question_checks_itself(notebook):
+    imports = f"import sys\nsys.path.append({str(ROOT / 'tests')!r})\nimport sample_questions\n"
+    page, run = notebook(nbformat.v4.new_code_cell(f"{imports}sample_questions.acceleration()"))
+    run(0)
+    asked = question(page, "acceleration")
+    # Key by key: in JupyterLab, m and a are also shortcuts.
+    asked.get_by_role("textbox").press_sequentially("m g sin(alpha)/m\n")
+    expect(asked.locator(".pl-verdict")).to_contain_text("Il roule")
+    expect(asked.locator(".pl-preview mfrac")).to_be_visible()
+    expect(answer(asked, "2g sin α/3")).to_contain_text("Juste")

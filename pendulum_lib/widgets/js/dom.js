@@ -69,3 +69,16 @@ export function setText(element, text) {
 export function setAttribute(element, name, value) {
   if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
 }
+
+/**
+ * JupyterLab cancels what Enter would do in a field, so it is listened for.
+ * @param {HTMLElement} element A field, or what holds fields.
+ * @param {() => void} action
+ */
+export function onEnter(element, action) {
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || !(event.target instanceof HTMLInputElement)) return;
+    event.preventDefault();
+    action();
+  });
+}

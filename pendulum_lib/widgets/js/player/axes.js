@@ -57,7 +57,7 @@ function ticks([low, high], most, { unit }) {
 export function paintAxes(sheet, typeset, plot, [xRange, yRange]) {
   const { context, width, height, color } = sheet;
   const bottom = height - BOTTOM;
-  const yTicks = ticks(yRange, Math.max(3.5, (bottom - TOP) / 26), plot.y);
+  const yTicks = ticks(yRange, Math.max(5, (bottom - TOP) / 26), plot.y);
   context.font = FONT;
   const left = 7 + Math.max(30, ...yTicks.map(({ text }) => context.measureText(text).width));
   const scale = (width - RIGHT - left) / (xRange[1] - xRange[0]);
@@ -75,6 +75,7 @@ export function paintAxes(sheet, typeset, plot, [xRange, yRange]) {
       [left, toY(value)],
       [width - RIGHT, toY(value)],
     ]);
+    context.globalAlpha = 1;
     context.fillText(text, left - 5, toY(value));
   }
   context.textAlign = "center";

@@ -2,7 +2,7 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { Parameter, Part, Typeset } from "./types.js" */
-import { button, html, setAttribute, setText } from "../dom.js";
+import { button, html, onEnter, setAttribute, setText } from "../dom.js";
 import { formatNumber, formatQuantity, parseNumber, tidy, withUnit } from "../format.js";
 import { follow } from "./link.js";
 import { refusal } from "./session.js";
@@ -75,13 +75,18 @@ function sliderPart(session, parameter) {
   range.addEventListener("input", () =>
     session.update({ parameters: { [name]: range.valueAsNumber / factor } }),
   );
-  field.addEventListener("change", () => {
+  field.addEventListener("change", commit);
+  onEnter(field, commit);
+
+  function commit() {
+    // The field shows four digits: left as it is, it must not round the value.
+    if (field.value === formatNumber(shown * factor)) return session.tell("");
     const value = parseNumber(field.value) / factor;
     const reason = refusal(parameter, value);
     field.ariaInvalid = String(Boolean(reason));
     if (reason) session.tell(reason);
     else session.update({ parameters: { [name]: value } });
-  });
+  }
 
   function update() {
     const value = session.state.parameters[name];

@@ -81,7 +81,7 @@ export function choiceEntry(root, { correct, several }) {
  * @returns {Entry}
  */
 export function numberEntry(root, spec) {
-  const { factor, angle, dimension } = unitNamed(spec.unit);
+  const { angle, dimension } = unitNamed(spec.unit);
   const hasUnit = angle || dimension.some(Boolean);
   const field = addField(root, hasUnit ? "Valeur et unité" : "Valeur");
   const precision = `À ${formatNumber(100 * spec.tolerance)}\u00a0% près. Pour une puissance de dix\u00a0: 1,5e-3.`;
@@ -97,7 +97,7 @@ export function numberEntry(root, spec) {
       root.querySelectorAll(".pl-datum").forEach((place, i) => {
         setText(place, withUnit(formatNumber(data[i], 6), spec.dataUnits[i]));
       });
-      const answer = withUnit(formatNumber(expected / factor), spec.unit);
+      const answer = withUnit(formatNumber(expected * spec.factor), spec.unit);
       for (const place of root.querySelectorAll(".pl-expected")) setText(place, answer);
       field.value = "";
     },
@@ -124,8 +124,11 @@ export function formulaEntry(root, spec) {
   }));
   const keys = keypad(field, [...symbols, ...FORMULA_KEYS]);
   field.parentElement?.after(preview, keys);
+  show(keys, ...keys.children);
 
-  const derivatives = spec.symbols.some(({ name }) => name.endsWith("dot")) ? " Un point se tape '." : "";
+  const derivatives = spec.symbols.some(({ name }) => name.endsWith("dot"))
+    ? " Une dérivée se tape avec une apostrophe."
+    : "";
   const usage = `En fonction de ${symbols.map(({ before }) => before).join(", ")}.${derivatives}`;
   function update() {
     const note = (/** @type {string} */ text) => html("span", { class: "pl-note" }, text);

@@ -1,7 +1,7 @@
 /** Brings a question's HTML to life: verdicts, hints one at a time, then the solution. */
 
 /** @import { Entry, QuestionSpec, Verdict } from "./types.js" */
-import { button, html, setText } from "../dom.js";
+import { button, html, onEnter, setText } from "../dom.js";
 import { choiceEntry, formulaEntry, numberEntry } from "./entries.js";
 import { show } from "./preview.js";
 import { Unreadable } from "./reading.js";
@@ -35,6 +35,7 @@ export function startQuestion(root) {
     event.preventDefault();
     submit();
   });
+  onEnter(form, submit);
   // A verdict is about the answer that was checked.
   form.addEventListener("input", () => verdict.replaceChildren());
   root.dataset.lmSuppressShortcuts = "";

@@ -90,7 +90,8 @@ export function everything() {
   const unreadable = {};
   let blocked = false;
   try {
-    for (const key of Object.keys(localStorage).sort()) {
+    const keys = Array.from({ length: localStorage.length }, (_, i) => localStorage.key(i) ?? "");
+    for (const key of keys.sort()) {
       const [id, text] = [key.slice(PREFIX.length), localStorage.getItem(key) ?? ""];
       if (key.startsWith(PREFIX) && isProgress(id, parsed(text))) questions[id] = parsed(text);
       else if (key.startsWith(PREFIX) || key.startsWith(SET_ASIDE)) unreadable[key] = text;

@@ -4,7 +4,7 @@
  * @typedef {{name: string, label: string, unit: string}} Letter A symbol that a formula may use.
  * @typedef {{data: number[], expected: number, mistakes: number[]}} Variant `data` as shown, the rest in SI.
  * @typedef {{kind: "choice", correct: boolean[], several: boolean}} ChoiceSpec
- * @typedef {{kind: "number", unit: string, tolerance: number, variants: Variant[], dataUnits: string[]}} NumberSpec
+ * @typedef {{kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[], dataUnits: string[]}} NumberSpec
  * @typedef {{kind: "formula", answer: string, symbols: Letter[], points: number[][], mistakes: string[]}} FormulaSpec
  * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec)} QuestionSpec
  */

@@ -1,0 +1,134 @@
+"""« Ma progression », and the storage under it."""
+
+import json
+
+import pytest
+from driving import answer, question, tick
+from playwright.sync_api import expect
+
+# Format 1, as readers have it. It must open in every later version: never edit these two.
+STORED = {
+    "pendule:question:lagrange-lacher": '{"version":1,"status":"solved","updated":"2026-12-25T10:00:00Z"}',
+    "pendule:question:hamilton-perle": '{"version":1,"status":"helped","updated":"2026-12-25T10:05:00.000Z"}',
+}
+EXPORTED = """{"format": "pendule-progression", "version": 1, "unreadable": {}, "questions": {
+    "lagrange-lacher": {"version": 1, "status": "tried", "updated": "2026-12-26T08:00:00.000Z"},
+    "hamilton-perle": {"version": 1, "status": "solved", "updated": "2026-12-26T08:05:00.000Z"},
+    "question-retiree": {"version": 1, "status": "solved", "updated": "2026-12-26T08:10:00.000Z"}}}"""
+KEY, RIGHT = "pendule:question:schemas-euler-implicite", "1/(1+h²ω²)"
+
+
+@pytest.fixture
+def opened(visit, site_url):
+    def open_with(name, stored=None, **options):
+        page = visit(f"{site_url}/book/{name}.html", **options)
+        if stored:
+            page.evaluate("(items) => void Object.assign(localStorage, items)", stored)
+            page.reload()
+        return page
+
+    return open_with
+
+
+def storage(page):
+    return {k: v for k, v in page.evaluate("({ ...localStorage })").items() if k.startswith("pendule:")}
+
+
+def load(page, content):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Importer").click()
+    chooser.value.set_files({"name": "p.json", "mimeType": "application/json", "buffer": content.encode()})
+    return page.locator(".pl-progress").get_by_role("status")
+
+
+def save(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Exporter").click()
+    return download.value.path().read_text(encoding="utf-8")
+
+
+def score(page, label):
+    return page.locator(".pl-gauge", has_text=label).locator("b")
+
+
+def test_results_show_by_chapter_and_skill_with_what_to_retry(opened, site_url):
+    page = opened("double-pendule/schemas", STORED)
+    answer(question(page, "schemas-euler-implicite"), RIGHT)
+    tick(question(page, "schemas-diagnostic"), {0})
+    page.goto(f"{site_url}/book/progression.html")
+    for label, passed in [("Questions réussies", 3), ("Les schémas", 1), ("Établir", 2), ("Contrôler", 0)]:
+        expect(score(page, label)).to_contain_text(f"{passed} sur ")
+    retry = page.locator(".pl-listed").first.get_by_role("link")
+    expect(retry).to_have_text(["Quand le hamiltonien n’est pas l’énergie", "Un RK4 suspect"])
+    retry.last.click()
+    expect(question(page, "schemas-diagnostic")).to_be_in_viewport()
+
+
+def test_an_export_opens_whole_in_another_browser(opened):
+    first, second = opened("progression", STORED), opened("progression")
+    expect(load(second, save(first))).to_contain_text("importés : 2")
+    assert storage(second) == STORED
+
+
+def test_an_import_keeps_the_better_result_and_unknown_questions(opened):
+    page = opened("progression", STORED)
+    expect(load(page, EXPORTED)).to_contain_text("importés : 3")
+    expect(page.locator(".pl-progress")).to_contain_text("Rien à reprendre")
+    assert [record["status"] for record in json.loads(save(page))["questions"].values()] == ["solved"] * 3
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (EXPORTED[:-9], "pas une progression lisible"),
+        ("null", "pas une progression lisible"),
+        ('{"format": "pendule-progression", "version": 1, "questions": []}', "pas une progression lisible"),
+        ('{"format": "pendule-progression", "version": 2}', "version plus récente"),
+        (EXPORTED.replace('"status"', '"statut"'), "laissés dans le fichier : 3"),
+        (EXPORTED + " " * 1_000_000, "dépasse 1 Mo"),
+    ],
+    ids=["truncated", "null", "list", "newer", "bad records", "huge"],
+)
+def test_a_bad_file_changes_nothing(opened, content, message):
+    page = opened("progression", STORED)
+    expect(load(page, content)).to_contain_text(message)
+    assert storage(page) == STORED
+
+
+@pytest.mark.parametrize(
+    "damage", ['{"version":1,"sta', "null", '{"version":1,"status":"toString","updated":""}']
+)
+def test_a_damaged_record_is_set_aside_and_exported(opened, site_url, damage):
+    page = opened("double-pendule/schemas", STORED | {KEY: damage})
+    expect(answer(question(page, "schemas-euler-implicite"), RIGHT)).to_contain_text("Juste")
+    page.goto(f"{site_url}/book/progression.html")
+    expect(score(page, "Questions réussies")).to_contain_text("3 sur ")
+    expect(page.locator(".pl-progress")).to_contain_text("Enregistrements illisibles : 1")
+    assert list(json.loads(save(page))["unreadable"].values()) == [damage]
+
+
+def test_a_record_from_a_later_version_is_left_alone(opened):
+    later = {KEY: '{"version":2,"grade":"A"}'}
+    asked = question(opened("double-pendule/schemas", later), "schemas-euler-implicite")
+    answer(asked, RIGHT)
+    expect(asked).to_contain_text("version plus récente")
+    assert storage(asked.page) == later
+
+
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        "Object.defineProperty(window, 'localStorage', { get() { throw new Error('SecurityError'); } })",
+        "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }",
+    ],
+    ids=["blocked", "full"],
+)
+def test_without_storage_every_page_works_and_says_so(opened, site_url, obstacle):
+    page = opened("double-pendule/schemas", before=obstacle, color_scheme="dark")
+    asked = question(page, "schemas-euler-implicite")
+    expect(answer(asked, RIGHT)).to_contain_text("Juste")
+    expect(asked).to_contain_text("refuse d’enregistrer")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.goto(f"{site_url}/book/progression.html")
+    expect(load(page, EXPORTED)).to_contain_text("refuse d’enregistrer")
+    expect(score(page, "Questions réussies")).to_contain_text("1 sur ")

@@ -1,0 +1,128 @@
+"""Writing a question: its values come from the model, and an author's mistake is refused."""
+
+import re
+from dataclasses import replace
+from math import radians, sin
+
+import numpy as np
+import pytest
+import sample_systems
+import sympy as sp
+from sample_questions import CYLINDER, acceleration, alpha, moment, race, spec_of
+
+from pendulum_lib.authoring import WrongResult
+from pendulum_lib.questions import choice, formula, number, right, wrong
+from pendulum_lib.simulation import Condition
+
+
+def test_each_set_of_data_has_its_own_answer_and_the_first_is_the_systems():
+    variants = spec_of(moment())["variants"]
+    assert variants[0]["data"] == [9.81, 2, 10, 20]
+    assert len({tuple(variant["data"]) for variant in variants}) == 30
+    for variant in variants:
+        g, m, centimetres, degrees = variant["data"]
+        assert variant["expected"] == pytest.approx(m * g * centimetres / 100 * sin(radians(degrees)) / 3)
+
+
+def test_data_and_points_keep_to_the_conditions_of_the_system():
+    gentle = replace(CYLINDER, conditions=[Condition(alpha < 0.5, "Il glisse.")])
+    assert max(variant["data"][3] for variant in spec_of(moment(system=gentle))["variants"]) == 25
+    assert 0.3 < max(point[3] for point in spec_of(acceleration(system=gentle))["points"]) < 0.5
+
+
+def test_data_for_which_a_mistake_would_pass_are_left_out():
+    question = moment(
+        mistakes={"m*g*R*cos(alpha)/3": "Projetez."},
+        data={"g": None, "m": None, "R": None, "alpha": (40, 50, 5)},
+    )
+    assert {variant["data"][3] for variant in spec_of(question)["variants"]} == {20, 40, 50}
+
+
+def test_a_number_may_be_asked_along_the_motion():
+    options = {"skill": "interpret", "system": sample_systems.oscillator(), "solution": "", "unit": "m"}
+    question = number("x", "x", "", answer="x", at=1, data={"m": None, "k": None, "x0": None}, **options)
+    assert spec_of(question)["variants"][0]["expected"] == pytest.approx(np.cos(2))
+
+
+def test_a_formula_in_a_state_that_starts_at_rest_needs_a_range_of_time():
+    options = {"skill": "model", "system": sample_systems.oscillator(), "solution": "", "symbols": "m k x p"}
+    options["answer"] = "energy = p**2/(2*m) + k*x**2/2"
+    with pytest.raises(ValueError, match="p ne varie pas"):
+        formula("e", "e", "", **options)
+    assert np.ptp(spec_of(formula("e", "e", "", ranges={"t": (0, 1)}, **options))["points"], axis=0).all()
+
+
+@pytest.mark.parametrize(
+    ("make", "changes"),
+    [
+        (acceleration, {"answer": "a = 3/4*g*sin(alpha)"}),
+        (moment, {"answer": "torque = -m*g*R*sin(alpha)/3"}),
+    ],
+)
+def test_an_answer_that_the_model_denies_is_refused(make, changes):
+    with pytest.raises(WrongResult, match="Réponse fausse"):
+        make(**changes)
+
+
+@pytest.mark.parametrize(
+    ("make", "changes", "message"),
+    [
+        (acceleration, {"skill": "equation"}, "Vouliez-vous dire « equations »"),
+        (acceleration, {"symbols": "m R alpha"}, "« g » n'existe pas"),
+        (acceleration, {"symbols": "g alpha beta"}, "« beta » n'existe pas"),
+        (acceleration, {"answer": "b = 2/3*g*sin(alpha)"}, "« b » n'existe pas"),
+        (acceleration, {"answer": "g = g"}, "Rien ne relie"),
+        (acceleration, {"mistakes": {"g*sin(alpha)*4/6": "Non."}}, "vaut la même chose"),
+        (acceleration, {"hints": "Un seul texte"}, "dans une liste"),
+        (acceleration, {"solution": "Un $x seul"}, "pas refermé"),
+        (acceleration, {"solution": r"$\alpah$"}, r"\\alpah"),
+        (acceleration, {"ranges": {"beta": (0, 1)}}, "« beta » n'existe pas"),
+        (moment, {"data": {"g": None, "R": None, "alpha": None}}, "dépend de m"),
+        (moment, {"data": {"mass": None}}, "« mass » n'existe pas"),
+        (moment, {"data": {"g": None, "m": (9, 1, 1), "R": None, "alpha": None}}, "plage de m"),
+        (moment, {"mistakes": {"1.001*torque": "Non."}}, "distincte"),
+        (moment, {"shown_in": "km/h"}, "« km/h » n'existe pas"),
+        (moment, {"tolerance": 5}, "tolerance vaut 5"),
+    ],
+)
+def test_an_authors_mistake_is_named(make, changes, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        make(**changes)
+
+
+@pytest.mark.parametrize(
+    ("id", "options", "message"),
+    [
+        ("Été", [right("a", "b"), wrong("c", "d")], "« Été »"),
+        ("q", [wrong("a", "b"), wrong("c", "d")], "0 bonnes réponses"),
+        ("q", [right("a", "b"), right("c", "d")], "several=True"),
+        ("q", [right("a", "b"), wrong("c", "")], "chacune expliquée"),
+    ],
+)
+def test_a_choice_must_be_answerable(id, options, message):
+    with pytest.raises(ValueError, match=message):
+        choice(id, "Titre", "Énoncé", *options, skill="model")
+
+
+def test_an_authors_text_stays_text():
+    text = r"</script><i>x</i> $a<b \text{<i>}$ `<i>`"
+    markup = choice("q", text, text, right(text, text), wrong("c", "d"), skill="model", hints=[text])._html
+    assert "<i>" not in markup and markup.count("</script>") == 1
+
+
+@pytest.mark.parametrize(
+    ("make", "asked", "answer"),
+    [
+        (race, "**B.** La boule", "cocher B"),
+        (moment, "$R$ = 10 cm", "$C$ = 0,2237 N·m"),
+        (acceleration, "$R$", r"\sin"),
+    ],
+)
+def test_the_printed_form_has_the_question_then_its_answer(make, asked, answer):
+    question, solution = re.split(r"\*Réponse\.\*", make()._repr_mimebundle_()[0]["text/markdown"])
+    assert asked in question and answer in solution and answer not in question
+
+
+def test_a_binding_may_be_a_plain_number():
+    question = moment(model={"k": 3}, answer="torque = m*g*R*sin(alpha)/k", mistakes={})
+    assert spec_of(question)["variants"][0]["expected"] == pytest.approx(float(0.654 * sp.sin(radians(20))))
