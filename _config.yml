@@ -15,6 +15,7 @@ parse:
 sphinx:
   extra_extensions: [pendulum_lib.publishing.extension]
   config:
+    language: fr
     smartquotes: false # they turn the apostrophe of l'*autre* into a quotation mark
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true

@@ -36,6 +36,11 @@ def test_no_solution_or_hidden_test_is_published(site):
         assert not [line for line in secrets if line in text], file
 
 
+def test_the_interface_is_french(site):
+    page = (site / "book" / "index.html").read_text(encoding="utf-8")
+    assert '<html lang="fr"' in page and "Contents" not in page
+
+
 def test_pages_carry_no_kernel_machinery_and_no_local_path(site):
     for page in site.rglob("*.html"):
         text = page.read_text(encoding="utf-8")

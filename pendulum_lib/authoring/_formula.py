@@ -120,6 +120,8 @@ def _tex(node: ast.expr) -> str:
             return rf"{_atom(matrix)}^{{\mathsf{{T}}}}"
         case ast.List(rows):
             body = r" \\[3pt] ".join(" & ".join(map(_tex, _entries(row))) for row in rows)
+            if r"\frac" in body:
+                body = body.replace(r"\frac", r"\dfrac").replace("[3pt]", "[8pt]")
             return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
     raise ValueError(f"« {ast.unparse(node)} » ne se compose pas.")
 

@@ -41,4 +41,6 @@ def mathml(tex: str, large: bool = False) -> str:
         if element.tag == "mo" and element.text == "/":
             element.attrib |= {"lspace": "0", "rspace": "0"}
     markup = ElementTree.tostring(root, encoding="unicode")
+    # After an empty identifier, a leading sign keeps the spacing of an operator.
+    markup = markup.replace("<mrow />", "<mi></mi>")
     return re.sub(r"</mn><mrow><mo>,</mo></mrow><mn>", ",", markup)

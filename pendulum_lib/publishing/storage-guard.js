@@ -1,13 +1,13 @@
 // The theme's scripts crash where storage is blocked or full. There, their settings last for one page.
 // The questions' own keys still meet the real storage and its errors, so that the reader is told.
-(() => {
+for (const name of /** @type {const} */ (["localStorage", "sessionStorage"])) {
   /** @type {Storage | undefined} */
   let real;
   try {
-    real = localStorage;
+    real = window[name];
     real.setItem("storage-probe", "storage-probe");
     real.removeItem("storage-probe");
-    return;
+    continue;
   } catch {
     // Go on to the stand-in.
   }
@@ -30,5 +30,5 @@
       ours(key) ? strict().setItem(key, value) : memory.set(key, value),
     removeItem: (/** @type {string} */ key) => memory.delete(key),
   };
-  Object.defineProperty(window, "localStorage", { value: standIn });
-})();
+  Object.defineProperty(window, name, { value: standIn });
+}

@@ -41,8 +41,14 @@ class BreakDisplayedMaths(SphinxPostTransform):
         for block in list(self.document.findall(nodes.math_block)):
             pieces = [piece.strip() for piece in block.astext().split(r"\qquad")]
             if len(pieces) > 1 and not block.get("label") and all(map(_balanced, pieces)):
-                formulas = [nodes.math("", rf"\displaystyle {piece}") for piece in pieces]
-                block.replace_self(nodes.paragraph("", "", *formulas, classes=["pl-equation", "pl-apart"]))
+                # What starts with a sign goes on with the same formula, and is not set apart.
+                continued = all(piece.startswith(("=", "+", "-")) for piece in pieces[1:])
+                starts = ["", *["{}" * continued] * (len(pieces) - 1)]
+                formulas = [
+                    nodes.math("", rf"\displaystyle {a}{b}") for a, b in zip(starts, pieces, strict=True)
+                ]
+                classes = ["pl-equation"] if continued else ["pl-equation", "pl-apart"]
+                block.replace_self(nodes.paragraph("", "", *formulas, classes=classes))
 
 
 def _within(node: nodes.Node, kinds: tuple[type, ...]) -> bool:

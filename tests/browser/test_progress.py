@@ -118,7 +118,8 @@ def test_a_record_from_a_later_version_is_left_alone(opened):
 @pytest.mark.parametrize(
     "obstacle",
     [
-        "Object.defineProperty(window, 'localStorage', { get() { throw new Error('SecurityError'); } })",
+        "for (const name of ['localStorage', 'sessionStorage'])"
+        "Object.defineProperty(window, name, { get() { throw new Error('SecurityError'); } })",
         "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }",
     ],
     ids=["blocked", "full"],
