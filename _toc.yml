@@ -2,7 +2,7 @@ format: jb-book
 root: book/index
 parts:
   - caption: Partie I. Le double pendule
-    numbered: 2
+    numbered: 1
     chapters:
       - file: book/double-pendule/lagrangien
       - file: book/double-pendule/hamiltonien

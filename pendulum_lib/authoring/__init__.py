@@ -2,6 +2,18 @@
 
 from ..widgets.style import COLORS
 from ._checks import WrongResult, boxed, check_numbers, checked
+from ._diagrams import basis_change, structure_graph
 from ._figures import chart, draw, figure
 
-__all__ = ["COLORS", "WrongResult", "boxed", "chart", "check_numbers", "checked", "draw", "figure"]
+__all__ = [
+    "COLORS",
+    "WrongResult",
+    "basis_change",
+    "boxed",
+    "chart",
+    "check_numbers",
+    "checked",
+    "draw",
+    "figure",
+    "structure_graph",
+]

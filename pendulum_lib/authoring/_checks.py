@@ -11,7 +11,7 @@ from typing import Any
 import sympy as sp
 
 from .. import french
-from ._formula import by_name, sides, terms, value
+from ._formula import by_name, sides, spelled, terms, value
 
 TRIALS = 6
 TOLERANCE = 1e-12  # relative, which leaves room for a model that holds floats
@@ -45,22 +45,23 @@ class Equations:
         return rf"$$\boxed{{{body}}}$$" if self.framed else f"$${body}$$"
 
 
-def boxed(*equations: str, **model: Any) -> Equations:
+def boxed(*equations: str, tex: Mapping[str, str] | None = None, **model: Any) -> Equations:
     """Check each equation, then typeset it in a box, exactly as it is written.
 
     Keywords say what the model gives for some names; the other names are free symbols. All members
     of an equation must agree at several seeded points, where each symbol lies between 0.2 and 3.
+    `tex` gives the LaTeX of names that need their own.
 
     >>> m, x_dot = sp.symbols("m x_dot")
     >>> boxed("p = m*x_dot", p=sp.diff(m * x_dot**2 / 2, x_dot))
     <Résultat vérifié>
     """
-    return Equations([_checked_line(equation, model) for equation in equations], framed=True)
+    return Equations([_checked_line(equation, model, tex or {}) for equation in equations], framed=True)
 
 
-def checked(*equations: str, **model: Any) -> Equations:
+def checked(*equations: str, tex: Mapping[str, str] | None = None, **model: Any) -> Equations:
     """As `boxed`, without the box: for the steps of a calculation."""
-    return Equations([_checked_line(equation, model) for equation in equations], framed=False)
+    return Equations([_checked_line(equation, model, tex or {}) for equation in equations], framed=False)
 
 
 def check_numbers(claims: Mapping[str, float]) -> None:
@@ -82,8 +83,8 @@ def check_numbers(claims: Mapping[str, float]) -> None:
             )
 
 
-def _checked_line(equation: str, model: Mapping[str, Any]) -> list[str]:
-    members = sides(equation)
+def _checked_line(equation: str, model: Mapping[str, Any], tex: Mapping[str, str]) -> list[str]:
+    members = [spelled(member, tex) for member in sides(equation)]
     names = {node.id for member in members for node in ast.walk(member) if isinstance(node, ast.Name)}
     if not names & set(model):
         raise ValueError(f"Rien ne relie « {equation} » au modèle : passez un de ses noms en argument, p=….")

@@ -1,7 +1,28 @@
-"""Analytical mechanics on SymPy: from a Lagrangian to the equations of motion."""
+"""Mechanics on SymPy: from a Lagrangian, or from solids and their actions, to the equations of motion."""
 
 from ._hamilton import hamilton, legendre
+from ._joints import joint
 from ._lagrange import dot, lagrange, time_derivative
+from ._pfd import Galilean, solve
 from ._printing import latex, show
+from ._solids import Solid, huygens, inertia
+from ._torsors import Torsor, couple, force
 
-__all__ = ["dot", "hamilton", "lagrange", "latex", "legendre", "show", "time_derivative"]
+__all__ = [
+    "Galilean",
+    "Solid",
+    "Torsor",
+    "couple",
+    "dot",
+    "force",
+    "hamilton",
+    "huygens",
+    "inertia",
+    "joint",
+    "lagrange",
+    "latex",
+    "legendre",
+    "show",
+    "solve",
+    "time_derivative",
+]

@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from ..widgets.bundle import site_script, style_sheet
+from .folding import FoldSolutions
 from .players import PlayerLinks, publish_players
 from .progress import setup_progress
 from .typography import BreakDisplayedMaths, FrenchSpacing
@@ -29,6 +30,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", _finish_page, priority=900)
     setup_progress(app)
     app.add_transform(PlayerLinks)
+    app.add_post_transform(FoldSolutions)
     app.add_post_transform(FrenchSpacing)
     app.add_post_transform(BreakDisplayedMaths)
     return {"parallel_read_safe": True}

@@ -6,4 +6,8 @@ SKILLS = {
     "interpret": "Prévoir et interpréter un mouvement",
     "verify": "Contrôler un résultat",
     "simulate": "Choisir et régler un schéma numérique",
+    "B2-10": "B2-10 Déterminer les caractéristiques d'inertie",
+    "C1-05": "C1-05 Proposer une démarche de résolution",
+    "C2-08": "C2-08 Déterminer les actions, à mouvement imposé",
+    "C2-09": "C2-09 Déterminer la loi de mouvement",
 }

@@ -106,13 +106,15 @@ class Parameter(Quantity):
     """A constant or an initial condition.
 
     A value outside `slider` is accepted, one outside `domain` refused. The slider moves by
-    `increment`, by default a round two-hundredth of its range.
+    `increment`, by default a round two-hundredth of its range. With `options`, the value is the rank of
+    one of these labels, and the widget shows them as buttons.
     """
 
     value: float
     slider: tuple[float, float]
     domain: Domain = Domain()
     increment: float | None = None
+    options: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -132,6 +134,10 @@ class Parameter(Quantity):
         value = as_real(value)
         if not math.isfinite(value):
             raise ValueError(f"{subject} vaut {french.number(value)} : donnez un nombre fini.")
+        if self.options and value not in range(len(self.options)):
+            raise ValueError(
+                f"{subject} vaut {french.number(value)} : donnez un rang, de 0 à {len(self.options) - 1}."
+            )
         if value not in self.domain:
             raise ValueError(
                 f"{subject} vaut {french.number(value, self.unit)} : {self.domain.remedy(self.unit)}."

@@ -112,6 +112,7 @@ def _parameter(parameter: Parameter) -> Data:
         # JSON has no infinity.
         "domain": [float(bound) if math.isfinite(bound) else None for bound in (domain.low, domain.high)],
         "strict": domain.strict,
+        "options": list(parameter.options),
         "remedy": domain.remedy(shown["unit"], shown["factor"]),
     }
 
@@ -141,6 +142,7 @@ def _texts(spec: Data) -> list[str]:
     return [
         "$h$",  # the step
         *(parameter["symbol"] for parameter in spec["parameters"] if parameter["name"] in sliders),
+        *(option for parameter in spec["parameters"] for option in parameter["options"]),
         *(readout["symbol"] for readout in spec["readouts"]),
         *(plot[axis]["name"] for plot in spec["plots"] for axis in "xy"),
         *(shape.get("text") or shape.get("legend", "") for shape in _shapes(spec)),

@@ -58,6 +58,8 @@ def _number(key: str, text: str) -> float:
 
 
 def _check_domain(parameter: Data, value: float) -> None:
+    if parameter["options"] and value not in range(len(parameter["options"])):
+        raise ValueError(f"{parameter['name']} vaut {french.number(value)} : donnez le rang d'une option.")
     low, high = parameter["domain"]
     outside = (low is not None and value < low) or (high is not None and value > high)
     if outside or (parameter["strict"] and value in (low, high)):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from book_files import PAGES, source
-from driving import answer, tick
+from driving import answer, question, tick
 from playwright.sync_api import expect
 
-CHAPTERS = [page for page in PAGES if "Objectifs" in source(page)]
+ASKING = [page for page in PAGES if "## Énoncé" in source(page) or "Objectifs" in source(page)]
 HINT = """(asked, rank) => {
     const hint = asked.querySelectorAll(".pl-mistake")[rank].content.cloneNode(true);
     const said = asked.querySelector(".pl-verdict").cloneNode(true);
@@ -55,33 +55,39 @@ def check_typed(asked, right, mistakes):
     expect(answer(asked, right)).to_have_attribute("data-outcome", "right")
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_every_question_of_a_chapter(visit, site, site_url, modules_url, name):
+def check_question(page, spec):
+    asked = question(page, spec["id"])
+    if spec["kind"] == "choice":
+        check_choice(asked, spec)
+    elif spec["kind"] == "formula":
+        check_typed(asked, spec["answer"], spec["mistakes"])
+    else:
+        mistakes = [f"{value * spec['factor']} {spec['unit']}" for value in spec["variants"][0]["mistakes"]]
+        check_typed(asked, asked.locator(".pl-expected").text_content(), mistakes)
+    expect(asked.locator(".pl-solution")).to_be_visible()
+    assert asked.evaluate("asked => asked.scrollWidth <= asked.clientWidth"), f"{spec['id']} is too wide"
+
+
+@pytest.mark.parametrize("name", ASKING)
+def test_every_question_of_a_page(visit, site, site_url, name):
     specs = specs_in(site, name)
-    assert len(specs) >= 5
-    page, modules = visit(f"{site_url}/{name}.html", width=390), visit(modules_url)
+    assert len(specs) >= (3 if "## Énoncé" in source(name) else 5)
+    page = visit(f"{site_url}/{name}.html", width=390)
     page.evaluate("MathJax.startup.promise.then(() => null)")
     for spec in specs:
-        asked = page.locator(f'[data-question="{spec["id"]}"]')
-        if spec["kind"] == "choice":
-            check_choice(asked, spec)
-        elif spec["kind"] == "formula":
-            check_typed(asked, spec["answer"], spec["mistakes"])
-        else:
-            first = spec["variants"][0]
-            printed = asked.locator(".pl-expected").text_content()
-            check_typed(
-                asked, printed, [f"{value * spec['factor']} {spec['unit']}" for value in first["mistakes"]]
-            )
-            verdicts = modules.evaluate(ALL_VARIANTS, spec)
-            assert verdicts == [["right", list(range(len(first["mistakes"])))]] * len(spec["variants"])
-        expect(asked.locator(".pl-solution")).to_be_visible()
-        assert asked.evaluate("asked => asked.scrollWidth <= asked.clientWidth"), spec["id"]
+        check_question(page, spec)
     assert page.locator("mjx-merror").count() == 0
+
+
+def test_every_set_of_data(visit, site, modules_url):
+    modules = visit(modules_url)
+    for spec in (spec for page in ASKING for spec in specs_in(site, page) if spec["kind"] == "number"):
+        ranks = list(range(len(spec["variants"][0]["mistakes"])))
+        assert modules.evaluate(ALL_VARIANTS, spec) == [["right", ranks]] * len(spec["variants"]), spec["id"]
 
 
 def test_no_question_escapes_and_no_published_id_is_lost(site):
     """Readers' progress is stored under these ids: add a line for a new question, never change one."""
     published = Path(__file__).with_name("published_questions.txt").read_text().split()
-    for pages in (PAGES, CHAPTERS):
+    for pages in (PAGES, ASKING):
         assert sorted(spec["id"] for page in pages for spec in specs_in(site, page)) == sorted(published)

@@ -32,7 +32,7 @@ export function controlParts(session) {
     const parameters = names.flatMap((name) => spec.parameters.filter((each) => each.name === name));
     return assembled(
       html("div", { class: "pl-sliders" }),
-      parameters.map((each) => sliderPart(session, each)),
+      parameters.map((each) => (each.options.length ? optionsPart : sliderPart)(session, each)),
     );
   };
   const parts = [schemePart(session), sliders(spec.sliders)];
@@ -55,6 +55,27 @@ function sliderRow(typeset, { symbol, label }, value, range) {
   const name = html("span", {}, inline(typeset, symbol), html("span", { class: "pl-caption" }, label));
   range.ariaLabel = label;
   return html("div", { class: "pl-slider" }, name, value, range);
+}
+
+/**
+ * @param {Session} session
+ * @param {Parameter} parameter
+ * @returns {Part}
+ */
+function optionsPart(session, { name, label, options }) {
+  const buttons = options.map((option, rank) => {
+    const element = button("", () => session.update({ parameters: { [name]: rank } }));
+    element.append(inline(session.spec.typeset, option));
+    return Object.assign(element, { ariaLabel: option.replace(/\\(vec|mathrm)|[$\\{}_]/g, "") });
+  });
+  const caption = html("span", { class: "pl-caption" }, label);
+  return {
+    element: html("div", { class: "pl-row", role: "group", "aria-label": label }, caption, ...buttons),
+    update: () =>
+      buttons.forEach((each, rank) =>
+        setAttribute(each, "aria-pressed", session.state.parameters[name] === rank),
+      ),
+  };
 }
 
 /**

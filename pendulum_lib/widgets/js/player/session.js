@@ -17,6 +17,8 @@ export function refusal(parameter, value) {
   const [low, high] = [parameter.domain[0] ?? -Infinity, parameter.domain[1] ?? Infinity];
   const subject = `Le réglage «\u00a0${parameter.label}\u00a0»`;
   if (!Number.isFinite(value)) return `${subject} attend un nombre, comme 1,5.`;
+  if (parameter.options.length && !(value in parameter.options))
+    return `${subject} attend le rang d’une option.`;
   if (parameter.strict ? low < value && value < high : low <= value && value <= high) return "";
   return `${subject} ne peut pas valoir ${formatQuantity(parameter, value)}\u00a0: ${parameter.remedy}.`;
 }

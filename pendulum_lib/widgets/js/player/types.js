@@ -25,6 +25,7 @@
  * @property {[number | null, number | null]} domain
  * @property {boolean} strict
  * @property {string} remedy
+ * @property {string[]} options If any, the value is the rank of one.
  * @typedef {Quantity & Range} Parameter
  */
 

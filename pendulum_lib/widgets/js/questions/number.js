@@ -80,13 +80,13 @@ export function judgeNumber({ unit: unitName, tolerance }, { expected, mistakes 
 }
 
 /**
- * A radian may be left out of a compound unit, as in s⁻¹ for rad/s.
+ * In a compound unit, radians are optional: s⁻¹ for rad/s, kg·m²·rad/s for kg·m²/s.
  * @param {Unit} given
  * @param {Unit} wanted
  */
 function suits(given, wanted) {
-  const implied = given.angle === 0 && !given.hertz && !alike(wanted.dimension, NONE);
-  return alike(given.dimension, wanted.dimension) && (given.angle === wanted.angle || implied);
+  const optional = !given.hertz && !wanted.hertz && !alike(wanted.dimension, NONE);
+  return alike(given.dimension, wanted.dimension) && (given.angle === wanted.angle || optional);
 }
 
 /** @param {Unit} unit */
