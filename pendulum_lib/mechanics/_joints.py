@@ -41,6 +41,8 @@ def joint(
     """
     if kind not in FREEDOMS:
         raise ValueError(french.unknown("Liaison", kind, FREEDOMS))
+    if not isinstance(name, str):
+        raise TypeError(f'Le nom de la liaison vaut {name!r} : donnez un texte, comme "01".')
     if axis not in ("x", "y", "z"):
         raise ValueError(french.unknown("Axe", axis, "xyz"))
     if (kind == "hélicoïdale") == (pitch == 0):

@@ -7,7 +7,7 @@ from functools import reduce
 import sympy as sp
 from sympy.physics.vector import Point, ReferenceFrame, Vector
 
-from ._lagrange import listed, time_derivative
+from ._lagrange import distinct, listed, time_derivative
 from ._solids import Solid
 from ._torsors import ZERO, Torsor, as_vector, between, tidied
 
@@ -26,7 +26,7 @@ class Galilean:
     """
 
     def __init__(self, *coordinates: sp.Symbol) -> None:
-        self.coordinates = listed(coordinates, "coordonnées") if coordinates else []
+        self.coordinates = distinct(coordinates) if coordinates else []
         self.basis, self.O = _basis("0"), Point("O")
         self.x, self.y, self.z = self.basis.x, self.basis.y, self.basis.z
 
@@ -42,7 +42,12 @@ class Galilean:
 
     def rotation(self, basis: ReferenceFrame) -> Vector:
         """Ω(basis/0)."""
-        return basis.ang_vel_in(self.basis)
+        try:
+            return basis.ang_vel_in(self.basis)
+        except (AttributeError, ValueError):
+            raise ValueError(
+                f"{basis} n'est pas une base de ce référentiel : créez-la avec R0.turned(…)."
+            ) from None
 
     def derivative(self, vector: Vector) -> Vector:
         """The time derivative in this frame: that in each vector's own basis, plus Ω ∧ the vector."""
@@ -79,10 +84,11 @@ class Galilean:
 
     def pfd(self, solids: Sequence[Solid], actions: Sequence[Torsor]) -> "Balance":
         """Isolate `solids` together, under the `actions` of what is outside them."""
-        if isinstance(solids, Solid) or not all(isinstance(action, Torsor) for action in actions):
+        # Checking an iterator would use it up, and leave the solids without any action.
+        outer = tuple(actions) if isinstance(actions, Iterable) else (None,)
+        if isinstance(solids, Solid) or not all(isinstance(action, Torsor) for action in outer):
             raise TypeError("Donnez une liste de solides, puis une liste de torseurs : R0.pfd([S], [poids]).")
-        dynamic = self.dynamic(*solids)
-        return Balance(dynamic, tuple(actions), self.basis)
+        return Balance(self.dynamic(*solids), outer, self.basis)
 
     def _kinetic(self, solid: Solid) -> Torsor:
         spin = solid.inertia * self.rotation(solid.basis).to_matrix(solid.inertia_basis)
@@ -121,7 +127,9 @@ def solve(equations: Sequence[sp.Eq], unknowns: Sequence[sp.Symbol]) -> dict[sp.
     >>> solve([sp.Eq(a, 3 - T), sp.Eq(a, 2 * T)], [a, T])
     {a: 2, T: 1}
     """
-    unknowns = listed(unknowns, "inconnues")
+    unknowns = distinct(unknowns, "inconnues")
+    # SymPy turns an equation between numbers into True or False.
+    equations = [sp.S.One if e is sp.false else e for e in listed(equations, "équations")]
     balances = [e.lhs - e.rhs if isinstance(e, sp.Eq) else e for e in equations if e is not sp.true]
     try:
         matrix, vector = sp.linear_eq_to_matrix([sp.expand(balance) for balance in balances], unknowns)
@@ -132,7 +140,9 @@ def solve(equations: Sequence[sp.Eq], unknowns: Sequence[sp.Symbol]) -> dict[sp.
     reduced, pivots = matrix.row_join(vector).rref(simplify=True)
     if len(unknowns) in pivots:
         raise ValueError(f"Aucune valeur de {unknowns} ne convient : il manque une inconnue ou une action.")
-    if free := [unknown for i, unknown in enumerate(unknowns) if i not in pivots]:
+    if loose := [i for i in range(len(unknowns)) if i not in pivots]:
+        tied = [i for row, i in enumerate(pivots) if any(sp.simplify(reduced[row, j]) != 0 for j in loose)]
+        free = [unknowns[i] for i in sorted(loose + tied)]
         raise ValueError(
             f"Ces équations ne déterminent pas {', '.join(map(str, free))} : ajoutez une projection, "
             "un isolement ou une loi de frottement. Sinon, le modèle est hyperstatique."
