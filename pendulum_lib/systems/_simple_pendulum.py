@@ -1,0 +1,197 @@
+"""A point mass on a massless rod, released from rest.
+
+x0 points down and y0 to the right, so theta counts anticlockwise from the downward vertical. The rod
+lies along x1, and its force N counts positive in tension.
+"""
+
+from functools import cache
+from math import pi, radians
+
+import sympy as sp
+
+from .. import scene as sc
+from ..mechanics import Galilean, Solid, dot, joint, solve
+from ..simulation import POSITIVE, Domain, Mode, Output, Parameter, Result, State, System, t
+from ._elliptic import elliptic_k
+
+g, m, L, theta0, theta, theta_linear, N = sp.symbols("g m L theta0 theta theta_linear N")
+omega0, period, small_angle_period, excess = sp.symbols("omega0 period small_angle_period excess")
+K, K_curve = sp.symbols("K K_curve")
+theta_dot = dot(theta)
+
+WIDEST = radians(175)
+# The amplitude along the plotted curve, whose samples crowd where it steepens.
+AMPLITUDE = radians(179) * sc.u * (2 - sc.u)
+
+
+def simple_pendulum(**values: float) -> System:
+    """The pendulum of exercise 3.1.
+
+    Parameters: g, m, L, theta0. In a run: theta, theta_dot, theta_linear (the small-angle motion), N.
+    Results: period, small_angle_period, excess (of the first over the second, as a fraction).
+
+    >>> round(simple_pendulum().results["period"], 4)
+    2.1529
+    """
+    return _declaration().with_values(**values)
+
+
+@cache
+def _declaration() -> System:
+    R0 = Galilean(theta)
+    B1 = R0.turned("1", theta, R0.z)
+    bob = Solid("1", B1, R0.O.locatenew("G", L * B1.x), m)
+    pin = joint("pivot", "01", R0.O, B1, "z")
+    balance = R0.pfd([bob], [bob.weight(g * R0.x), pin])
+    solution = solve(balance.equations(R0.O, B1), [dot(theta_dot), *pin.unknowns])
+    amplitudes = Domain(-pi, pi, strict=True)
+
+    return System(
+        name="simple_pendulum",
+        title="Pendule simple",
+        parameters=[
+            Parameter(g, "pesanteur", "m/s²", 9.81, (1, 25), POSITIVE, increment=0.01),
+            Parameter(m, "masse", "kg", 1, (0.2, 5), POSITIVE, increment=0.1),
+            Parameter(L, "longueur de la tige", "m", 1, (0.2, 3), POSITIVE, increment=0.05),
+            Parameter(
+                theta0,
+                "angle de lâcher",
+                "rad",
+                pi / 3,
+                (-WIDEST, WIDEST),
+                amplitudes,
+                pi / 180,
+                shown_in="°",
+            ),
+        ],
+        states=[
+            State(theta, "angle", "rad", theta0, shown_in="°"),
+            State(theta_dot, "vitesse angulaire", "rad/s", 0),
+        ],
+        modes=[Mode({theta: theta_dot, theta_dot: solution[dot(theta_dot)]})],
+        definitions={
+            omega0: sp.sqrt(g / L),
+            **elliptic_k(K, sp.cos(theta0 / 2)),
+            **elliptic_k(K_curve, sp.cos(AMPLITUDE / 2)),
+        },
+        outputs=[
+            Output(N, "traction de la tige", "N", -pin.resultant.dot(B1.x).subs(solution)),
+            Output(
+                theta_linear,
+                "angle du modèle linéaire",
+                "rad",
+                theta0 * sp.cos(omega0 * t),
+                shown_in="°",
+                tex=r"\theta_{\mathrm{lin}}",
+            ),
+        ],
+        declared_results=[
+            Result(period, "période", "s", 4 * K / omega0, tex="T"),
+            Result(small_angle_period, "période aux petits angles", "s", 2 * sp.pi / omega0, tex="T_0"),
+            Result(excess, "écart relatif", "", 2 * K / sp.pi - 1, shown_in="%", tex="T/T_0 - 1"),
+        ],
+        view=_view(),
+    )
+
+
+def _scene() -> sc.Scene:
+    origin, down = sc.point(0, 0), -sp.pi / 2
+    along = sc.polar(1, down + theta)
+    G, ghost = L * along, sc.polar(L, down + theta_linear)
+    radius, scale = L * (0.05 + 0.035 * sp.cbrt(m)), 0.24 * L / (m * g)
+    forces = [
+        sc.vector(G, (0, -m * g * scale), r"m\vec{g}"),
+        sc.vector(origin, -N * scale * along, r"\vec{F}_{0 \to 1}"),
+    ]
+    return sc.Scene(
+        [
+            sc.Disc(origin, L, fill=None, width=1, color="grid"),
+            sc.Path(
+                [sc.polar(L, down + theta0 * (2 * sc.u - 1))], 61, width=1.5, color="solid1", opacity=0.5
+            ),
+            sc.Path([origin, (0, -1.12 * L)], width=1, dashed=True, color="muted"),
+            sc.fixed_pivot(origin, 0.12 * L),
+            sc.group(
+                sc.Path([origin, ghost], width=2, dashed=True, color="solid2"),
+                sc.Disc(ghost, radius, fill=0.12, color="solid2"),
+                layer="linear",
+            ),
+            sc.angle(origin, down, down + theta, 0.36 * L, r"\theta"),
+            sc.rod(origin, G),
+            sc.ball(G, radius),
+            sc.pivot(origin),
+            sc.group(forces, layer="forces"),
+        ],
+        "Un pendule bleu oscille autour d'un pivot. Un pendule orange suit le modèle des petits angles.",
+        size=(2.45 * L, 2.75 * L),
+        center=(0, -0.13 * L),
+        handles=[sc.Handle(G, {theta0: sp.atan2(sc.pointer[0], -sc.pointer[1])})],
+    )
+
+
+def _orbit(amplitude: sp.Expr) -> list[sp.Matrix]:
+    """The closed curve of constant energy, in degrees and rad/s."""
+    k, phase = sp.sin(amplitude / 2), 2 * sp.pi * sc.u
+    return [sc.point(sp.deg(2 * sp.asin(k * sp.sin(phase))), 2 * omega0 * k * sp.cos(phase))]
+
+
+def _phase_portrait() -> sc.Plot:
+    phase = 2 * sp.pi * sc.u
+    ellipse = (sp.deg(theta0) * sp.cos(phase), omega0 * theta0 * sp.sin(phase))
+    linear = (sp.deg(theta_linear), -omega0 * theta0 * sp.sin(omega0 * t))
+    return sc.Plot(
+        [
+            [sc.Path(_orbit(sp.rad(degrees)), 61, width=1, color="grid") for degrees in (45, 90, 135)],
+            sc.Path(_orbit(sp.pi), 61, width=1, color="muted", legend="séparatrice"),
+            sc.group(
+                sc.Path([ellipse], 61, dashed=True, color="solid2", legend="linéaire"),
+                sc.Disc(linear, pixels=3, color="solid2"),
+                layer="linear",
+            ),
+            sc.Path(_orbit(theta0), 121, width=2, color="solid1", legend="exact"),
+            sc.Disc((sp.deg(theta), theta_dot), pixels=4, color="solid1"),
+        ],
+        "Portrait de phase : l'ellipse du modèle linéaire, et la courbe exacte, dans la séparatrice.",
+        sc.Axis(r"$\theta$", "°", (-190, 190)),
+        sc.Axis(r"$\dot{\theta}$", "rad/s", (-3.2 * omega0, 3.2 * omega0)),
+    )
+
+
+def _period_plot() -> sc.Plot:
+    return sc.Plot(
+        [
+            sc.Path([(0, 1), (180, 1)], dashed=True, color="solid2", layer="linear"),
+            sc.Path([(sp.deg(AMPLITUDE), 2 * K_curve / sp.pi)], 61, width=2, color="solid1"),
+            sc.Disc((sp.deg(abs(theta0)), 1 + excess), pixels=4, color="solid1"),
+        ],
+        "La période croît lentement avec l'amplitude, puis diverge à l'approche de 180 degrés.",
+        sc.Axis("Amplitude", "°", (0, 180)),
+        sc.Axis("$T/T_0$", "", (0.8, 3.1)),
+    )
+
+
+def _view() -> sc.View:
+    return sc.View(
+        scene=_scene(),
+        plots=[_phase_portrait(), _period_plot()],
+        duration=10 * small_angle_period,
+        sliders=["theta0", "L", "m"],
+        more_sliders=["g"],
+        readouts=["period", "small_angle_period", "excess", "N"],
+        regimes=[
+            (sp.Eq(theta0, 0), "Équilibre : écartez la masse de la verticale."),
+            (excess < 0.01, "Petites oscillations : le modèle linéaire donne la période à 1 % près."),
+            (
+                abs(theta0) <= pi / 2 + 1e-9,
+                "Grandes oscillations : le pendule retarde sur le modèle linéaire.",
+            ),
+            (sp.true, "Au-dessus de l'horizontale : la tige est comprimée en haut de la course."),
+        ],
+        layers=[sc.Layer("linear", "Modèle linéaire"), sc.Layer("forces", "Forces", False)],
+        presets={
+            "Horloge": {"theta0": radians(5)},
+            "À l'horizontale": {"theta0": pi / 2},
+            "Presque debout": {"theta0": WIDEST},
+        },
+        still_time=2.3,
+    )
