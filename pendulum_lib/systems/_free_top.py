@@ -1,0 +1,129 @@
+"""A rigid body on which nothing acts, seen from the frame where its centre is at rest.
+
+I1 < I2 < I3 are its principal moments, and omega1 to omega3 the components of its rotation on their axes.
+Its attitude is the unit quaternion (q0, q1, q2, q3); its axes start along those of the frame.
+"""
+
+from functools import cache
+
+import sympy as sp
+
+from ..mechanics import Galilean, Solid, dot, force, inertia, solve
+from ..simulation import POSITIVE, Condition, Event, Mode, Parameter, Result, State, System
+from ._elliptic import elliptic_k
+from ._free_top_view import ATTITUDE, MOMENTS, OMEGA, START, angular_momentum, energy, gap, m, view
+
+I1, I2, I3 = MOMENTS
+QUATERNION = sp.symbols("q0:4")
+flip_interval, growth_rate, linear_rates, K, larger = sp.symbols(
+    "flip_interval growth_rate linear_rates K larger"
+)
+
+
+def free_top(**values: float) -> System:
+    """The free asymmetric top of problem 3.5.
+
+    Parameters: I1, I2, I3, omega1_0, omega2_0, omega3_0. In a run: omega1, omega2, omega3, q0 to q3, and
+    the event flip, a zero of omega2. Results: energy, angular_momentum, flip_interval (NaN on the
+    separatrix), its elliptic parameter m, and linear_rates for a steady spin omega2_0 about each axis:
+    two angular frequencies, on either side of growth_rate.
+
+    >>> round(free_top().results["flip_interval"], 4)
+    2.087
+    """
+    return _declaration().with_values(**values)
+
+
+def _euler_equations() -> sp.Matrix:
+    """The rates of omega. Any frame will do, so take the one along the body's axes at this instant."""
+    R0 = Galilean(*OMEGA)
+    B1 = R0.turned("1", 0, R0.z)
+    axes = (B1.x, B1.y, B1.z)
+    B1.set_ang_vel(R0.basis, OMEGA[0] * B1.x + OMEGA[1] * B1.y + OMEGA[2] * B1.z)
+    balance = R0.pfd([Solid("1", B1, R0.O, 1, inertia(*MOMENTS))], [force(R0.O, 0)])
+    rates = solve([balance.moment(R0.O, axis) for axis in axes], [dot(omega) for omega in OMEGA])
+    return sp.Matrix(list(rates.values()))
+
+
+def _linear_rates(rates: sp.Matrix) -> list[sp.Expr]:
+    """About each axis, the modulus of the two opposite eigenvalues."""
+    jacobian = rates.jacobian(OMEGA)
+    squares = [jacobian[i - 1, i - 2] * jacobian[i - 2, i - 1] for i in range(3)]
+    return [sp.sqrt(abs(square.subs(dict.fromkeys(OMEGA, START[1])))) for square in squares]
+
+
+def _elliptic_definitions() -> dict[sp.Symbol, sp.Expr]:
+    w1, w2, w3 = (omega**2 for omega in START)
+    P = I1 * (I3 - I1) * w1 + I2 * (I3 - I2) * w2
+    Q = I2 * (I2 - I1) * w2 + I3 * (I3 - I1) * w3
+    return {
+        # σ² − 2 E I2 without its large terms, which cancel. Its sign tells which axis the polhode circles.
+        gap: I3 * (I3 - I2) * w3 - I1 * (I2 - I1) * w1,
+        larger: sp.Max((I2 - I1) * P, (I3 - I2) * Q),
+        **elliptic_k(K, sp.sqrt((I3 - I1) * abs(gap) / larger)),
+    }
+
+
+def _parameters() -> list[Parameter]:
+    moments = [(0.002, (0.0012, 0.006)), (0.007, (0.0061, 0.0079)), (0.008, (0.0071, 0.0089))]
+    return [
+        *(
+            Parameter(MOMENTS[i], f"moment d'inertie, axe {i + 1}", "kg·m²", value, slider, POSITIVE, 1e-4)
+            for i, (value, slider) in enumerate(moments)
+        ),
+        *(
+            Parameter(START[i], f"rotation initiale, axe {i + 1}", "rad/s", value, (0, 12), increment=0.05)
+            for i, value in enumerate((0.1, 10, 0.05))
+        ),
+    ]
+
+
+def _results(rates: sp.Matrix) -> list[Result]:
+    start = sp.Matrix(START)
+    momentum, linear = sp.diag(*MOMENTS) * start, _linear_rates(rates)
+    interval = 2 * K * sp.sqrt(I1 * I2 * I3 / larger)
+    return [
+        Result(energy, "énergie cinétique", "J", momentum.dot(start) / 2, tex="E_c"),
+        Result(
+            angular_momentum, "moment cinétique", "kg·m²/s", sp.sqrt(momentum.dot(momentum)), tex=r"\sigma"
+        ),
+        Result(m, "paramètre elliptique", "", 1 - (I3 - I1) * abs(gap) / larger, tex="k^2"),
+        Result(flip_interval, "durée entre deux zéros de ω₂", "s", interval, tex=r"\tau"),
+        Result(growth_rate, "taux de croissance", "1/s", linear[1], tex=r"\lambda"),
+        Result(linear_rates, "taux des équations linéarisées", "1/s", tuple(linear), tex=r"|s|"),
+    ]
+
+
+@cache
+def _declaration() -> System:
+    rates = _euler_equations()
+    attitude = sp.Quaternion(*QUATERNION)
+    turning = (attitude * sp.Quaternion(0, *OMEGA)).to_Matrix() / 2
+    return System(
+        name="free_top",
+        title="Solide libre : l'effet Dzhanibekov",
+        parameters=_parameters(),
+        conditions=[
+            Condition((I1 < I2) & (I2 < I3), "Numérotez les axes par moments d'inertie croissants."),
+            # The margin lets a flat plate through, whichever way its sum rounds.
+            Condition(
+                (I1 + I2) * (1 + 1e-12) >= I3, "Aucun moment d'inertie ne dépasse la somme des deux autres."
+            ),
+        ],
+        states=[
+            *(State(OMEGA[i], f"rotation, axe {i + 1}", "rad/s", START[i]) for i in range(3)),
+            *(
+                State(q, f"quaternion d'attitude, terme {i}", "", int(i == 0))
+                for i, q in enumerate(QUATERNION)
+            ),
+        ],
+        modes=[
+            Mode(
+                dict(zip((*OMEGA, *QUATERNION), (*rates, *turning), strict=True)),
+                events=[Event("flip", OMEGA[1])],
+            )
+        ],
+        definitions=_elliptic_definitions() | dict(zip(ATTITUDE, attitude.to_rotation_matrix(), strict=True)),
+        declared_results=_results(rates),
+        view=view(),
+    )

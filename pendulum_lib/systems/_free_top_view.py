@@ -1,0 +1,136 @@
+"""The free top as a T-handle tumbling in space, above its ellipsoid of energy held still."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from .. import scene as sc
+
+MOMENTS, OMEGA = sp.symbols("I1:4"), sp.symbols("omega1:4")
+START = sp.symbols("omega1_0 omega2_0 omega3_0")
+ATTITUDE = sp.ImmutableMatrix(3, 3, sp.symbols("A1:4(1:4)"))
+energy, angular_momentum, gap, m = sp.symbols("energy angular_momentum gap m")
+
+COLORS = ("solid1", "solid2", "solid3")
+NAMES = [rf"\vec{{e}}_{i}" for i in (1, 2, 3)]
+HANDLE, ELLIPSOID = sc.point(0, 0, 1.25), sc.point(0, 0, -1.55)
+# The body's axes in the lower drawing: the long one across the screen, the unstable one towards the reader.
+STILL = sp.ImmutableMatrix([[0, 1, 0], [-1, 0, 0], [0, 0, 1]])
+COS, SIN = sp.cos(2 * sp.pi * sc.u), sp.sin(2 * sp.pi * sc.u)
+TINY = 1e-30  # keeps directions finite for a body at rest
+
+
+def _turned(points: Sequence[Sequence[sp.Expr]], color: str) -> sc.Surface:
+    return sc.Surface([HANDLE + ATTITUDE * sc.point(point) for point in points], 13, color=color)
+
+
+def _handle() -> sc.Drawing:
+    grip = [(0, 0.13), (0.2, 0.13), (0.45, 0.15), (0.7, 0.15), (0.85, 0.11), (0.85, 0)]
+    stem = [
+        (-0.07, 0.085),
+        (0.15, 0.085),
+        (0.35, 0.085),
+        (0.55, 0.085),
+        (0.55, 0.13),
+        (0.78, 0.13),
+        (0.78, 0),
+    ]
+    rotation = sc.point(OMEGA)
+    momentum = sp.diag(*MOMENTS) * sc.point(START) / (angular_momentum + TINY)
+    tips = [(0.85, -0.2, 0), (0, 0.78, 0), (0, 0, 0)]
+    axes = [
+        sc.vector(HANDLE + ATTITUDE * sc.point(tip), ATTITUDE[:, i] * (0.3, 0.3, 0.7)[i], NAMES[i], COLORS[i])
+        for i, tip in enumerate(tips)
+    ]
+    spin = ATTITUDE * rotation / sp.sqrt(rotation.dot(rotation) + TINY)
+    return [
+        [_turned([(side * x, r * COS - 0.2, r * SIN) for x, r in grip], "solid1") for side in (1, -1)],
+        _turned([(r * COS, y, r * SIN) for y, r in stem], "solid2"),
+        sc.Path([HANDLE - 1.5 * momentum, HANDLE + 1.2 * momentum], width=1, dashed=True, color="energy"),
+        sc.vector(HANDLE + 1.2 * momentum, 0.4 * momentum, r"\vec{\sigma}", "energy"),
+        sc.Trace(HANDLE + 0.78 * ATTITUDE[:, 1], seconds=0.7, color="solid2", width=1.5),
+        sc.group(axes, layer="axes"),
+        sc.group(sc.vector(HANDLE, 1.3 * spin, r"\vec{\Omega}", "motion"), layer="rotation"),
+    ]
+
+
+def _on_ellipsoid(*direction: sp.Expr) -> sp.Matrix:
+    """The point of the drawn ellipsoid for the unit vector of components ωk √(Ik/2E)."""
+    mean = sp.sqrt(MOMENTS[0] * MOMENTS[2])
+    radii = [1.05 * sp.sqrt(mean / moment) for moment in MOMENTS]
+    return ELLIPSOID + STILL * sc.point([radius * x for radius, x in zip(radii, direction, strict=True)])
+
+
+def _polhodes() -> sc.Drawing:
+    I1, I2, I3 = MOMENTS
+    # The direction, in the plane of axes 1 and 3, through which a separatrix passes.
+    c1, c3 = sp.sqrt((I3 - I2) / (I3 - I1)), sp.sqrt((I2 - I1) / (I3 - I1))
+    curves = []
+    for side in (1, -1):
+        separatrix = _on_ellipsoid(c1 * COS, SIN, side * c3 * COS)
+        curves.append(sc.Path([separatrix], 49, width=1.2, dashed=True))
+        style = {"width": 1.2, "opacity": 0.9 if side > 0 else 0.4}
+        for size in (0.45, 0.8):
+            x1, x2, x3 = size * c1 * COS, size * SIN, size * c3 * COS
+            about_1 = _on_ellipsoid(side * sp.sqrt(1 - x2**2 - x3**2), x2, x3)
+            about_3 = _on_ellipsoid(x1, x2, side * sp.sqrt(1 - x1**2 - x2**2))
+            curves += [
+                sc.Path([about_1], 37, color="solid1", **style),
+                sc.Path([about_3], 37, color="solid3", **style),
+            ]
+    return curves
+
+
+def _ellipsoid() -> sc.Drawing:
+    latitudes = [(sp.cos(sp.pi * i / 12).evalf(6), sp.sin(sp.pi * i / 12).evalf(6)) for i in range(13)]
+    skin = [_on_ellipsoid(c, s * COS, s * SIN) for c, s in latitudes]
+    now = _on_ellipsoid(
+        *(omega * sp.sqrt(moment / (2 * energy + TINY)) for omega, moment in zip(OMEGA, MOMENTS, strict=True))
+    )
+    return [
+        sc.Surface(skin, 19, color="muted", opacity=0.12),
+        _polhodes(),
+        [
+            sc.vector(_on_ellipsoid(*sp.eye(3)[:, i]), STILL[:, i] * (0.3, 0.9, 0.3)[i], NAMES[i], COLORS[i])
+            for i in range(3)
+        ],
+        sc.Trace(now, color="motion", width=2.5),
+        sc.vector(ELLIPSOID, now - ELLIPSOID, r"\vec{\Omega}", "motion"),
+    ]
+
+
+def view() -> sc.View:
+    scene = sc.Scene(
+        [_handle(), _ellipsoid()],
+        "En haut, une poignée en T tourne dans l'espace. En bas, dans les axes de la poignée, la pointe du "
+        "vecteur rotation décrit une polhodie sur l'ellipsoïde d'énergie.",
+        size=(4.4, 5.5),
+        camera=sc.Camera(-0.45, 0.3),
+    )
+    curves = [(OMEGA[i], rf"$\omega_{i + 1}$", COLORS[i]) for i in range(3)]
+    starts = {"Axe 1": (10, 0.5, 0.5), "Axe 2": (0.1, 10, 0.05), "Axe 3": (0.5, 0.5, 10)}
+    return sc.View(
+        scene=scene,
+        plots=[
+            sc.time_plot(
+                sc.Axis("Rotation", "rad/s"),
+                "Les trois composantes de la rotation au cours du temps.",
+                *curves,
+            )
+        ],
+        duration=8,
+        speed=0.5,
+        sliders=[omega.name for omega in START],
+        more_sliders=[moment.name for moment in MOMENTS],
+        readouts=["flip_interval", "energy", "angular_momentum"],
+        regimes=[
+            (energy <= 0, "Le solide est immobile."),
+            (sp.Eq(gap, 0), "Sur la séparatrice : le moindre écart déclencherait des retournements."),
+            (m > 0.9, "La polhodie frôle l'axe 2, instable : la poignée se retourne sans fin."),
+            (gap < 0, "La polhodie entoure l'axe 1 : la rotation autour de cet axe est stable."),
+            (sp.true, "La polhodie entoure l'axe 3 : la rotation autour de cet axe est stable."),
+        ],
+        layers=[sc.Layer("axes", "Axes de la poignée"), sc.Layer("rotation", "Sa rotation", False)],
+        presets={label: dict(zip(map(str, START), start, strict=True)) for label, start in starts.items()},
+        still_time=3.0,
+    )
