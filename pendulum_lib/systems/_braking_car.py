@@ -1,0 +1,217 @@
+"""A car that brakes in a straight line, and the load that passes from its rear axle to its front one.
+
+It moves towards +x, with y up, and gamma > 0 slows it. G is at `a` behind the front contact A and at `h`
+above the road. Loads are per axle. They are those that the deceleration would need, even past `gamma_max`:
+a negative N_rear means that the rear lifts. Pitch, the inertia of the wheels and the air are neglected.
+"""
+
+from functools import cache
+
+import sympy as sp
+
+from .. import scene as sc
+from ..mechanics import Galilean, Solid, dot, force, solve
+from ..simulation import NON_NEGATIVE, POSITIVE, Condition, Parameter, Result, System
+
+g, M, L, a, h, gamma, f = sp.symbols("g M L a h gamma f")
+N_front, N_rear, T, transfer, front_share = sp.symbols("N_front N_rear T transfer front_share")
+gamma_grip, gamma_rear_lift, gamma_max = sp.symbols("gamma_grip gamma_rear_lift gamma_max")
+tilt, stretch = sp.symbols("tilt stretch")
+
+LIFTS = (gamma > gamma_rear_lift) & (gamma_rear_lift < gamma_grip)
+HARDEST = 14  # m/s², the end of the slider and of the plots
+TYRE = 0.32
+
+
+def braking_car(**values: float) -> System:
+    """The car of exercise 3.6.
+
+    Parameters: g, M, L (wheelbase), a, h, gamma (deceleration), f (grip).
+    Results: N_front, N_rear, T (braking force), transfer, front_share, gamma_grip, gamma_rear_lift,
+    gamma_max.
+
+    >>> round(braking_car().results["transfer"])
+    2281
+    """
+    return _declaration().with_values(**values)
+
+
+def _road_actions() -> dict[sp.Symbol, sp.Expr]:
+    x = sp.Symbol("x")
+    R0 = Galilean(x)
+    A = R0.O.locatenew("A", x * R0.x)
+    car = Solid("1", R0.basis, A.locatenew("G", -a * R0.x + h * R0.y), M)
+    # Both braking forces lie along the road, so only their sum T enters the equations.
+    road = [force(A, N_front * R0.y - T * R0.x), force(A.locatenew("B", -L * R0.x), N_rear * R0.y)]
+    balance = R0.pfd([car], [car.weight(-g * R0.y), *road])
+    pfd = [balance.resultant(R0.x), balance.resultant(R0.y), balance.moment(A, R0.z)]
+    return solve([equation.subs(dot(dot(x)), -gamma) for equation in pfd], [N_front, N_rear, T])
+
+
+@cache
+def _declaration() -> System:
+    road = _road_actions()
+    shifted = sp.expand(road[N_front] - road[N_front].subs(gamma, 0))
+    lift_off = solve([road[N_rear]], [gamma])[gamma]
+    return System(
+        name="braking_car",
+        title="Voiture au freinage",
+        parameters=[
+            Parameter(g, "pesanteur", "m/s²", 9.81, (1, 25), POSITIVE, increment=0.01),
+            Parameter(M, "masse", "kg", 1400, (600, 3000), POSITIVE, increment=50),
+            Parameter(L, "empattement", "m", 2.7, (2.2, 3.4), POSITIVE, increment=0.05),
+            Parameter(a, "recul de G", "m", 1.15, (0.6, 2), POSITIVE, increment=0.05),
+            Parameter(h, "hauteur de G", "m", 0.55, (0.35, 1.2), POSITIVE, increment=0.05),
+            Parameter(gamma, "décélération", "m/s²", 8, (0, HARDEST), NON_NEGATIVE, increment=0.1),
+            Parameter(f, "coefficient d'adhérence", "", 0.9, (0.1, 1.3), NON_NEGATIVE, increment=0.05),
+        ],
+        conditions=[Condition(a < L, "Le centre d'inertie doit se trouver entre les deux essieux.")],
+        definitions={tilt: sp.Piecewise((-0.09, LIFTS), (0, True)), stretch: 0.3 + h / 0.8},
+        declared_results=[
+            Result(N_front, "charge avant", "N", road[N_front], shown_in="kN", tex=r"N_{\mathrm{av}}"),
+            Result(N_rear, "charge arrière", "N", road[N_rear], shown_in="kN", tex=r"N_{\mathrm{ar}}"),
+            Result(T, "effort de freinage", "N", road[T], shown_in="kN"),
+            Result(transfer, "transfert de charge", "N", shifted, shown_in="kN", tex=r"\Delta N"),
+            Result(front_share, "part de l'avant", "", N_front / (M * g), shown_in="%", tex="k"),
+            Result(gamma_grip, "limite d'adhérence", "m/s²", f * g, tex=r"\gamma_{\mathrm{adh}}"),
+            Result(gamma_rear_lift, "limite de soulèvement", "m/s²", lift_off, tex=r"\gamma_{\mathrm{soul}}"),
+            Result(
+                gamma_max,
+                "décélération maximale",
+                "m/s²",
+                sp.Min(gamma_grip, gamma_rear_lift),
+                tex=r"\gamma_{\mathrm{max}}",
+            ),
+        ],
+        view=_view(road),
+    )
+
+
+def _on_car(x: sp.Expr, y: sp.Expr) -> sp.Matrix:
+    """A point of the car, which pivots about its front axle when the rear lifts."""
+    return sc.point(0, TYRE) + sp.rot_ccw_axis3(tilt) * sc.point(x, y - TYRE)
+
+
+def _panel(corners: list[tuple[float, float]], fill: float, color: str, width: float = 1.2) -> sc.Path:
+    """Corners are those of the default car: the body follows the wheelbase, and grows as G rises."""
+
+    def fitted(x: float, y: float) -> sp.Matrix:
+        along = x if x > -0.5 else x + 2.7 - L if x < -2.2 else -0.5 + (x + 0.5) * (L - 1) / 1.7
+        return _on_car(along, y if y < 0.65 else 0.65 + (y - 0.65) * stretch)
+
+    return sc.Path([fitted(*corner) for corner in corners], fill=fill, width=width, color=color)
+
+
+def _car() -> sc.Drawing:
+    arch = [(-0.39, 0.22), (-0.38, 0.44), (-0.27, 0.62), (-0.1, 0.7)]
+    arch += [(-x, y) for x, y in reversed(arch)]
+    nose = [(0.78, 0.22), (0.86, 0.32), (0.86, 0.56), (0.78, 0.74), (0.45, 0.86), (-0.3, 0.97)]
+    roof = [(-0.95, 1.38), (-1.25, 1.46), (-2.1, 1.46), (-2.7, 1.38), (-3.25, 1.0)]
+    tail = [(-3.38, 0.9), (-3.38, 0.62), (-3.45, 0.55), (-3.43, 0.32), (-3.3, 0.24)]
+    return [
+        _panel([*nose, *roof, *tail, *((x - 2.7, y) for x, y in arch), *arch], 0.28, "solid1", 2),
+        _panel([(-0.48, 0.97), (-1.02, 1.32), (-1.27, 1.38), (-1.58, 1.38), (-1.55, 0.98)], 0.04, "solid1"),
+        _panel([(-1.66, 0.98), (-1.69, 1.38), (-2.1, 1.38), (-2.58, 1.31), (-2.85, 1.02)], 0.04, "solid1"),
+        _panel([(-0.48, 0.97), (-0.5, 0.3), (-1.58, 0.3), (-1.6, 0.98)], 0.28, "solid1", 0.8),
+        _panel([(0.82, 0.63), (0.76, 0.74), (0.48, 0.8), (0.55, 0.66)], 0.3, "solid2"),
+        _panel([(-3.38, 0.9), (-3.12, 0.9), (-3.18, 0.76), (-3.38, 0.73)], 0.8, "force"),
+        [sc.wheel(_on_car(axle, TYRE), TYRE, 0.3) for axle in (0, -L)],
+    ]
+
+
+def _contact(x: sp.Expr, load: sp.Expr, name: str) -> sc.Drawing:
+    """The road's action and its cone, drawn under the road. Each axle brakes in proportion to its load."""
+    at, arrow = sc.point(x, 0), sc.point(-gamma / g, 1) * 1.25 * sp.Min(load / (M * g), 1)
+    edges = [at + sc.polar(0.95, -sp.pi / 2 + side * sp.atan(f)) for side in (1, -1)]
+    return [
+        sc.Path([at, *edges], fill=1, width=1, color="force", opacity=0.16),
+        sc.vector(at - arrow, arrow),
+        sc.Label(at - arrow, rf"$\vec{{F}}_{{\mathrm{{{name}}}}}$", (0.4, -1), color="force"),
+    ]
+
+
+def _scene() -> sc.Scene:
+    G, top = _on_car(-a, h), 1 + 0.81 * stretch
+    forces = [
+        _contact(0, N_front, "av"),
+        sc.group(_contact(-L, N_rear, "ar"), when=N_rear > 0),
+        sc.vector(G, (0, -1.25), r"M\vec{g}"),
+    ]
+    return sc.Scene(
+        [
+            sc.ground((-L - 1, 0), (1.5, 0), 40),
+            _car(),
+            sc.group(forces, layer="forces"),
+            sc.vector((-0.1, top), (0.9, 0), r"\vec{V}", "motion"),
+            sc.group(sc.vector((-0.4, top), (-gamma / 8, 0), r"\vec{\Gamma}", "energy"), when=gamma > 0),
+            sc.Disc(G, pixels=3),
+            sc.Label(G, "$G$", (1, 1)),
+        ],
+        "Une voiture qui freine, avec son poids, les actions de la route et leurs cônes d'adhérence.",
+        size=(L + 3.1, top + 2),
+        center=(0.5 - L / 2, top / 2 - 0.7),
+        handles=[sc.Handle(G, {a: -sc.pointer[0], h: sc.pointer[1]})],
+    )
+
+
+def _loads_plot(road: dict[sp.Symbol, sp.Expr]) -> sc.Plot:
+    def line(load: sp.Symbol, start: sp.Expr, end: sp.Expr) -> list[tuple[sp.Expr, sp.Expr]]:
+        return [(rate, road[load].subs(gamma, rate) / 1000) for rate in (start, end)]
+
+    limit, weight = sp.Min(gamma_max, HARDEST), M * g / 1000
+    axles = [(N_front, r"$N_{\mathrm{av}}$", "solid1"), (N_rear, r"$N_{\mathrm{ar}}$", "solid2")]
+    low, high = -0.2 * weight, 1.2 * weight
+    beyond = [(limit, low), (HARDEST, low), (HARDEST, high), (limit, high)]
+    return sc.Plot(
+        [
+            sc.Path(beyond, fill=1, width=0.5, color="muted", opacity=0.15),
+            sc.Path([(0, 0), (HARDEST, 0)], width=1),
+            [sc.Path(line(N, 0, limit), width=2.5, color=color, legend=name) for N, name, color in axles],
+            [sc.Path(line(N, limit, HARDEST), dashed=True, color=color) for N, _, color in axles],
+            [sc.Disc((gamma, N / 1000), pixels=4, color=color) for N, _, color in axles],
+        ],
+        "La charge avant croît avec la décélération, et la charge arrière décroît d'autant.",
+        sc.Axis(r"$\gamma$", "m/s²", (0, HARDEST)),
+        sc.Axis("Charges", "kN", (low, high)),
+    )
+
+
+def _limits_plot() -> sc.Plot:
+    height = 0.3 + sc.u
+    lift_off = gamma_rear_lift * h / height
+    # The first and last samples come down to the axis, to close the region.
+    edge = sp.Piecewise((sp.Min(gamma_grip, lift_off), abs(sc.u - 0.5) < 0.499), (0, True))
+    return sc.Plot(
+        [
+            sc.Path([(height, edge)], 200, fill=1, width=0.5, color="motion", opacity=0.15),
+            sc.Path([(0.3, gamma_grip), (1.3, gamma_grip)], dashed=True, color="force", legend="adhérence"),
+            sc.Path([(height, lift_off)], 40, width=2, color="energy", legend="soulèvement"),
+            sc.Disc((h, gamma), pixels=4),
+        ],
+        "La limite d'adhérence ne dépend pas de la hauteur de G ; celle de soulèvement baisse quand G monte.",
+        sc.Axis("$h$", "m", (0.3, 1.3)),
+        sc.Axis(r"$\gamma$", "m/s²", (0, 1.6 * HARDEST)),
+    )
+
+
+def _view(road: dict[sp.Symbol, sp.Expr]) -> sc.View:
+    return sc.View(
+        scene=_scene(),
+        plots=[_loads_plot(road), _limits_plot()],
+        duration=0,
+        sliders=["gamma", "h", "a", "f"],
+        more_sliders=["M", "L", "g"],
+        readouts=["N_front", "N_rear", "transfer", "gamma_max"],
+        regimes=[
+            (LIFTS, "L'arrière se soulève : pour le retenir, la route devrait tirer sur les roues."),
+            (gamma > gamma_grip, "Les pneus glissent : ce freinage demanderait des actions hors des cônes."),
+            (gamma > 0, "Les pneus adhèrent : l'avant gagne la charge que perd l'arrière."),
+            (sp.true, "Sans freinage, le poids se répartit comme à l'arrêt."),
+        ],
+        layers=[sc.Layer("forces", "Forces")],
+        presets={
+            "Sans freiner": {"gamma": 0},
+            "Route mouillée": {"f": 0.5, "gamma": 6},
+            "Chargée haut, à l'avant": {"a": 0.8, "h": 1.1, "gamma": 7.5},
+        },
+    )
