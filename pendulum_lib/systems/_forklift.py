@@ -1,0 +1,220 @@
+"""A counterbalance forklift, and the load that tips it forward.
+
+It moves towards +x, with y up. From the front contact A, the truck's centre is `b` behind and `h` high, the
+load's `d` ahead and `hc` high. gamma > 0 brakes, and lift > 0 accelerates the load upward. The axle loads
+are those of a truck that stays level: a negative N_rear means that it tips.
+"""
+
+from functools import cache
+
+import sympy as sp
+
+from .. import scene as sc
+from ..mechanics import Galilean, Solid, dot, force, solve
+from ..simulation import NON_NEGATIVE, POSITIVE, Condition, Parameter, Result, System
+
+g, M, L, b, d, h, hc, mc, gamma, lift = sp.symbols("g M L b d h hc mc gamma lift")
+N_front, N_rear, T, tilt = sp.symbols("N_front N_rear T tilt")
+mc_max, mc_static, mc_braking = sp.symbols("mc_max mc_static mc_braking")
+
+TIPS = mc > mc_max
+TYRE = 0.33
+REACH, HEIGHT = (0.7, 1.6), (0.6, 4)  # of the sliders and of the charts
+
+
+def forklift(**values: float) -> System:
+    """The forklift of exercise 3.9.
+
+    Parameters: g, M, L (wheelbase), b, h, mc (load), d, hc, gamma, lift.
+    Results: N_front, N_rear, T, and the tipping load: mc_max, mc_braking (with no lift), mc_static (at
+    rest). It is negative when braking would tip even the empty truck.
+
+    >>> round(forklift(lift=0).results["mc_max"])
+    1522
+    """
+    return _declaration().with_values(**values)
+
+
+def _floor_actions() -> dict[sp.Symbol, sp.Expr]:
+    x, y = sp.symbols("x y")
+    R0 = Galilean(x, y)
+    A = R0.O.locatenew("A", x * R0.x)
+    solids = [
+        Solid("1", R0.basis, A.locatenew("G", -b * R0.x + h * R0.y), M),
+        Solid("2", R0.basis, A.locatenew("C", d * R0.x + y * R0.y), mc),
+    ]
+    floor = [force(A, N_front * R0.y - T * R0.x), force(A.locatenew("B", -L * R0.x), N_rear * R0.y)]
+    balance = R0.pfd(solids, [*(solid.weight(-g * R0.y) for solid in solids), *floor])
+    pfd = [balance.resultant(R0.x), balance.resultant(R0.y), balance.moment(A, R0.z)]
+    motion = {dot(dot(x)): -gamma, dot(dot(y)): lift, y: hc}
+    return solve([equation.subs(motion) for equation in pfd], [N_front, N_rear, T])
+
+
+@cache
+def _declaration() -> System:
+    floor = _floor_actions()
+    limit = solve([floor[N_rear]], [mc])[mc]
+    braking, static = limit.subs(lift, 0), limit.subs({lift: 0, gamma: 0})
+    return System(
+        name="forklift",
+        title="Chariot élévateur",
+        parameters=[
+            Parameter(g, "pesanteur", "m/s²", 9.81, (1, 25), POSITIVE, increment=0.01),
+            Parameter(M, "masse du chariot", "kg", 3500, (2000, 5000), POSITIVE, increment=100),
+            Parameter(L, "empattement", "m", 1.6, (1.3, 2), POSITIVE, increment=0.05),
+            Parameter(b, "recul de G", "m", 0.8, (0.5, 1.2), POSITIVE, increment=0.05),
+            Parameter(h, "hauteur de G", "m", 0.7, (0.4, 1.1), POSITIVE, increment=0.05),
+            Parameter(mc, "charge", "kg", 1200, (0, 4000), NON_NEGATIVE, increment=50, tex="m_c"),
+            Parameter(d, "portée", "m", 0.9, REACH, POSITIVE, increment=0.05),
+            Parameter(hc, "hauteur de la charge", "m", 3, HEIGHT, NON_NEGATIVE, increment=0.1, tex="h_c"),
+            Parameter(gamma, "décélération", "m/s²", 2, (0, 4), increment=0.1),
+            Parameter(lift, "accélération de levage", "m/s²", 0.5, (-2, 2), increment=0.1, tex="a_c"),
+        ],
+        conditions=[
+            Condition(b < L, "Le centre d'inertie du chariot doit se trouver entre les deux essieux."),
+            Condition(
+                lift > -g, "Les fourches ne peuvent faire descendre la charge plus vite qu'elle ne tombe."
+            ),
+            Condition(
+                (g + lift) * d + gamma * hc > 0, "La charge doit tendre à basculer le chariot en avant."
+            ),
+        ],
+        definitions={tilt: sp.Piecewise((-0.12, TIPS), (0, True))},
+        declared_results=[
+            Result(N_front, "appui avant", "N", floor[N_front], shown_in="kN", tex=r"N_{\mathrm{av}}"),
+            Result(N_rear, "appui arrière", "N", floor[N_rear], shown_in="kN", tex=r"N_{\mathrm{ar}}"),
+            Result(T, "effort de freinage", "N", floor[T], shown_in="kN"),
+            Result(mc_static, "limite statique", "kg", static, tex=r"m_{c,\mathrm{stat}}"),
+            Result(mc_braking, "limite au freinage seul", "kg", braking, tex=r"m_{c,\mathrm{fr}}"),
+            Result(mc_max, "limite dynamique", "kg", limit, tex=r"m_{c,\mathrm{max}}"),
+        ],
+        view=_view(limit),
+    )
+
+
+def _on_truck(x: sp.Expr, y: sp.Expr) -> sp.Matrix:
+    """A point of the truck, which pivots about its front axle when it tips."""
+    return sc.point(0, TYRE) + sp.rot_ccw_axis3(tilt) * sc.point(x, y - TYRE)
+
+
+def _part(
+    corners: list[tuple[sp.Expr, sp.Expr]], color: str, fill: float | None = None, width: float = 1.5
+) -> sc.Path:
+    return sc.Path([_on_truck(*corner) for corner in corners], fill=fill, width=width, color=color)
+
+
+def _block(left: sp.Expr, right: sp.Expr, low: sp.Expr, high: sp.Expr, color: str, fill: float) -> sc.Path:
+    return _part([(left, low), (right, low), (right, high), (left, high)], color, fill, 1.2)
+
+
+def _truck() -> sc.Drawing:
+    back, post = -L - 0.45, 0.2 - L
+    chassis = [(0.3, 0.2), (0.3, 0.75), (0.1, 1.2), (-0.12, 1.2), (-0.25, 0.62), (-0.55, 0.62), (-0.62, 1)]
+    counterweight = [(post, 0.2), (post, 1.15), (back + 0.22, 1.15), (back, 0.92), (back, 0.35)]
+    return [
+        _part([(post + 0.05, 1.1), (post + 0.12, 2.12), (-0.15, 2.15), (0.14, 1.1)], "ink", width=3.5),
+        _part([(-0.65, 1.06), (-1, 1.04), (-1.1, 1.55)], "ink", width=6),
+        _part([(-0.05, 1.15), (-0.24, 1.4)], "ink", width=2),
+        _part([(-0.36, 1.33), (-0.12, 1.47)], "ink", width=3),
+        _part([*chassis, (post, 1), (post, 0.2)], "solid1", 0.28, 2),
+        _part([*counterweight, (back + 0.15, 0.2)], "solid1", 0.55, 2),
+        _block(0.35, 0.43, sp.Max(hc - 1.7, 0.3), sp.Max(hc + 0.5, 2.3), "muted", 0.2),
+        _block(0.3, 0.41, 0.15, 2.35, "muted", 0.6),
+        sc.wheel(_on_truck(0, TYRE), TYRE, 0.3),
+        sc.wheel(_on_truck(-L, 0.27), 0.27, 0.9),
+    ]
+
+
+def _load() -> sc.Drawing:
+    half, base = sp.Min(d - 0.5, 0.42), hc - 0.3
+    left, right = d - half, d + half
+    crate = [
+        [
+            _block(x - 0.05, x + 0.05, base - 0.14, base, "solid3", 0.5)
+            for x in (left + 0.05, d, right - 0.05)
+        ],
+        _block(left, right, base, hc + 0.3, "solid2", 0.3),
+        [_part([(x, base), (x, hc + 0.3)], "solid2", width=1) for x in (left + 0.1, right - 0.1)],
+    ]
+    fork = [(0.46, hc + 0.3), (0.46, base - 0.05), (right + 0.08, base - 0.05)]
+    return sc.group(crate, when=mc > 0), _part(fork, "ink", width=3.5)
+
+
+def _forces(G: sp.Matrix, C: sp.Matrix) -> sc.Drawing:
+    scale = 1.25 / ((M + mc) * g)
+
+    def support(x: sp.Expr, load: sp.Expr, name: str) -> sc.Drawing:
+        tail = (x, -load * scale)
+        label = sc.Label(tail, rf"$N_{{\mathrm{{{name}}}}}$", (-1, -0.6), color="force")
+        return sc.vector(tail, (0, load * scale)), label
+
+    return [
+        sc.vector(G, (0, -M * g * scale), r"M\vec{g}"),
+        sc.group(sc.vector(C, (0, -mc * g * scale)), when=mc > 0),
+        sc.Label(C - sc.point(0, sp.Max(mc * g * scale, 0.45)), r"$m_c\vec{g}$", (0, -1), color="force"),
+        support(0, N_front + sp.Min(N_rear, 0), "av"),
+        sc.group(support(-L, N_rear, "ar"), when=N_rear > 0),
+        sc.group(sc.vector((T * scale, -0.04), (-T * scale, 0)), when=gamma > 0),
+    ]
+
+
+def _scene() -> sc.Scene:
+    G, C = _on_truck(-b, h), _on_truck(d, hc)
+    return sc.Scene(
+        [
+            sc.ground((-2.6, 0), (2.3, 0), 34),
+            _truck(),
+            _load(),
+            sc.group(_forces(G, C), layer="forces"),
+            sc.vector((-1, 2.7), (0.7, 0), r"\vec{V}", "motion", (0, 1)),
+            sc.group(
+                sc.vector((-1.2, 2.7), (-gamma / 4, 0), r"\vec{\Gamma}", "energy", (0, 1)), when=gamma > 0
+            ),
+            [(sc.Disc(at, pixels=3), sc.Label(at, name, (-1, 0.6))) for at, name in ((G, "$G$"), (C, "$C$"))],
+        ],
+        "Un chariot élévateur porte une caisse en avant de ses roues, avec les poids et les appuis au sol.",
+        size=(5.4, 6.1),
+        center=(0, 1.5),
+        handles=[sc.Handle(C, {d: sc.pointer[0], hc: sc.pointer[1]})],
+    )
+
+
+def _chart(limit: sp.Expr, along: sp.Symbol, span: tuple[float, float], name: str, words: str) -> sc.Plot:
+    """The load chart against one coordinate of the load."""
+    place = span[0] + (span[1] - span[0]) * sc.u
+    static, dynamic = (load.subs(along, place) for load in (limit.subs({gamma: 0, lift: 0}), limit))
+    # The first and last samples come down to the axis, to close the region.
+    edge = sp.Piecewise((dynamic, abs(sc.u - 0.5) < 0.499), (0, True))
+    return sc.Plot(
+        [
+            sc.Path([(place, edge)], 200, fill=1, width=0.5, color="motion", opacity=0.15),
+            sc.Path([(place, static)], 40, dashed=True, color="muted", legend="statique"),
+            sc.Path([(place, dynamic)], 40, width=2.5, color="force", legend="dynamique"),
+            sc.Disc((along, mc), pixels=4, color="solid2"),
+        ],
+        f"Les charges de basculement statique et dynamique selon {words}, et la charge portée.",
+        sc.Axis(name, "m", span),
+        sc.Axis("$m_c$", "kg", (0, sp.Max(4500, 1.1 * mc_static))),
+    )
+
+
+def _view(limit: sp.Expr) -> sc.View:
+    return sc.View(
+        scene=_scene(),
+        plots=[_chart(limit, d, REACH, "$d$", "la portée"), _chart(limit, hc, HEIGHT, "$h_c$", "la hauteur")],
+        duration=0,
+        sliders=["mc", "gamma", "hc", "d"],
+        more_sliders=["lift", "M", "b", "h", "L"],
+        readouts=["mc_static", "mc_max", "N_rear"],
+        regimes=[
+            (TIPS & (mc > mc_static), "Il bascule, et basculerait même à l'arrêt."),
+            (TIPS, "Il bascule, avec une charge qu'il porterait à l'arrêt."),
+            (sp.true, "Il est stable : les roues arrière appuient sur le sol."),
+        ],
+        layers=[sc.Layer("forces", "Forces")],
+        presets={
+            "Sans accélération": {"mc": 2000, "gamma": 0, "lift": 0},
+            "Freinage, charge haute": {"mc": 2000, "gamma": 2, "lift": 0, "hc": 3},
+            "Freinage, charge basse": {"mc": 2000, "gamma": 2, "lift": 0, "hc": 0.6},
+        },
+    )
