@@ -1,0 +1,197 @@
+"""A braked wheel that carries the mass M, on a Pacejka tyre, with or without an anti-lock relay.
+
+x is forward and y up, so the wheel turns about −z: theta and omega count positive when it rolls forward.
+The load is M g, with no lift or drag. The slip 1 − R omega/V has no meaning at rest: a run stops at V_end.
+"""
+
+from functools import cache
+
+import sympy as sp
+
+from ..mechanics import Galilean, Solid, couple, dot, force, inertia, solve
+from ..simulation import (
+    NON_NEGATIVE,
+    POSITIVE,
+    Condition,
+    Domain,
+    Event,
+    Mode,
+    Output,
+    Parameter,
+    Result,
+    State,
+    System,
+)
+from ._abs_wheel_view import view
+
+g, M, J, R, B, C, D, E, V0, V_end = sp.symbols("g M J R B C D E V0 V_end")
+C_max, tau, slip_low, slip_high, regulated, Cf0, slip0 = sp.symbols(
+    "C_max tau slip_low slip_high regulated Cf0 slip0"
+)
+x, V, theta, omega, Cf, slip, mu = sp.symbols("x V theta omega Cf slip mu")
+slip_optimum, slip_critical, mu_locked, torque_unlock = sp.symbols(
+    "slip_optimum slip_critical mu_locked torque_unlock"
+)
+
+ITERATIONS = 8
+
+
+def abs_wheel(**values: float) -> System:
+    """The braked wheel of problem 3.4.
+
+    Parameters: g, M, J, R, Pacejka's B, C, D and E, V0, V_end, C_max, tau, slip_low, slip_high, regulated
+    (0 turns the ABS off), and the initial Cf0 and slip0.
+    In a run: x, V, theta, omega, Cf, slip, mu, holding_torque (which would keep the slip constant).
+    Events: release, apply, lock, unlock, and slowed, which ends the run at V_end.
+    Results: slip_optimum, slip_critical, torque_critical, mu_locked, torque_unlock, distance_at_peak_mu,
+    distance_locked.
+
+    >>> round(abs_wheel().results["slip_optimum"], 4)
+    0.1511
+    """
+    return _declaration().with_values(**values)
+
+
+@cache
+def _declaration() -> System:
+    return System(
+        name="abs_wheel",
+        title="Roue freinée et ABS",
+        parameters=_parameters(),
+        conditions=[
+            Condition(V_end < V0, "La vitesse finale doit être inférieure à la vitesse initiale."),
+            Condition(slip_low < slip_high, "Le seuil bas de l'ABS doit être inférieur à son seuil haut."),
+            Condition(slip_optimum < 1, "L'adhérence doit passer par son maximum avant le blocage."),
+        ],
+        states=[
+            State(x, "distance parcourue", "m", 0, 100),
+            State(V, "vitesse de l'avion", "m/s", V0, 10),
+            State(theta, "angle de la roue", "rad", 0, 100),
+            State(omega, "vitesse de la roue", "rad/s", (1 - slip0) * V0 / R, 10),
+            State(Cf, "couple de freinage", "N·m", Cf0, 1e4, shown_in="kN·m", tex="C_f"),
+        ],
+        modes=_modes(),
+        outputs=[
+            Output(slip, "taux de glissement", "", 1 - R * omega / V, shown_in="%", tex=r"\lambda"),
+            Output(mu, "coefficient de frottement", "", _pacejka(slip)),
+            Output(sp.Symbol("holding_torque"), "couple d'équilibre", "N·m", _holding(slip), tex=r"\Psi"),
+        ],
+        definitions=_peak("optimum", sp.tan(sp.pi / (2 * C)), of_friction=True)
+        | _peak("critical", B * slip_optimum),
+        declared_results=_results(),
+        view=view(_pacejka),
+    )
+
+
+def _parameters() -> list[Parameter]:
+    torque = {"domain": NON_NEGATIVE, "increment": 1000, "shown_in": "kN·m"}
+    percent = {"increment": 0.01, "shown_in": "%"}
+    threshold = {"domain": Domain(0, 1, strict=True), **percent}
+    return [
+        Parameter(g, "pesanteur", "m/s²", 9.81, (1, 25), POSITIVE),
+        Parameter(M, "masse portée par la roue", "kg", 15000, (8000, 20000), POSITIVE, increment=500),
+        Parameter(J, "moment d'inertie de la roue", "kg·m²", 30, (15, 60), POSITIVE, increment=1),
+        Parameter(R, "rayon de la roue", "m", 0.58, (0.4, 0.7), POSITIVE),
+        Parameter(B, "facteur de raideur du pneu", "", 11.5, (6, 20), POSITIVE),
+        Parameter(C, "facteur de forme du pneu", "", 1.6, (1.3, 1.9), Domain(1, 2, strict=True)),
+        Parameter(D, "adhérence maximale", "", 0.6, (0.2, 0.9), POSITIVE, increment=0.05),
+        Parameter(E, "facteur de courbure du pneu", "", 0.35, (0, 0.6), Domain(-2, 0.9)),
+        Parameter(V0, "vitesse initiale", "m/s", 70, (30, 80), POSITIVE, increment=1),
+        Parameter(V_end, "vitesse finale", "m/s", 10, (5, 25), POSITIVE, increment=1, tex="V_1"),
+        Parameter(C_max, "couple demandé", "N·m", 70000, (20000, 90000), tex=r"C_{\max}", **torque),
+        Parameter(tau, "temps de réponse du frein", "s", 0.05, (0.02, 0.2), POSITIVE, 0.005, shown_in="ms"),
+        Parameter(slip_low, "seuil de resserrage", "", 0.1, (0.06, 0.15), tex=r"\lambda_b", **threshold),
+        Parameter(slip_high, "seuil de desserrage", "", 0.2, (0.16, 0.6), tex=r"\lambda_h", **threshold),
+        Parameter(
+            regulated, "freinage", "", 1, (0, 1), options=("Sans ABS", "Avec ABS"), tex=r"\mathrm{ABS}"
+        ),
+        Parameter(Cf0, "couple initial", "N·m", 0, (0, 90000), tex="C_f(0)", **torque),
+        Parameter(
+            slip0, "glissement initial", "", 0, (0, 0.95), Domain(0, 0.99), tex=r"\lambda(0)", **percent
+        ),
+    ]
+
+
+def _argument(z: sp.Expr) -> sp.Expr:
+    """The inner function of Pacejka's formula, at z = B·slip."""
+    return z - E * (z - sp.atan(z))
+
+
+def _pacejka(at: sp.Expr) -> sp.Expr:
+    return D * sp.sin(C * sp.atan(_argument(B * at)))
+
+
+def _holding(at: sp.Expr) -> sp.Expr:
+    return g * _pacejka(at) * (M * R + J * (1 - at) / R)
+
+
+def _accelerations() -> list[sp.Expr]:
+    """Of the aircraft and of its turning wheel. M includes the wheel, whose own mass then drops out."""
+    R0 = Galilean(x, theta)
+    A = R0.O.locatenew("A", x * R0.x + R * R0.y)
+    aircraft = Solid("1", R0.basis, A, M)
+    wheel = Solid("2", R0.turned("2", -theta, R0.z), A, 0, inertia(0, 0, J))
+    runway = force(A.locatenew("I", -R * R0.y), M * g * (R0.y - mu * R0.x))
+    pfd = [
+        R0.pfd([aircraft, wheel], [runway, aircraft.weight(-g * R0.y)]).resultant(R0.x),
+        R0.pfd([wheel], [runway, couple(A, Cf * R0.z)]).moment(A, R0.z),
+    ]
+    return list(solve(pfd, [dot(dot(x)), dot(dot(theta))]).values())
+
+
+def _modes() -> list[Mode]:
+    V_dot, omega_dot = _accelerations()
+    slowed = Event("slowed", V - V_end, -1, stops=True, label="Vitesse de roulage atteinte")
+
+    def mode(
+        name: str, command: sp.Expr, events: list[Event], starts_if: sp.Basic, spin: sp.Expr = omega_dot
+    ) -> Mode:
+        rates = {x: V, V: V_dot, theta: omega, omega: spin, Cf: (command - Cf) / tau}
+        return Mode(rates, name, events=[*events, slowed], starts_if=starts_if)
+
+    def lockable(name: str, command: sp.Expr, events: list[Event], starts_if: sp.Basic) -> list[Mode]:
+        lock = Event("lock", omega, -1, then=f"{name}_locked", reset={omega: 0})
+        unlock = Event("unlock", Cf - torque_unlock, -1, then=name)
+        return [
+            mode(name, command, [*events, lock], starts_if),
+            mode(f"{name}_locked", command, [unlock], sp.false, spin=0),
+        ]
+
+    return [
+        *lockable("braking", C_max, [], regulated < 1),
+        mode("applying", C_max, [Event("release", slip - slip_high, 1, then="releasing")], slip < slip_high),
+        *lockable("releasing", 0, [Event("apply", slip - slip_low, -1, then="applying")], sp.true),
+    ]
+
+
+def _peak(name: str, start: sp.Expr, of_friction: bool = False) -> dict[sp.Symbol, sp.Expr]:
+    """Newton's steps towards B·slip at the peak of friction, or else at that of the holding torque.
+
+    At the first, the sine's angle is a right angle. At the second, μ′ (M R²/J + 1 − slip) = μ gives its
+    tangent, which is large and so hardly moves from one step to the next.
+    """
+    z = sp.Symbol("z")
+    inner, slope = _argument(z), 1 - E + E / (1 + z**2)
+    tangent = C * slope * (B * (M * R**2 / J + 1) - z) / (1 + inner**2)
+    angle = sp.pi / 2 if of_friction else sp.atan(tangent)
+    step = z + (sp.tan(angle / C) - inner) / slope
+    guesses = sp.symbols(f"{name}:{ITERATIONS + 1}")
+    return dict(zip(guesses, [start, *(step.xreplace({z: guess}) for guess in guesses[:-1])], strict=True))
+
+
+def _results() -> list[Result]:
+    optimum, critical = (sp.Symbol(f"{name}{ITERATIONS}") / B for name in ("optimum", "critical"))
+    torque_critical, shortest, locked = sp.symbols("torque_critical distance_at_peak_mu distance_locked")
+    reach = (V0**2 - V_end**2) / (2 * g)
+    percent, torque = {"shown_in": "%"}, {"shown_in": "kN·m"}
+    return [
+        Result(slip_optimum, "glissement optimal", "", optimum, tex=r"\lambda_{\mathrm{opt}}", **percent),
+        Result(slip_critical, "glissement critique", "", critical, tex=r"\lambda_c", **percent),
+        Result(
+            torque_critical, "couple critique", "N·m", _holding(slip_critical), tex=r"\Psi_{\max}", **torque
+        ),
+        Result(mu_locked, "frottement de la roue bloquée", "", _pacejka(1), tex=r"\mu_1"),
+        Result(torque_unlock, "couple de déblocage", "N·m", _holding(1), tex=r"\Psi(1)", **torque),
+        Result(shortest, "distance à l'adhérence maximale", "m", reach / D, tex=r"d_{\min}"),
+        Result(locked, "distance, roue bloquée", "m", reach / mu_locked, tex=r"d_{\mathrm{bloc}}"),
+    ]
