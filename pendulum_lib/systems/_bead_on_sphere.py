@@ -175,7 +175,7 @@ def _supply_and_demand() -> sc.Plot:
     gap = [(sp.deg(theta), speed**2 / R), (sp.deg(theta), g * sp.cos(theta))]
     return sc.Plot(
         [
-            sc.Path([(90 * sc.u, g * sp.cos(angle))], 40, width=2, color="ink", legend=r"$g\cos\theta$"),
+            sc.Path([(90 * sc.u, g * sp.cos(angle))], 40, width=2, color="ink", legend=r"$g\,\cos\theta$"),
             sc.Path(
                 [(90 * sc.u, _squared_speed(angle) / R)],
                 40,

@@ -135,7 +135,7 @@ def _centre(A: sp.Matrix, B: sp.Matrix, G: sp.Matrix) -> sc.Drawing:
         sc.Trace(centre, color="energy", width=1.5),
         [sc.Path([end, centre], width=1, dashed=True, color="energy") for end in (A, B, G)],
         sc.Disc(centre, pixels=3.5, color="energy"),
-        sc.Label(centre, "$I$", (1, 1), color="energy"),
+        sc.Label(centre + sc.point(0.015 * L, 0), "$I$", (1, 0.3), color="energy"),
         sc.group(sc.vector(G, velocity, r"\vec{V}", "motion", (1, 0)), when=theta < theta0 - 0.03),
     ]
 
@@ -144,7 +144,7 @@ def _scene() -> sc.Scene:
     G, half = sc.point(x, L / 2 * sp.sin(theta)), sc.polar(L / 2, -theta)
     A, B = G - half, G + half
     # The wall and the floor stand back by the rollers' radius, so that A and B follow the model exactly.
-    gap, scale = 0.026 * L, 0.34 * L / (m * g)
+    gap, scale = 0.026 * L, 0.42 * L / (m * g)
     corner, top, end = sc.point(-gap, -gap), sc.point(-gap, 1.08 * L), sc.point(1.2 * L, -gap)
     forces = [
         sc.vector(G, (0, -m * g * scale), r"m\vec{g}", side=(-1, 0)),
@@ -152,12 +152,14 @@ def _scene() -> sc.Scene:
         sc.group(sc.vector(A, (N_wall * scale, 0), r"N_A", side=(1, 1)), when=N_wall > 0),
     ]
     released = [(0, L * sp.sin(theta0)), (L * sp.cos(theta0), 0)]
+    parting = L * sp.sin(theta_leave)
     dragged = sp.acos(sp.Max(sp.cos(STEEPEST), sp.Min(sp.cos(FLATTEST), sc.pointer[0] / L)))
     return sc.Scene(
         [
             sc.ground(top, corner, 22),
             sc.ground(corner, end, 24),
             sc.Path(released, width=5, color="muted", opacity=0.2),
+            sc.Path([(-gap, L * sp.sin(theta0)), (-gap, parting)], width=5, color="force", opacity=0.6),
             sc.Trace(G, color="solid2", width=1.5),
             sc.group(sc.angle(B, sp.pi, sp.pi - theta, 0.22 * L, r"\theta"), when=theta > 0.3),
             _rails(A, B, gap),
@@ -169,8 +171,8 @@ def _scene() -> sc.Scene:
             sc.Label((B[0], -3 * gap), "$B$", (0, -1)),
         ],
         "Une échelle glisse entre un mur et le sol, avec leurs actions et son centre instantané de rotation.",
-        size=(1.5 * L, 1.54 * L),
-        center=(0.55 * L, 0.36 * L),
+        size=(1.5 * L, 1.6 * L),
+        center=(0.55 * L, 0.32 * L),
         handles=[sc.Handle(B, {theta0: dragged})],
     )
 
@@ -186,8 +188,8 @@ def _view() -> sc.View:
             sc.time_plot(
                 sc.Axis("Actions", "N"),
                 "L'action du mur s'annule avant la fin de la chute ; celle du sol reste positive.",
-                (N_wall, "$N_A$ (mur)", "force"),
-                (N_floor, "$N_B$ (sol)", "solid1"),
+                (N_wall, "$N_A$", "force"),
+                (N_floor, "$N_B$", "solid1"),
             ),
             sc.Plot(
                 [held, sc.Trace((sp.deg(theta), x_dot), color="motion", legend="réelle")],
