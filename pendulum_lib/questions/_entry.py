@@ -20,6 +20,7 @@ def typeset(members: Sequence[ast.expr]) -> str:
         for i, m in enumerate(members)
         for j, term in enumerate(terms(m))
     ]
+    pieces[:2] = [" ".join(pieces[:2])]
     return "<wbr>".join(mathml(piece, large=True) for piece in pieces)
 
 

@@ -73,7 +73,8 @@ def number(
     body = Body(
         spec=spec | {"dataUnits": [p.shown_in or p.unit for p in shown]},
         asked=f'<ul class="pl-data" aria-live="polite">{listed}</ul>{field(members[0], mistakes)}',
-        answer=f'{typeset(members)} = <span class="pl-expected">{html.escape(expected)}</span>',
+        answer=f'{typeset(members)} <span class="pl-nowrap">= '
+        f'<span class="pl-expected">{html.escape(expected)}</span></span>',
         asked_markdown=" ; ".join(f"${tex_of(p)}$ = {value}" for p, value in zip(shown, values, strict=True))
         + ".",
         answer_markdown=f"${equation}$ = {expected}.",

@@ -124,13 +124,20 @@ def _scene() -> sc.Scene:
     def aimed_from(at: sp.Matrix) -> sp.Expr:
         return sp.atan2((sc.pointer - at)[0], (at - sc.pointer)[1])
 
+    def tension(at: sp.Matrix, along: sp.Matrix, size: sp.Expr, clearance: sp.Expr, name: str) -> sc.Drawing:
+        # Beside its mass, so that the two ends of one rod do not overlap and a short arrow shows.
+        side = sc.point(-along[1], along[0])
+        start = at + 1.4 * clearance * side
+        return sc.vector(start, size * per_newton * along), sc.Label(start, f"${name}$", side, color="force")
+
     at_rest = {p1_0: 0, p2_0: 0}
     forces = [
         sc.vector(A, (0, -m1 * g * per_newton), r"m_1\vec{g}"),
         sc.vector(B, (0, -m2 * g * per_newton), r"m_2\vec{g}"),
-        sc.vector(A, -T1 * per_newton * u1, r"\vec{T}_1", side=(-u1[1], u1[0])),
-        sc.vector(A, T2 * per_newton * u2, r"-\vec{T}_2", side=(-u2[1], u2[0])),
-        sc.vector(B, -T2 * per_newton * u2, r"\vec{T}_2", side=(-u2[1], u2[0])),
+        tension(A, -u1, T1, radius1, r"\vec{T}_1"),
+        tension(A, u2, T2, radius1, r"-\vec{T}_2"),
+        tension(B, -u2, T2, radius2, r"\vec{T}_2"),
+        sc.Label((A + B) / 2, "comprimée", (0, 1), color="force", when=T2 < 0),
     ]
     return sc.Scene(
         [

@@ -1,10 +1,20 @@
 """What a reader does to a player or a question, and what the reader sees."""
 
-SNAPSHOT = """player => [
-    ...[...player.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()),
-    ...[...player.querySelectorAll("output")].map((output) => output.textContent),
-].join()"""
 FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+SETTLED = """async (player) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    await frame();
+    do await frame();
+    while (player.querySelector(".pl-app").ariaBusy === "true");
+    const digest = (canvas) => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        let sum = 0;
+        for (const pixel of new Int32Array(data.buffer)) sum = (Math.imul(sum ^ (sum >>> 15), 31) + pixel) | 0;
+        return sum;
+    };
+    const readouts = [...player.querySelectorAll("output")].map((output) => output.textContent);
+    return [...[...player.querySelectorAll("canvas")].map(digest), ...readouts].join();
+}"""
 
 
 def player(page, name):
@@ -15,13 +25,7 @@ def player(page, name):
 
 def settled(widget):
     """All that a paused player draws and measures, once it has finished computing."""
-    seen = None
-    for _ in range(300):
-        widget.page.evaluate(FRAMES)
-        seen, before = widget.evaluate(SNAPSHOT), seen
-        if seen == before:
-            return seen
-    raise AssertionError("The player never holds still.")
+    return widget.evaluate(SETTLED)
 
 
 def slider(widget, name):

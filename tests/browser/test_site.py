@@ -85,6 +85,15 @@ def test_the_player_follows_every_link_of_the_prose(visit, site_url, name):
             expect(page).to_have_url(re.compile(rf"#{target}\?.*method={method[1]}&"))
 
 
+def test_a_reader_finds_the_way_back_from_a_link(visit, site_url):
+    page = opened(visit, f"{site_url}/book/double-pendule/lagrangien.html", width=390)
+    link = page.locator("a.pl-link").nth(2)
+    link.click()
+    expect(link).not_to_be_in_viewport()
+    page.get_by_role("button", name="Revenir au texte").click()
+    expect(link).to_be_in_viewport()
+
+
 @pytest.mark.parametrize("scheme", ["http", "file"])
 def test_a_reader_drags_the_pendulum_on_the_home_page(visit, site, serve, scheme):
     root = serve(site) if scheme == "http" else site.as_uri()

@@ -3,7 +3,7 @@
 /** @import { Part } from "./types.js" */
 import { compile } from "./compile.js";
 import { assembled, controlParts } from "./controls.js";
-import { html } from "../dom.js";
+import { button, html, setAttribute } from "../dom.js";
 import { follow, queryFor } from "./link.js";
 import { plotPart } from "./plot.js";
 import { scenePart } from "./scene.js";
@@ -23,8 +23,21 @@ export function mount(root, described, { signal, share }) {
   const session = new Session(compile(described), !matchMedia("(prefers-reduced-motion: reduce)").matches);
   const app = layout(session, share && (() => share(session)));
   root.prepend(app.element);
+  setAttribute(app.element, "aria-busy", session.computing);
   app.update();
   animate(session, app, signal);
+
+  /** @type {HTMLElement | null} The link that scrolled the reader here. */
+  let origin = null;
+  const back = Object.assign(
+    button("Revenir au texte", () => {
+      back.hidden = true;
+      origin?.scrollIntoView({ block: "center", behavior: "instant" });
+      origin?.focus();
+    }),
+    { className: "pl-back", hidden: true },
+  );
+  app.element.prepend(back);
 
   /** @param {MouseEvent} event */
   const followProseLink = (event) => {
@@ -35,7 +48,8 @@ export function mount(root, described, { signal, share }) {
     event.preventDefault();
     event.stopPropagation();
     follow(session, query);
-    reveal(root, session.autoplay);
+    origin = link;
+    if (reveal(root, session.autoplay)) back.hidden = false;
   };
   // In the capture phase, ahead of JupyterLab's own handling of links.
   document.addEventListener("click", followProseLink, { capture: true, signal });
@@ -43,13 +57,15 @@ export function mount(root, described, { signal, share }) {
 }
 
 /**
- * Scrolls to the drawings, unless they are in sight.
+ * Scrolls to the drawings, unless they are in sight. Returns whether it did.
  * @param {HTMLElement} root
  * @param {boolean} smoothly
  */
 export function reveal(root, smoothly) {
   const { top, bottom } = (root.querySelector(".pl-stage") ?? root).getBoundingClientRect();
-  if (top < 50 || bottom > innerHeight) root.scrollIntoView({ behavior: smoothly ? "smooth" : "instant" });
+  const hidden = top < 50 || bottom > innerHeight;
+  if (hidden) root.scrollIntoView({ behavior: smoothly ? "smooth" : "instant" });
+  return hidden;
 }
 
 /**
@@ -96,12 +112,14 @@ function animate(session, app, signal) {
   function request() {
     if (requested || !visible || signal?.aborted) return;
     requested = true;
+    setAttribute(app.element, "aria-busy", session.computing);
     requestAnimationFrame((now) => {
       requested = false;
       session.tick(Math.min((now - previous) / 1000 || 0, LONGEST_FRAME));
       app.update();
       previous = session.state.playing && visible ? now : NaN;
-      if (session.busy) request();
+      setAttribute(app.element, "aria-busy", session.computing);
+      if (session.computing || session.state.playing) request();
     });
   }
 

@@ -58,8 +58,8 @@ export class Session {
     return this.motion === this.exact ? null : this.exact;
   }
 
-  get busy() {
-    return this.state.playing || !this.motion.done || !this.exact.done;
+  get computing() {
+    return !this.motion.done || !this.exact.done;
   }
 
   get atEnd() {

@@ -6,6 +6,7 @@ import { alike, named } from "./dimensions.js";
 import { unitNamed } from "./number.js";
 import { parse } from "./parser.js";
 import { aboutRatio } from "./ratios.js";
+import { Unreadable } from "./reading.js";
 
 const ROUND_OFF = 1e-9;
 const ROUNDED_COEFFICIENT = 0.02;
@@ -22,14 +23,19 @@ export function judgeFormula(spec, typed) {
   const [given, expected] = [valuesOf(tree), valuesOf(answer)];
 
   if (agree(given, expected)) return { outcome: "right", message: "" };
-  const mistake = spec.mistakes.findIndex((text) => agree(given, valuesOf(read(text))));
-  if (mistake >= 0) return { outcome: "wrong", message: "", mistake };
-  if (agree(valuesOf(read(typed, true)), expected)) {
+  const fault = dimensionalFault(spec, tree, answer);
+  const loose = agree(valuesOf(read(typed, true)), expected);
+  // Books write p²/2m too. Where the other reading is not even homogeneous, there is no doubt.
+  if (loose && fault) {
+    return { outcome: "right", message: "J’ai ajouté les parenthèses que l’homogénéité imposait." };
+  }
+  if (loose || overWholeDenominator(typed, (text) => agree(valuesOf(read(text)), expected))) {
     const message =
       "Regardez l’aperçu\u00a0: il manque des parenthèses autour d’un dénominateur ou sous une racine.";
     return { outcome: "unclear", message };
   }
-  const fault = dimensionalFault(spec, tree, answer);
+  const mistake = spec.mistakes.findIndex((text) => agree(given, valuesOf(read(text))));
+  if (mistake >= 0) return { outcome: "wrong", message: "", mistake };
   if (fault) return { outcome: "wrong", message: fault };
   if (given.some((value) => !Number.isFinite(value))) {
     const message =
@@ -54,6 +60,20 @@ export function judgeFormula(spec, typed) {
   const fallback =
     "Votre formule est homogène, mais ne donne pas les bonnes valeurs. Essayez-la sur un cas limite.";
   return { outcome: "wrong", message: (proportional && aboutRatio(ratio, ROUND_OFF, true)) || fallback };
+}
+
+/**
+ * Whether « a/b + c » would be right as a/(b + c).
+ * @param {string} typed
+ * @param {(text: string) => boolean} isRight
+ */
+function overWholeDenominator(typed, isRight) {
+  try {
+    return typed.includes("/") && isRight(typed.replace(/\/([^/]*)$/, "/($1)"));
+  } catch (error) {
+    if (error instanceof Unreadable) return false;
+    throw error;
+  }
 }
 
 /**

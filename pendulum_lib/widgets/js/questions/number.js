@@ -21,11 +21,14 @@ const NUMBER = new RegExp(
  * @returns {{value: number, digits: number, unit: string, readings: Unit[]}}
  */
 export function readQuantity(typed) {
-  const text = normalised(typed).replace(/\.$/, "");
+  // « ×10-3 » is a power whose ^ was hard to find.
+  const text = normalised(typed)
+    .replace(/\.$/, "")
+    .replace(/([*x] ?10)(-\d)/, "$1^$2");
   const [read = "", sign, alone, mantissa, e, power, pi, denominator] = NUMBER.exec(text) ?? [];
   if (!(alone || mantissa || pi)) {
     throw new Unreadable(
-      `Je ne trouve pas de nombre au début de ${quoted(text)}. Écrivez par exemple 1,5 m/s.`,
+      `Je ne trouve pas de nombre au début de ${quoted(text)}. Donnez une valeur numérique.`,
     );
   }
   const plain = (digits = "1") => digits.replace(",", ".").replaceAll(" ", "");
@@ -64,9 +67,13 @@ export function judgeNumber({ unit: unitName, tolerance }, { expected, mistakes 
   const answer = value * reading.factor;
   const near = (/** @type {number} */ target) => Math.abs(answer - target) <= tolerance * Math.abs(target);
   if (near(expected)) return { outcome: "right", message: "" };
-  const mistake = mistakes.findIndex(near);
+  const rounded = (/** @type {number} */ target) =>
+    digits >= 1 && digits < 6 && Number((target / reading.factor).toPrecision(digits)) === value;
+  const mistake = mistakes.findIndex(
+    (each) => near(each) || (digits > 1 && rounded(each) && !rounded(expected)),
+  );
   if (mistake >= 0) return { outcome: "wrong", message: "", mistake };
-  if (digits >= 1 && digits < 6 && Number((expected / reading.factor).toPrecision(digits)) === value) {
+  if (rounded(expected)) {
     return {
       outcome: "unclear",
       message: "C’est trop arrondi pour juger\u00a0: gardez un ou deux chiffres de plus.",

@@ -99,11 +99,12 @@ function reportOf({ chapters, skills }) {
  */
 function gauge(label, rows) {
   const passed = rows.filter(({ status }) => status === "solved" || status === "helped").length;
+  const helped = rows.filter(({ status }) => status === "helped").length;
   const cells = rows.map(({ status }) => html("span", { "data-status": status ?? "" }));
   return html(
     "span",
     { class: "pl-gauge" },
-    html("span", {}, label),
+    html("span", {}, label, html("span", { class: "pl-note" }, helped ? ` (dont ${helped} avec aide)` : "")),
     html("b", {}, `${passed} sur ${rows.length}`),
     html("span", { class: "pl-cells", "aria-hidden": "true" }, ...cells),
   );

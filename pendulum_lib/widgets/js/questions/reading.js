@@ -27,6 +27,7 @@ export function normalised(typed) {
       const digits = [...raised].map((c) => (c === "⁻" ? "-" : c === "⁺" ? "" : SUPERSCRIPTS.indexOf(c)));
       return `^${digits.join("")}${/[\d.,e]/.test(whole[at + raised.length] ?? "") ? " " : ""}`;
     })
+    .replace(/\b(?:np|numpy|math)\./g, "")
     .replace(/[º˚]/g, "°")
     .replace(/[′’‘´]/g, "'")
     .replace(/[″”“"]/g, "''")

@@ -96,7 +96,9 @@ function factorsOf(text) {
     const rest = text.slice(pattern.lastIndex);
     const match = pattern.exec(text);
     if (!match)
-      throw new Unreadable(`Je ne sais pas lire ${quoted(rest.trim())}. Écrivez par exemple 1,5 m/s².`);
+      throw new Unreadable(
+        `Je ne sais pas lire ${quoted(rest.trim())}. Donnez le résultat calculé, puis son unité s’il en a une.`,
+      );
     afterSlash ||= match[2] === "/";
     factors.push({
       word: match[3],
