@@ -7,6 +7,31 @@ parts:
       - file: book/double-pendule/lagrangien
       - file: book/double-pendule/hamiltonien
       - file: book/double-pendule/schemas
+  - caption: Partie III. Dynamique des solides
+    chapters:
+      - file: book/pfd/rappels
+      - file: book/pfd/torseur-dynamique
+      - file: book/pfd/principe-fondamental
+      - file: book/pfd/methode
+  - caption: 3.4 Exercices
+    chapters:
+      - file: book/pfd/exercice-01-pendule
+      - file: book/pfd/exercice-02-disque
+      - file: book/pfd/exercice-03-cylindre
+      - file: book/pfd/exercice-04-echelle
+      - file: book/pfd/exercice-05-balourd
+      - file: book/pfd/exercice-06-freinage
+      - file: book/pfd/exercice-07-gyroscope
+      - file: book/pfd/exercice-08-cabestan
+      - file: book/pfd/exercice-09-chariot
+      - file: book/pfd/exercice-10-bille
+  - caption: 3.5 Problèmes
+    chapters:
+      - file: book/pfd/probleme-1-antenne
+      - file: book/pfd/probleme-2-stewart
+      - file: book/pfd/probleme-3-essieu
+      - file: book/pfd/probleme-4-abs
+      - file: book/pfd/probleme-5-dzhanibekov
   - caption: Devoirs
     chapters:
       - file: book/devoirs/dm1-lagrange
