@@ -102,7 +102,7 @@ def _torque(value: sp.Expr, middle: sp.Expr, name: str) -> sc.Drawing:
     arc = sc.polar(R + 0.055, middle + half * (2 * sc.u - 1))
     label = sc.Label(sc.polar(R + 0.065, middle), name, sc.polar(1, middle))
     shapes = [sc.Path([arc], 33, width=2.5, head=True), label]
-    return sc.group(shapes, color="force", layer="forces", when=sp.Abs(value) > 0.02)
+    return sc.group(shapes, color="force", layer="forces", when=sp.Abs(value) > 0.09)
 
 
 def _scene() -> sc.Scene:
@@ -135,12 +135,14 @@ def _scene() -> sc.Scene:
 
 def _response() -> sc.Plot:
     reached = sp.Piecewise((omega_final, DAMPED), (omega0 + Cm * DURATION / J, True))
+    # A floor on the scale, so that a slider moves the curve rather than the graduations.
+    top = sp.Max(60, 1.25 * reached, 1.1 * omega0)
     at_tau = omega_final + (omega0 - omega_final) * sp.exp(-1)
     construction = [
         sc.Path([(0, omega_final), (DURATION, omega_final)], width=1, dashed=True),
         sc.Path([(0, omega0), (tau, omega_final), (tau, 0)], width=1),
         sc.Disc((tau, at_tau), pixels=3),
-        sc.Label((tau, 0), r"$\tau$", (1, 1)),
+        sc.Label((tau, 0.09 * top), r"$\tau$", (1, 0)),
         sc.Label((0.92 * DURATION, omega_final), r"$\omega_\infty$", (0, 1)),
     ]
     return sc.Plot(
@@ -150,8 +152,7 @@ def _response() -> sc.Plot:
         ],
         "La vitesse tend vers sa limite, que la tangente à l'origine coupe à l'instant tau.",
         sc.Axis("$t$", "s", (0, DURATION)),
-        # A floor on the scale, so that a slider moves the curve rather than the graduations.
-        sc.Axis(r"$\omega$", "rad/s", (sp.Min(0, reached, omega0), sp.Max(60, 1.25 * reached, 1.1 * omega0))),
+        sc.Axis(r"$\omega$", "rad/s", (sp.Min(0, reached, omega0), top)),
     )
 
 
@@ -171,9 +172,9 @@ def _view() -> sc.View:
         more_sliders=["omega0"],
         readouts=["omega", "omega_final", "tau", "J"],
         regimes=[
-            (settled, "Régime établi, à 5 % près : les deux couples se compensent."),
-            (omega_dot > 0, "Le disque accélère : le moteur l'emporte sur le frottement."),
-            (sp.true, "Le disque ralentit : le frottement l'emporte sur le moteur."),
+            (settled, "Régime établi : la limite est atteinte à 5 % près."),
+            (omega_dot > 0, "Il accélère : le moteur l'emporte sur le frottement."),
+            (sp.true, "Il ralentit : le frottement l'emporte sur le moteur."),
         ],
         layers=[sc.Layer("forces", "Couples")],
         presets={

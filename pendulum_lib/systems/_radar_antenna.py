@@ -111,8 +111,8 @@ def _results(needed: sp.Expr, balance: sp.Expr) -> list[Result]:
     sizing, held = at_start.subs(gain, eta), at_start.subs({gain: 1 / eta, theta_ddot: 0})
     on_antenna = sp.expand(balance.subs(gain, eta) * eta / r)
     return [
-        Result(Cm, "couple moteur nécessaire", "N·m", sizing, tex="C_m"),
-        Result(Cm_no_rotor, "couple nécessaire sans le rotor", "N·m", sizing.subs(Jm, 0), tex="C_{m0}"),
+        Result(Cm, "couple moteur nécessaire", "N·m", sizing, tex="C_m^{*}"),
+        Result(Cm_no_rotor, "couple nécessaire sans le rotor", "N·m", sizing.subs(Jm, 0), tex="C_{m0}^{*}"),
         Result(Cm_backdriven, "couple de retenue en descente", "N·m", held, tex="C_d"),
         Result(Je, "inertie équivalente", "kg·m²", on_antenna.coeff(theta_ddot), tex="J_e"),
         Result(fe, "frottement équivalent", "N·m·s", on_antenna.coeff(theta_dot), tex="f_e"),

@@ -82,8 +82,8 @@ def _scene() -> sc.Scene:
             _torque(-Cv, "$C_v$"),
         ],
         "Une antenne parabolique sur son pied, que lèvent un moteur et un réducteur, face au vent.",
-        size=(4.3, 3.8),
-        center=(0.18, -0.05),
+        size=(4.3, 4.05),
+        center=(0.18, -0.25),
         handles=[sc.Handle((tail, -0.55), {C0: dragged})],
     )
 
@@ -100,8 +100,8 @@ def _sizing_plot(sizing: sp.Expr) -> sc.Plot:
     with_rotor = sizing.subs(r, 1 / ratio)
     return sc.Plot(
         [
-            sc.Path([(ratio, with_rotor)], 50, width=2, color="force", legend="$C_m$"),
-            sc.Path([(ratio, with_rotor.subs(Jm, 0))], 50, dashed=True, color="muted", legend="$C_{m0}$"),
+            sc.Path([(ratio, with_rotor)], 50, width=2, color="force", legend="$C_m^{*}$"),
+            sc.Path([(ratio, with_rotor.subs(Jm, 0))], 50, dashed=True, color="muted", legend="$C_{m0}^{*}$"),
             sc.Disc((1 / r, Cm_no_rotor), pixels=3, color="muted"),
             sc.Disc((1 / r, Cm), pixels=4, color="force"),
         ],
