@@ -20,8 +20,12 @@ COS, SIN = sp.cos(2 * sp.pi * sc.u), sp.sin(2 * sp.pi * sc.u)
 TINY = 1e-30  # keeps directions finite for a body at rest
 
 
+def _on_handle(point: Sequence[sp.Expr]) -> sp.Matrix:
+    return HANDLE + 1.25 * ATTITUDE * sc.point(point)
+
+
 def _turned(points: Sequence[Sequence[sp.Expr]], color: str) -> sc.Surface:
-    return sc.Surface([HANDLE + ATTITUDE * sc.point(point) for point in points], 13, color=color)
+    return sc.Surface([_on_handle(point) for point in points], 13, color=color)
 
 
 def _handle() -> sc.Drawing:
@@ -37,20 +41,22 @@ def _handle() -> sc.Drawing:
     ]
     rotation = sc.point(OMEGA)
     momentum = sp.diag(*MOMENTS) * sc.point(START) / (angular_momentum + TINY)
+    # The scene has less room above the handle than beside it.
+    reach = momentum * (1.9 - 0.65 * abs(momentum[2]))
     tips = [(0.85, -0.2, 0), (0, 0.78, 0), (0, 0, 0)]
     axes = [
-        sc.vector(HANDLE + ATTITUDE * sc.point(tip), ATTITUDE[:, i] * (0.3, 0.3, 0.7)[i], NAMES[i], COLORS[i])
+        sc.vector(_on_handle(tip), ATTITUDE[:, i] * (0.25, 0.25, 0.8)[i], NAMES[i], COLORS[i])
         for i, tip in enumerate(tips)
     ]
     spin = ATTITUDE * rotation / sp.sqrt(rotation.dot(rotation) + TINY)
     return [
         [_turned([(side * x, r * COS - 0.2, r * SIN) for x, r in grip], "solid1") for side in (1, -1)],
         _turned([(r * COS, y, r * SIN) for y, r in stem], "solid2"),
-        sc.Path([HANDLE - 1.5 * momentum, HANDLE + 1.2 * momentum], width=1, dashed=True, color="energy"),
-        sc.vector(HANDLE + 1.2 * momentum, 0.4 * momentum, r"\vec{\sigma}", "energy"),
-        sc.Trace(HANDLE + 0.78 * ATTITUDE[:, 1], seconds=0.7, color="solid2", width=1.5),
+        sc.Path([HANDLE - reach, HANDLE + 0.85 * reach], width=1, dashed=True, color="energy"),
+        sc.vector(HANDLE + 0.85 * reach, 0.3 * reach, r"\vec{\sigma}", "energy", side=(0, 1, 0)),
+        sc.Trace(_on_handle(tips[1]), seconds=0.7, color="solid2", width=1.5),
         sc.group(axes, layer="axes"),
-        sc.group(sc.vector(HANDLE, 1.3 * spin, r"\vec{\Omega}", "motion"), layer="rotation"),
+        sc.group(sc.vector(HANDLE, 1.4 * spin, r"\vec{\Omega}", "motion", side=(0, 0, -1)), layer="rotation"),
     ]
 
 
@@ -95,7 +101,7 @@ def _ellipsoid() -> sc.Drawing:
             for i in range(3)
         ],
         sc.Trace(now, color="motion", width=2.5),
-        sc.vector(ELLIPSOID, now - ELLIPSOID, r"\vec{\Omega}", "motion"),
+        sc.vector(ELLIPSOID, now - ELLIPSOID, color="motion"),
     ]
 
 
@@ -104,7 +110,7 @@ def view() -> sc.View:
         [_handle(), _ellipsoid()],
         "En haut, une poignée en T tourne dans l'espace. En bas, dans les axes de la poignée, la pointe du "
         "vecteur rotation décrit une polhodie sur l'ellipsoïde d'énergie.",
-        size=(4.4, 5.5),
+        size=(4.8, 5.5),
         camera=sc.Camera(-0.45, 0.3),
     )
     curves = [(OMEGA[i], rf"$\omega_{i + 1}$", COLORS[i]) for i in range(3)]
@@ -130,7 +136,7 @@ def view() -> sc.View:
             (gap < 0, "La polhodie entoure l'axe 1 : la rotation autour de cet axe est stable."),
             (sp.true, "La polhodie entoure l'axe 3 : la rotation autour de cet axe est stable."),
         ],
-        layers=[sc.Layer("axes", "Axes de la poignée"), sc.Layer("rotation", "Sa rotation", False)],
+        layers=[sc.Layer("axes", "Axes de la poignée"), sc.Layer("rotation", "Vecteur rotation", False)],
         presets={label: dict(zip(map(str, START), start, strict=True)) for label, start in starts.items()},
         still_time=3.0,
     )
