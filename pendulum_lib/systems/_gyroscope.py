@@ -116,9 +116,9 @@ def _scene() -> sc.Scene:
     )
     moments = [
         sc.Path([sp.rot_ccw_axis3(2 * sp.pi * sc.u) * tip], 49, width=1, dashed=True, color="energy"),
-        sc.vector(G, tip, r"\vec{\sigma}", "energy"),
+        sc.vector(G, tip, r"\vec{\sigma}", "energy", Z0),
         sc.group(
-            sc.Path([tip, tip + approximate * X1], width=9, color="muted", opacity=0.4),
+            sc.Path([tip, tip + approximate * X1], width=9, color="solid2", opacity=0.45),
             when=sp.Abs(approximate) > 1e-6,
         ),
         sc.group(sc.vector(tip, exact * X1, r"\vec{\delta}", "ink"), when=sp.Abs(exact) > 1e-6),
@@ -150,10 +150,10 @@ def _plot(exact: sp.Expr, approximate: sp.Expr) -> sc.Plot:
         [(180 * sc.u, f.subs(theta, sp.pi * sc.u))] for f in (exact, approximate)
     )
     peak = C * spin * omega_z
-    margin = 1.1 * CORRECTION + 0.08 * sp.Abs(peak) + 1e-4
+    margin = 1.1 * CORRECTION + 0.08 * sp.Abs(peak) + 0.01
     return sc.Plot(
         [
-            sc.Path(approximate_curve, 61, width=6, color="muted", opacity=0.4, legend="approché"),
+            sc.Path(approximate_curve, 61, width=6, color="solid2", opacity=0.45, legend="approché"),
             sc.Path(exact_curve, 61, width=2, legend="exact"),
             sc.Disc((sp.deg(theta), delta_x), pixels=4),
         ],
