@@ -131,7 +131,7 @@ def _contact(x: sp.Expr, load: sp.Expr, name: str) -> sc.Drawing:
 
 
 def _scene() -> sc.Scene:
-    G, top = _on_car(-a, h), 1 + 0.81 * stretch
+    G, top = _on_car(-a, h), 1.12 + 0.81 * stretch
     forces = [
         _contact(0, N_front, "av"),
         sc.group(_contact(-L, N_rear, "ar"), when=N_rear > 0),
@@ -145,7 +145,7 @@ def _scene() -> sc.Scene:
             sc.vector((-0.1, top), (0.9, 0), r"\vec{V}", "motion"),
             sc.group(sc.vector((-0.4, top), (-gamma / 8, 0), r"\vec{\Gamma}", "energy"), when=gamma > 0),
             sc.Disc(G, pixels=3),
-            sc.Label(G, "$G$", (1, 1)),
+            sc.Label(G, "$G$", (-1, 0)),
         ],
         "Une voiture qui freine, avec son poids, les actions de la route et leurs cônes d'adhérence.",
         size=(L + 3.1, top + 2),

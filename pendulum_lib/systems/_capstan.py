@@ -101,15 +101,15 @@ def _declaration() -> System:
 
 def _spiral(wound: sp.Expr, outward: sp.Expr = 0) -> sp.Matrix:
     """The rope from above, `wound` radians from its taut end, with the turns spread apart to be seen."""
-    return sc.polar(DRUM + 0.1 + PITCH * wound / tau + outward, -sp.pi / 2 - wound)
+    return sc.polar(DRUM + 0.12 + PITCH * wound / tau + outward, -sp.pi / 2 - wound)
 
 
 def _from_above(tension: sp.Expr) -> tuple[sc.Drawing, sc.Handle]:
-    leaving, taut = sc.polar(1, sp.pi - alpha), sc.point(1.9, _spiral(0)[1])
+    leaving, taut = sc.polar(1, sp.pi - alpha), sc.point(1.75, _spiral(0)[1])
     hand = _spiral(alpha) + 0.8 * leaving
     # The band goes out along one side of the rope, and comes back along the other.
     wound = alpha * (1 - abs(2 * sc.u - 1))
-    half_width = (0.03 + 0.15 * tension.subs(theta, alpha - wound) / T2) * sp.sign(sc.u - 0.5)
+    half_width = (0.04 + 0.17 * tension.subs(theta, alpha - wound) / T2_static) * sp.sign(sc.u - 0.5)
     forces = [
         sc.vector(taut, (0.9, 0), r"\vec{T}_2", side=(-0.5, -1.5)),
         sc.vector(hand, (0.25 + 0.65 / ratio) * leaving, r"\vec{T}_1"),
@@ -118,18 +118,18 @@ def _from_above(tension: sp.Expr) -> tuple[sc.Drawing, sc.Handle]:
         sc.Disc((0, 0), DRUM, fill=0.28, width=2, color="solid1"),
         sc.Disc((0, 0), 0.5, fill=0.12, width=1, color="solid1"),
         [sc.Disc(sc.polar(0.33, k * pi / 3), 0.045, color="solid1") for k in range(6)],
-        sc.Path([_spiral(wound, half_width)], 400, 0.5, fill=1, color="force", opacity=0.35, layer="forces"),
+        sc.Path([_spiral(wound, half_width)], 400, 0.5, fill=1, color="force", opacity=0.45, layer="forces"),
         sc.Path([_spiral(alpha * sc.u)], 200, width=3, color="solid2"),
         [sc.rod(*ends, "solid2", 3) for ends in ((_spiral(0), taut), (_spiral(alpha), hand))],
         sc.group(forces, layer="forces"),
-        sc.group(sc.vector((2.05, -0.5), (0.04 * speed, 0), "v", "motion", (0, 1)), when=speed > 0),
+        sc.group(sc.vector((1.95, -0.5), (0.04 * speed, 0), "v", "motion", (0, 1)), when=speed > 0),
     ]
     swept = sp.atan2(hand.cross(sc.pointer)[2], hand.dot(sc.pointer))
     return shapes, sc.Handle(hand, {alpha: alpha - swept})
 
 
 def _from_the_side() -> sc.Drawing:
-    foot, radius = sc.point(-3.9, -0.9), 0.5
+    foot, radius = sc.point(-2.9, 1.45), 0.5
 
     def rope(wound: sp.Expr) -> sp.Matrix:
         return foot + sc.point(-(radius + 0.04) * sp.sin(wound), 0.55 + 0.22 * wound / tau)
@@ -192,8 +192,8 @@ def _view(tension: sp.Expr) -> sc.View:
         scene=sc.Scene(
             [_from_the_side(), above],
             "Une corde enroulée sur un cabestan, de côté et de dessus. Un ruban s'élargit avec sa tension.",
-            size=(8.3, 5.8),
-            center=(-1.05, 0),
+            size=(7, 6.5),
+            center=(-0.6, 0.35),
             handles=[handle],
         ),
         plots=_plots(tension),

@@ -79,7 +79,9 @@ def _declaration() -> System:
                 (g + lift) * d + gamma * hc > 0, "La charge doit tendre à basculer le chariot en avant."
             ),
         ],
-        definitions={tilt: sp.Piecewise((-0.12, TIPS), (0, True))},
+        definitions={
+            tilt: sp.Piecewise((-sp.Min(0.12, sp.Max(hc - 0.44, 0.05) / (d + 0.42)), TIPS), (0, True))
+        },
         declared_results=[
             Result(N_front, "appui avant", "N", floor[N_front], shown_in="kN", tex=r"N_{\mathrm{av}}"),
             Result(N_rear, "appui arrière", "N", floor[N_rear], shown_in="kN", tex=r"N_{\mathrm{ar}}"),
@@ -142,18 +144,20 @@ def _load() -> sc.Drawing:
 
 def _forces(G: sp.Matrix, C: sp.Matrix) -> sc.Drawing:
     scale = 1.25 / ((M + mc) * g)
+    load_name = sc.Label(
+        C - sc.point(0, sp.Max(mc * g * scale, 0.45)), r"$m_c\vec{g}$", (0, -1), color="force"
+    )
 
-    def support(x: sp.Expr, load: sp.Expr, name: str) -> sc.Drawing:
+    def support(x: sp.Expr, load: sp.Expr, name: str, side: int) -> sc.Drawing:
         tail = (x, -load * scale)
-        label = sc.Label(tail, rf"$N_{{\mathrm{{{name}}}}}$", (-1, -0.6), color="force")
+        label = sc.Label(tail, rf"$N_{{\mathrm{{{name}}}}}$", (side, -0.6), color="force")
         return sc.vector(tail, (0, load * scale)), label
 
     return [
         sc.vector(G, (0, -M * g * scale), r"M\vec{g}"),
-        sc.group(sc.vector(C, (0, -mc * g * scale)), when=mc > 0),
-        sc.Label(C - sc.point(0, sp.Max(mc * g * scale, 0.45)), r"$m_c\vec{g}$", (0, -1), color="force"),
-        support(0, N_front + sp.Min(N_rear, 0), "av"),
-        sc.group(support(-L, N_rear, "ar"), when=N_rear > 0),
+        sc.group(sc.vector(C, (0, -mc * g * scale)), load_name, when=mc > 0),
+        support(0, N_front + sp.Min(N_rear, 0), "av", 1),
+        sc.group(support(-L, N_rear, "ar", -1), when=N_rear > 0),
         sc.group(sc.vector((T * scale, -0.04), (-T * scale, 0)), when=gamma > 0),
     ]
 
@@ -166,11 +170,11 @@ def _scene() -> sc.Scene:
             _truck(),
             _load(),
             sc.group(_forces(G, C), layer="forces"),
-            sc.vector((-1, 2.7), (0.7, 0), r"\vec{V}", "motion", (0, 1)),
+            sc.group(sc.vector((-1, 2.7), (0.7, 0), r"\vec{V}", "motion", (0, 1)), when=gamma > 0),
             sc.group(
                 sc.vector((-1.2, 2.7), (-gamma / 4, 0), r"\vec{\Gamma}", "energy", (0, 1)), when=gamma > 0
             ),
-            [(sc.Disc(at, pixels=3), sc.Label(at, name, (-1, 0.6))) for at, name in ((G, "$G$"), (C, "$C$"))],
+            [(sc.Disc(at, pixels=3), sc.Label(at, name, (-1, 0))) for at, name in ((G, "$G$"), (C, "$C$"))],
         ],
         "Un chariot élévateur porte une caisse en avant de ses roues, avec les poids et les appuis au sol.",
         size=(5.4, 6.1),
@@ -181,7 +185,9 @@ def _scene() -> sc.Scene:
 
 def _chart(limit: sp.Expr, along: sp.Symbol, span: tuple[float, float], name: str, words: str) -> sc.Plot:
     """The load chart against one coordinate of the load."""
-    place = span[0] + (span[1] - span[0]) * sc.u
+    margin = 0.04 * (span[1] - span[0])
+    low, high = span[0] - margin, span[1] + margin
+    place = low + (high - low) * sc.u
     static, dynamic = (load.subs(along, place) for load in (limit.subs({gamma: 0, lift: 0}), limit))
     # The first and last samples come down to the axis, to close the region.
     edge = sp.Piecewise((dynamic, abs(sc.u - 0.5) < 0.499), (0, True))
@@ -193,7 +199,7 @@ def _chart(limit: sp.Expr, along: sp.Symbol, span: tuple[float, float], name: st
             sc.Disc((along, mc), pixels=4, color="solid2"),
         ],
         f"Les charges de basculement statique et dynamique selon {words}, et la charge portée.",
-        sc.Axis(name, "m", span),
+        sc.Axis(name, "m", (low, high)),
         sc.Axis("$m_c$", "kg", (0, sp.Max(4500, 1.1 * mc_static))),
     )
 
