@@ -16,6 +16,7 @@ SLOWED = 20  # at their true rate, the spokes and the runway's marks would only 
 LOCKED = omega <= 0
 # The weaker of a locked wheel and of the brake itself bounds the length of the run.
 WEAKEST = sp.Min(g * mu_locked, sp.Max(C_max, 1000) / (M * R + J / R))
+LONGEST = (V0**2 - V_end**2) / (2 * WEAKEST)
 LEFT, RIGHT = -3, 3
 
 
@@ -60,7 +61,7 @@ def _forces() -> sc.Drawing:
 
 
 def _distances() -> sc.Drawing:
-    scale = (RIGHT - LEFT - 0.6) * 2 * WEAKEST / (V0**2 - V_end**2)
+    scale = (RIGHT - LEFT - 0.6) / LONGEST
     bars = [
         (distance_at_peak_mu, "distance à l'adhérence maximale", "motion"),
         (x, "distance parcourue", "solid1"),
@@ -70,12 +71,12 @@ def _distances() -> sc.Drawing:
     aircraft = [*half, (-0.26, 0), *((a, -b) for a, b in reversed(half))]
     shapes: list[sc.Drawing] = []
     for row, (length, text, color) in enumerate(bars):
-        level = -1.45 - 0.62 * row
+        level = -1.45 - 0.75 * row
         shapes += [
             sc.Path([(LEFT, level), (LEFT + scale * length, level)], width=6, color=color),
-            sc.Label((LEFT - 0.05, level + 0.24), text, (1, 0), color=color),
+            sc.Label((LEFT - 0.05, level + 0.3), text, (1, 0), color=color),
         ]
-    return [shapes, sc.body(aircraft, (LEFT + scale * x, -2.07))]
+    return [shapes, sc.body(aircraft, (LEFT + scale * x - 0.2, -2.2))]
 
 
 def _friction_plot(friction: Callable[[sp.Expr], sp.Expr]) -> sc.Plot:
@@ -97,10 +98,10 @@ def _friction_plot(friction: Callable[[sp.Expr], sp.Expr]) -> sc.Plot:
 
 def view(friction: Callable[[sp.Expr], sp.Expr]) -> sc.View:
     """The widget, for a tyre whose coefficient is `friction` of the slip."""
-    time = sp.Symbol("t")
+    # Against time, each of the relay's two hundred switches would be marked across the plot.
     speeds = [
-        sc.Trace((time, R * omega), width=1, color="solid2", legend=r"$R\omega$"),
-        sc.Trace((time, V), color="motion", legend="$V$"),
+        sc.Trace((x, R * omega), width=1, color="solid2", legend=r"$R\omega$"),
+        sc.Trace((x, V), color="motion", legend="$V$"),
     ]
     cycling = sp.And(regulated > 0, C_max > torque_critical)
     return sc.View(
@@ -108,22 +109,22 @@ def view(friction: Callable[[sp.Expr], sp.Expr]) -> sc.View:
             [_runway(), _gear(), _forces(), _distances()],
             "Un train d'atterrissage freine sur la piste. Dessous, la distance parcourue est comparée à "
             "celles de l'adhérence maximale et de la roue bloquée.",
-            size=(6.4, 7),
-            center=(0, 0.5),
+            size=(7, 7.3),
+            center=(0, 0.35),
         ),
         plots=[
             _friction_plot(friction),
             sc.Plot(
                 speeds,
                 "La vitesse de l'avion, et celle de la bande de roulement autour de l'axe.",
-                sc.Axis("$t$", "s"),
+                sc.Axis("$x$", "m", (0, 1.03 * LONGEST)),
                 sc.Axis("Vitesses", "m/s", (0, 1.05 * V0)),
             ),
         ],
         duration=1.05 * (V0 - V_end) / WEAKEST + 2 * tau,
         sliders=["regulated", "C_max", "D", "tau"],
         more_sliders=["slip_low", "slip_high", "V0", "M", "Cf0", "slip0"],
-        readouts=["x", "distance_at_peak_mu", "distance_locked", "slip", "Cf", "torque_critical"],
+        readouts=["x", "distance_at_peak_mu", "distance_locked", "Cf", "torque_critical"],
         regimes=[
             (sp.And(LOCKED, regulated > 0), "L'ABS desserre trop tard : la roue se bloque par à-coups."),
             (LOCKED, "La roue est bloquée : le pneu glisse, et freine moins."),

@@ -14,7 +14,7 @@ CLEARANCE = 0.008  # between flange and rail
 # The drawing has its own proportions: true displacements and cones would be invisible.
 GAUGE, RADIUS, TREAD = 0.75, 0.42, 0.27
 SHIFT, TURN, SLOPE = 25 * y, 60 * psi, 0.08 + 1.2 * conicity
-TRACK, RAIL_TOP = 1.2, -2.6
+TRACK, RAIL_TOP = 1.2, -2.4
 
 
 def _axle(at: Point, angle: sp.Expr) -> sc.Drawing:
@@ -57,14 +57,14 @@ def _from_above() -> sc.Drawing:
     return [
         _track(),
         sc.Path([(-1.9, -0.4), (-1.9, 0.95), (1.9, 0.95), (1.9, -0.4)], width=5, color="solid2"),
-        [sc.spring(box, (side * 1.2, 0.95), 0.14, 5) for side, box in boxes.items()],
-        [sc.spring(box, (side * 1.9, 0), 0.14, 4) for side, box in boxes.items()],
+        sc.group([sc.spring(box, (side * 1.2, 0.95), 0.14, 5) for side, box in boxes.items()], when=kpsi > 0),
+        sc.group([sc.spring(box, (side * 1.9, 0), 0.14, 4) for side, box in boxes.items()], when=ky > 0),
         _axle(G, TURN),
         [sc.Disc(box, pixels=4, fill=0.5, color="solid2") for box in boxes.values()],
         sc.Path([G, G + 0.75 * ahead], width=1.5, head=True, color="solid1"),
         sc.vector((0, 0.95), (0, 0.2 + V / 300), r"\vec{V}", "motion", (1, 0)),
         sc.Label((-1.5, 1), "bogie", (0, 1), color="solid2"),
-        sc.Label((0, -TRACK - 0.03), "de dessus", (0, -1), color="muted"),
+        sc.Label((1.1, -0.95), "de dessus", (1, 0), color="muted"),
         sc.group(forces, layer="forces"),
     ]
 
@@ -79,7 +79,7 @@ def _from_behind() -> sc.Drawing:
         [sc.body(rail, (x, RAIL_TOP), color="muted") for x in (GAUGE, -GAUGE)],
         _axle((-SHIFT, height), roll),
         [sc.Path(radius, width=2.5, color="energy") for radius in radii],
-        sc.Label((0, RAIL_TOP - 0.36), "de l'arrière (écarts et cônes exagérés)", (0, -1), color="muted"),
+        sc.Label((1.1, RAIL_TOP), "de l'arrière", (1, 0), color="muted"),
     ]
 
 
@@ -91,7 +91,7 @@ def _displacement_plot() -> sc.Plot:
             sc.Trace((V * t, 1000 * y), color="solid1", legend="essieu"),
         ],
         "Le déplacement latéral le long de la voie, comparé à la sinusoïde de Klingel.",
-        sc.Axis("Distance parcourue", "m"),
+        sc.Axis("$x$", "m"),
         sc.Axis("$y$", "mm"),
     )
 
@@ -126,8 +126,8 @@ def view() -> sc.View:
         scene=sc.Scene(
             [_from_above(), _from_behind()],
             "Un essieu à roues coniques sur ses rails, vu de dessus avec ses ressorts, puis de l'arrière.",
-            size=(4.2, 4.95),
-            center=(0, -0.82),
+            size=(4.9, 4.7),
+            center=(0, -0.72),
             handles=[sc.Handle((-SHIFT, 0), {y0: -sc.pointer[0] / 25})],
         ),
         plots=[_displacement_plot(), _poles_plot()],
@@ -139,7 +139,7 @@ def view() -> sc.View:
         regimes=[
             (
                 ky + kpsi <= 0,
-                "Sans ressorts, l'essieu suit presque Klingel, mais le lacet croît à toute vitesse.",
+                "Sans ressorts, le lacet croît toujours, mais à peine si le train est lent.",
             ),
             (abs(growth_rate) < 0.05, "À la limite de la stabilité, le lacet s'entretient."),
             (growth_rate < 0, "Stable : le lacet s'amortit et l'essieu se recentre."),
