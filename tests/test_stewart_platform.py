@@ -80,7 +80,8 @@ def test_at_the_singular_yaw_the_cabin_gains_a_screw_motion():
 @pytest.mark.parametrize("pose", [{"yaw": pi / 2}, {"yaw": -pi / 2, "x": 0.4}, {"beta_b": 5 * pi / 18}])
 def test_a_singular_pose_has_lengths_but_no_forces(pose):
     results = at_rest(**pose).results
-    assert np.isfinite(results["lengths"]).all()
+    assert results["det_J"] == 0
+    assert 0 < results["l_max"] == max(results["lengths"])
     assert np.isnan([*results["forces"], results["f_max"]]).all()
 
 

@@ -16,7 +16,7 @@ from ..simulation import NON_NEGATIVE, POSITIVE, Condition, Domain, Linear, Para
 
 g, M, Ix, Iy, Iz, Rb, Rp, beta_b, beta_p, hG = sp.symbols("g M Ix Iy Iz Rb Rp beta_b beta_p hG")
 x, y, z, yaw, pitch, roll, ax, ay, az, p, q, r = sp.symbols("x y z yaw pitch roll ax ay az p q r")
-lengths, forces, det_J, f_max = sp.symbols("lengths forces det_J f_max")
+lengths, forces, det_J, f_max, l_max, raw_det = sp.symbols("lengths forces det_J f_max l_max raw_det")
 
 # Named entries keep every formula short.
 ATTITUDE = sp.Matrix(3, 3, sp.symbols("A:3:3"))
@@ -25,7 +25,8 @@ JACOBIAN = sp.Matrix(6, 6, sp.symbols("J:6:6"))
 LENGTHS, FORCES = sp.symbols("l1:7"), sp.symbols("f1:7")
 
 # At a singular pose, rounding leaves a determinant of about 1e-15 Rp³, and forces that mean nothing.
-REGULAR = abs(det_J) > 1e-11 * Rp**3
+ROUNDING = 1e-11 * Rp**3
+REGULAR = abs(det_J) > ROUNDING
 
 
 def stewart_platform(**values: float) -> System:
@@ -33,7 +34,7 @@ def stewart_platform(**values: float) -> System:
 
     Parameters: g, M, Ix, Iy, Iz; the geometry Rb, Rp, beta_b, beta_p, hG; the pose x, y, z, yaw, pitch,
     roll; the manoeuvre ax, ay, az, p, q, r, p_dot, q_dot, r_dot.
-    Results: six lengths, six forces (NaN at a singular pose), det_J, and f_max, the largest force in size.
+    Results: six lengths, six forces (NaN at a singular pose), det_J, and the largest sizes f_max and l_max.
 
     >>> round(stewart_platform().results["f_max"])
     13862
@@ -146,18 +147,20 @@ def _declaration() -> System:
 
     attitude, needed = _dynamics()
     *each, largest = (sp.Piecewise((f, REGULAR), (sp.nan, True)) for f in (*FORCES, _largest(FORCES)))
+    cleaned = sp.Piecewise((raw_det, abs(raw_det) > ROUNDING), (0, True))
     return System(
         name="stewart_platform",
         title="Simulateur de vol sur six vérins",
         parameters=[*_machine(), *_flight()],
         conditions=[Condition(z > hG, "Le plateau doit rester au-dessus de la base.")],
-        definitions=_geometry() | dict(zip(ATTITUDE, attitude, strict=True)),
+        definitions=_geometry() | dict(zip(ATTITUDE, attitude, strict=True)) | {raw_det: _determinant()},
         solves=[Linear(FORCES, JACOBIAN.T, needed)],
         declared_results=[
             Result(lengths, "longueurs des vérins", "m", LENGTHS, tex=r"\ell_i"),
             Result(forces, "efforts des vérins", "N", tuple(each), shown_in="kN", tex="f_i"),
-            Result(det_J, "déterminant", "m³", _determinant(), tex=r"\det J"),
+            Result(det_J, "déterminant", "m³", cleaned, tex=r"\det J"),
             Result(f_max, "plus grand effort", "N", largest, shown_in="kN", tex=r"\max |f_i|"),
+            Result(l_max, "plus grande longueur", "m", _largest(LENGTHS), tex=r"\max\,\ell_i"),
         ],
         view=view(),
     )

@@ -8,7 +8,7 @@ from .. import scene as sc
 from ._stewart_platform import ARMS, ATTITUDE, REGULAR, base_joint
 
 g, M, Rb, Rp, beta_b, beta_p, hG, f_max = sp.symbols("g M Rb Rp beta_b beta_p hG f_max")
-x, y, z, yaw, ax, ay, az, p, q, r = sp.symbols("x y z yaw ax ay az p q r")
+x, y, z, yaw, pitch, roll, ax, ay, az, p, q, r = sp.symbols("x y z yaw pitch roll ax ay az p q r")
 
 # The entries of the two vector results. With the model's symbols, each shape would solve for them again.
 LENGTHS, FORCES = (
@@ -21,6 +21,7 @@ HEADS = [G + sc.point(ARMS[i, :]) for i in range(6)]
 DIRECTIONS = [(HEADS[i] - FEET[i]) / LENGTHS[i] for i in range(6)]
 COLORS = ["solid2", "energy"] * 3  # the two families of jacks, which a yaw loads differently
 KILO = 1000
+H, ALPHA = z - hG, sp.pi / 3 - beta_b - beta_p
 
 
 def _shell(rings: list[tuple[float, float]], start: int, end: int, color: str) -> sc.Surface:
@@ -66,6 +67,17 @@ def _arrows() -> sc.Drawing:
     ]
 
 
+def _free_screw() -> sc.Drawing:
+    """The motion that locked jacks allow a level, centred cabin at a quarter turn."""
+    turn = 0.8 * (sc.u - 0.5)
+    drop = sc.point(0, 0, Rb * Rp * sp.cos(ALPHA) / H * turn)
+    helix = G + sc.polar(1.2 * Rp, 0.85 + sp.sin(yaw) * turn) - drop
+    return sc.group(
+        sc.Path([helix], 17, width=3, head=True, color="motion"),
+        when=x**2 + y**2 + pitch**2 + roll**2 + sp.cos(yaw) ** 2 < 1e-20,
+    )
+
+
 def _scene() -> sc.Scene:
     acceleration, rotation = sc.point(ax, ay, az), sc.point(p, q, r)
     shapes = [
@@ -74,6 +86,7 @@ def _scene() -> sc.Scene:
         _frame(HEADS, "solid1"),
         [_jack(i) for i in range(6)],
         _cabin(),
+        _free_screw(),
         sc.basis((0, 0, 0), [(1, 0, 0), (0, 1, 0)], [r"\vec{x}_0", r"\vec{y}_0"]),
         sc.group(_arrows(), layer="forces"),
         sc.group(
@@ -103,18 +116,21 @@ def _bars() -> sc.Plot:
         for i, f in enumerate(FORCES)
     ]
     return sc.Plot(
-        [sc.group(bars, when=REGULAR), sc.Path([(0.4, 0), (6.6, 0)], width=1)],
+        [
+            sc.group(bars, when=REGULAR),
+            sc.Path([(0.4, 0), (6.6, 0)], width=1),
+            sc.Label((3.5, 6), "Efforts non définis", color="force", when=~REGULAR),
+        ],
         "L'effort de chacun des six vérins, positif quand il pousse.",
-        sc.Axis("Vérin", "", (0.4, 6.6)),
+        sc.Axis("$i$", "", (0.4, 6.6)),
         sc.Axis("$f_i$", "kN", (-top, top)),
     )
 
 
 def resting_force(side: int, angle: sp.Expr) -> sp.Expr:
     """For a level, centred cabin at rest and yawed by `angle`. `side` is 1 for jacks 1, 3, 5, else −1."""
-    H, alpha = z - hG, sp.pi / 3 - beta_b - beta_p
-    length = sp.sqrt(H**2 + Rb**2 + Rp**2 - 2 * Rb * Rp * sp.cos(angle - side * alpha))
-    return M * g * length / (6 * H) * (1 + side * sp.tan(angle) / sp.tan(alpha))
+    length = sp.sqrt(H**2 + Rb**2 + Rp**2 - 2 * Rb * Rp * sp.cos(angle - side * ALPHA))
+    return M * g * length / (6 * H) * (1 + side * sp.tan(angle) / sp.tan(ALPHA))
 
 
 def _against_yaw() -> sc.Plot:
@@ -165,7 +181,7 @@ def view() -> sc.View:
             "beta_b",
             "beta_p",
         ],
-        readouts=["f_max", "det_J", "lengths"],
+        readouts=["f_max", "l_max", "det_J"],
         regimes=[
             (~REGULAR, "Singularité : vérins bloqués, la cabine peut encore bouger."),
             (f_max > M * g, "Un seul vérin supporte plus que le poids de toute la cabine."),
