@@ -13,7 +13,7 @@ serve: $(INSTALLED)
 lab: $(INSTALLED)
 	$(BIN)/jupyter lab
 
-test: $(INSTALLED)
+test: book
 	$(BIN)/python -m pytest -n 2 --dist loadfile --nbval-lax tests pendulum_lib book solutions exercises
 
 lint: $(INSTALLED) node_modules/.package-lock.json

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-UNITS = r"(?:[mk]?(?:J|N|W|m|s|g)|rad|%)(?![\w’'])"
+UNITS = r"(?:[cmkM]?(?:J|N|W|V|A|Hz|m|s|g)|rad|tr|t|%)(?![\w’'])"
 UNBREAKABLE = re.compile(rf" (?=[:;?!»])|(?<=«) |(?<=\d) (?={UNITS}|\d{{3}}\b)")
 
 

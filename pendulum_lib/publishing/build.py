@@ -1,5 +1,6 @@
 """Build the site, and serve it to this machine alone."""
 
+import os
 import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CommandError
+
+MOST_KERNELS = 4
 
 
 def build(course: Path) -> Path:
@@ -26,6 +29,7 @@ def build(course: Path) -> Path:
         warningiserror=True,
         keep_going=True,
         quiet=True,
+        jobs=min(os.cpu_count() or 1, MOST_KERNELS),
     )
     if outcome:
         # Sphinx would not read a faulty page again, and the next build would pass.

@@ -42,7 +42,7 @@ class BreakDisplayedMaths(SphinxPostTransform):
             pieces = [piece.strip() for piece in block.astext().split(r"\qquad")]
             if len(pieces) > 1 and not block.get("label") and all(map(_balanced, pieces)):
                 # What starts with a sign goes on with the same formula, and is not set apart.
-                continued = all(piece.startswith(("=", "+", "-")) for piece in pieces[1:])
+                continued = all(piece.startswith(("=", "+", "-", "{}")) for piece in pieces[1:])
                 starts = ["", *["{}" * continued] * (len(pieces) - 1)]
                 formulas = [
                     nodes.math("", rf"\displaystyle {a}{b}") for a, b in zip(starts, pieces, strict=True)

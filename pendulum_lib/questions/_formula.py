@@ -94,7 +94,8 @@ def _points(
     evaluate, points = source.evaluator(formulas), []
     for name in ranges.keys() - {"t"}:
         source.parameter(name)
-    for drawn in draws({"t": (0, 0), **{p.name: p.slider for p in source.system.parameters}, **ranges}):
+    sliders = {p.name: (*p.slider, 1) if p.options else p.slider for p in source.system.parameters}
+    for drawn in draws({"t": (0, 0), **sliders, **ranges}):
         time = drawn.pop("t")
         values = evaluate(drawn, time)
         if values is not None and np.isfinite(values[: inputs + 1]).all():

@@ -2,7 +2,7 @@
 
 from ._annotations import angle, basis, dimension, vector
 from ._parts import ball, body, damper, fixed_pivot, ground, pivot, rod, spring, wheel
-from ._shapes import Disc, Drawing, Label, Path, Surface, Trace, group, point, polar, u
+from ._shapes import Disc, Drawing, Label, Path, Point, Surface, Trace, group, point, polar, u
 from ._solids import box, cone, cylinder, revolved, sphere
 from ._view import Axis, Camera, Handle, Layer, Plot, Scene, View, pointer, time_plot
 
@@ -16,6 +16,7 @@ __all__ = [
     "Layer",
     "Path",
     "Plot",
+    "Point",
     "Scene",
     "Surface",
     "Trace",

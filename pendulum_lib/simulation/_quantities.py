@@ -19,6 +19,7 @@ CONVERSIONS = {
     ("rad/s", "tr/min"): 30 / math.pi,
     ("rad", "tr"): 1 / math.tau,
     ("m/s", "km/h"): 3.6,
+    ("kg", "g"): 1e3,
     ("", "%"): 100.0,
 }
 PREFIXES = {"M": 1e-6, "k": 1e-3, "c": 1e2, "m": 1e3, "µ": 1e6, "n": 1e9}
@@ -93,8 +94,8 @@ class Quantity:
         if self.shown_in in (None, self.unit):
             return 1.0
         factors = {shown: factor for (unit, shown), factor in CONVERSIONS.items() if unit == self.unit}
-        # A prefix would have to be raised to the power in « cm² ».
-        if self.unit and self.unit[1:2] not in ("²", "³"):
+        # A prefix would have to be raised to the power in « cm² », and « kg » has one already.
+        if self.unit and self.unit[1:2] not in ("²", "³") and not self.unit.startswith("kg"):
             factors |= {prefix + self.unit: factor for prefix, factor in PREFIXES.items()}
         if self.shown_in not in factors:
             raise ValueError(french.unknown(f"Unité d'affichage de {self.name}", self.shown_in, factors))

@@ -57,7 +57,7 @@ def _declaration() -> System:
         name="unbalanced_shaft",
         title="Arbre à balourd",
         parameters=[
-            Parameter(m, "masse excentrée", "kg", 0.05, (0.01, 0.08), POSITIVE, 0.005),
+            Parameter(m, "masse excentrée", "kg", 0.05, (0.01, 0.08), POSITIVE, 0.005, shown_in="g"),
             Parameter(e, "excentration", "m", 0.1, (0.05, 0.12), NON_NEGATIVE, 0.005, shown_in="cm"),
             Parameter(
                 omega,
@@ -70,8 +70,8 @@ def _declaration() -> System:
             ),
             Parameter(L, "distance entre paliers", "m", 0.6, (0.55, 0.8), POSITIVE, 0.01, shown_in="cm"),
             Parameter(z, "position du balourd", "m", 0.3, (0.1, 0.5), NON_NEGATIVE, 0.02, shown_in="cm"),
-            Parameter(m1, "masselotte côté A", "kg", 0, (0, 0.08), NON_NEGATIVE, 0.0025),
-            Parameter(m2, "masselotte côté B", "kg", 0, (0, 0.08), NON_NEGATIVE, 0.0025),
+            Parameter(m1, "masselotte côté A", "kg", 0, (0, 0.08), NON_NEGATIVE, 0.0025, shown_in="g"),
+            Parameter(m2, "masselotte côté B", "kg", 0, (0, 0.08), NON_NEGATIVE, 0.0025, shown_in="g"),
         ],
         conditions=[Condition(z <= L, "La masse excentrée doit se trouver entre les deux paliers.")],
         outputs=[

@@ -3,7 +3,6 @@
 import sympy as sp
 
 from .. import scene as sc
-from ..scene._shapes import Point
 
 t, V, conicity, ky, kpsi, y0, y, psi, Tx, Ty = sp.symbols("t V conicity ky kpsi y0 y psi Tx Ty")
 klingel_omega, growth_rate = sp.symbols("klingel_omega growth_rate")
@@ -17,7 +16,7 @@ SHIFT, TURN, SLOPE = 25 * y, 60 * psi, 0.08 + 1.2 * conicity
 TRACK, RAIL_TOP = 1.2, -2.4
 
 
-def _axle(at: Point, angle: sp.Expr) -> sc.Drawing:
+def _axle(at: sc.Point, angle: sp.Expr) -> sc.Drawing:
     inner, outer, flange = RADIUS + SLOPE * TREAD, RADIUS - SLOPE * TREAD, GAUGE - TREAD
     half = [(flange - 0.06, inner + 0.09), (flange, inner + 0.09), (flange, inner), (GAUGE + TREAD, outer)]
     wheel = half + [(along, -across) for along, across in reversed(half)]
@@ -27,7 +26,7 @@ def _axle(at: Point, angle: sp.Expr) -> sc.Drawing:
     ]
 
 
-def _rectangle(half_width: float, low: sp.Expr, high: sp.Expr, middle: float = 0) -> list[Point]:
+def _rectangle(half_width: float, low: sp.Expr, high: sp.Expr, middle: float = 0) -> list[sc.Point]:
     left, right = middle - half_width, middle + half_width
     return [(left, low), (right, low), (right, high), (left, high)]
 

@@ -13,7 +13,10 @@ COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "
 
 
 def is_formula(text: str) -> bool:
-    return len(text) > 2 and text[0] == text[-1] == "$"
+    whole = len(text) > 2 and text[0] == text[-1] == "$"
+    if not whole and text.count("$") > 1:
+        raise ValueError(f"« {text} » mêle texte et formule : écrivez tout entre dollars, ou rien.")
+    return whole
 
 
 def typeset(texts: Iterable[str]) -> dict[str, Any]:

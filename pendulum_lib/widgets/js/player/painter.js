@@ -118,9 +118,13 @@ export class Painter {
    * @param {Shape} shape
    * @param {Point[][]} rows
    */
-  label({ text = "", color }, [[at, tip]]) {
+  label(shape, [[at, tip]]) {
+    const { text = "", color } = shape;
     const origin = this.viewpoint.project([0, 0, 0]);
-    this.labels.push({ text, color, at, side: [tip[0] - origin[0], tip[1] - origin[1]] });
+    // On a plot, the side is a direction on screen, whatever the units of the axes.
+    const [right, up] = shape.at(this.values, 0).slice(5);
+    const side = this.viewpoint.spatial ? [tip[0] - origin[0], tip[1] - origin[1]] : [right, -up];
+    this.labels.push({ text, color, at, side });
   }
 
   /**

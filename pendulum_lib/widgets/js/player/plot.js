@@ -10,6 +10,9 @@ import { Painter, setPen } from "./painter.js";
 import { line } from "./strokes.js";
 import { inline } from "./text.js";
 
+// More marks of events would hide the curves.
+const MOST_MARKS = 10;
+
 /**
  * @param {Session} session
  * @param {Plot} plot
@@ -60,7 +63,10 @@ export function plotPart(session, plot) {
       line(context, trackOf(trace, motion).map(view.project));
     }
     if (plot.againstTime) {
-      for (const time of [...motion.events.slice(0, 50).map(({ t }) => t), now.values[0]]) {
+      for (const time of [
+        ...(motion.events.length > MOST_MARKS ? [] : motion.events).map(({ t }) => t),
+        now.values[0],
+      ]) {
         const [x] = view.project([time, 0]);
         setPen(sheet, { color: "muted", dashed: time !== now.values[0] });
         line(context, [

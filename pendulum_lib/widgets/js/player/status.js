@@ -32,10 +32,13 @@ export function statusPart(session) {
       const numbers = slots.map((slot) =>
         formatNumber(meaningless ? NaN : now.values[slot] * factor, 4, true),
       );
-      setText(outputs[i], withUnit(numbers.join(" ; "), unit));
+      setText(outputs[i], withUnit(numbers.join("\u00a0; "), unit));
     });
   }
-  return { element: html("div", { class: "pl-status" }, regime, ...readouts), update };
+  return {
+    element: html("div", { class: "pl-status" }, regime, html("div", { class: "pl-readouts" }, ...readouts)),
+    update,
+  };
 }
 
 /**

@@ -49,8 +49,9 @@ export function transportPart(session, share) {
   const clock = html("span", { class: "pl-clock" });
   const slow = iconButton("Ralenti", "×¼", () => session.update({ slow: !session.state.slow }));
   const pace = html("span", { class: "pl-caption" });
-  const timed = [play, scrub, clock, slow];
-  const element = html("div", { class: "pl-row pl-transport" }, play, scrub, clock, pace, slow);
+  const timing = html("span", { class: "pl-time" }, clock, pace);
+  const timed = [play, scrub, timing, slow];
+  const element = html("div", { class: "pl-row pl-transport" }, ...timed);
   element.append(iconButton("Réinitialiser", icon(ICONS.reset), () => session.update(session.defaults)));
   if (share) element.append(iconButton("Copier le lien vers cet état", icon(ICONS.share), share));
 
