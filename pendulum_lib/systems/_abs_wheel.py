@@ -5,6 +5,7 @@ The load is M g, with no lift or drag. The slip 1 − R omega/V has no meaning a
 """
 
 from functools import cache
+from typing import Any
 
 import sympy as sp
 
@@ -84,9 +85,9 @@ def _declaration() -> System:
 
 
 def _parameters() -> list[Parameter]:
-    torque = {"domain": NON_NEGATIVE, "increment": 1000, "shown_in": "kN·m"}
-    percent = {"increment": 0.01, "shown_in": "%"}
-    threshold = {"domain": Domain(0, 1, strict=True), **percent}
+    torque: dict[str, Any] = {"domain": NON_NEGATIVE, "increment": 1000, "shown_in": "kN·m"}
+    percent: dict[str, Any] = {"increment": 0.01, "shown_in": "%"}
+    threshold: dict[str, Any] = {"domain": Domain(0, 1, strict=True), **percent}
     return [
         Parameter(g, "pesanteur", "m/s²", 9.81, (1, 25), POSITIVE),
         Parameter(M, "masse portée par la roue", "kg", 15000, (8000, 20000), POSITIVE, increment=500),

@@ -114,7 +114,7 @@ def _from_above(tension: sp.Expr) -> tuple[sc.Drawing, sc.Handle]:
         sc.vector(taut, (0.9, 0), r"\vec{T}_2", side=(-0.5, -1.5)),
         sc.vector(hand, (0.25 + 0.65 / ratio) * leaving, r"\vec{T}_1"),
     ]
-    shapes = [
+    shapes: list[sc.Drawing] = [
         sc.Disc((0, 0), DRUM, fill=0.28, width=2, color="solid1"),
         sc.Disc((0, 0), 0.5, fill=0.12, width=1, color="solid1"),
         [sc.Disc(sc.polar(0.33, k * pi / 3), 0.045, color="solid1") for k in range(6)],

@@ -130,7 +130,7 @@ def _truck() -> sc.Drawing:
 def _load() -> sc.Drawing:
     half, base = sp.Min(d - 0.5, 0.42), hc - 0.3
     left, right = d - half, d + half
-    crate = [
+    crate: list[sc.Drawing] = [
         [
             _block(x - 0.05, x + 0.05, base - 0.14, base, "solid3", 0.5)
             for x in (left + 0.05, d, right - 0.05)

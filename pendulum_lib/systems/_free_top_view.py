@@ -1,6 +1,7 @@
 """The free top as a T-handle tumbling in space, above its ellipsoid of energy held still."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import sympy as sp
 
@@ -75,7 +76,7 @@ def _polhodes() -> sc.Drawing:
     for side in (1, -1):
         separatrix = _on_ellipsoid(c1 * COS, SIN, side * c3 * COS)
         curves.append(sc.Path([separatrix], 49, width=1.2, dashed=True))
-        style = {"width": 1.2, "opacity": 0.9 if side > 0 else 0.4}
+        style: dict[str, Any] = {"width": 1.2, "opacity": 0.9 if side > 0 else 0.4}
         for size in (0.45, 0.8):
             x1, x2, x3 = size * c1 * COS, size * SIN, size * c3 * COS
             about_1 = _on_ellipsoid(side * sp.sqrt(1 - x2**2 - x3**2), x2, x3)

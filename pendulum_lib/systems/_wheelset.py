@@ -6,6 +6,7 @@ the whole wheelset. The model is linear, and has no flange.
 """
 
 from functools import cache
+from typing import Any
 
 import sympy as sp
 
@@ -62,8 +63,8 @@ def _declaration() -> System:
 
 
 def _parameters() -> list[Parameter]:
-    creep = {"slider": (2e6, 2e7), "domain": POSITIVE, "shown_in": "MN"}
-    spring = {"slider": (0, 3e6), "domain": NON_NEGATIVE, "increment": 5e4}
+    creep: dict[str, Any] = {"slider": (2e6, 2e7), "domain": POSITIVE, "shown_in": "MN"}
+    spring: dict[str, Any] = {"slider": (0, 3e6), "domain": NON_NEGATIVE, "increment": 5e4}
     return [
         Parameter(m, "masse de l'essieu", "kg", 1500, (800, 2500), POSITIVE, increment=50),
         Parameter(J, "moment d'inertie en lacet", "kg·m²", 800, (400, 1500), POSITIVE, increment=50),

@@ -9,7 +9,7 @@ SETTLED = """async (player) => {
     const digest = (canvas) => {
         const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
         let sum = 0;
-        for (const pixel of new Int32Array(data.buffer)) sum = (Math.imul(sum ^ (sum >>> 15), 31) + pixel) | 0;
+        for (const x of new Int32Array(data.buffer)) sum = (Math.imul(sum ^ (sum >>> 15), 31) + x) | 0;
         return sum;
     };
     const readouts = [...player.querySelectorAll("output")].map((output) => output.textContent);
