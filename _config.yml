@@ -9,9 +9,6 @@ execute:
   timeout: 300
   stderr_output: error
 
-html:
-  use_multitoc_numbering: false # its extension would keep pages from running in parallel
-
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
 

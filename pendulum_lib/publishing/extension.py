@@ -37,6 +37,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 
 def _configure(app: Sphinx, config: Config) -> None:
+    # It acts only once all pages are read. Since it does not say so, Sphinx would run them one by one.
+    app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
     config.nb_ipywidgets_js = {}
     config.nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
     config.nb_execution_cache_path = str(_execution_cache(Path(app.outdir).parent / ".jupyter_cache"))

@@ -30,20 +30,30 @@ def in_browser(visit, modules_url):
     return motion
 
 
+def assert_agreement(in_browser, system, duration, method="adaptive", step=None):
+    times = np.linspace(0, duration, 38)  # mostly between the steps
+    run, motion = system.simulate(times, method, step), in_browser(system, times, method, step)
+    rows = np.array(motion["rows"])[: len(run.t), 1 + len(system.parameters) :]
+    results = [x for value in system.results.values() for x in np.atleast_1d(value)]
+    np.testing.assert_allclose(rows[0, len(run.values) :], results, rtol=1e-9, atol=1e-9)
+    for column, name in enumerate(run):
+        np.testing.assert_allclose(rows[:, column], run[name], atol=1e-8 * (1 + abs(run[name]).max()), rtol=0)
+    events = sorted(time for times in run.events.values() for time in times)
+    np.testing.assert_allclose(motion["events"], events, atol=1e-9, rtol=0)
+
+
 @pytest.mark.parametrize(("method", "step"), SCHEMES)
 @pytest.mark.parametrize(
     ("system", "duration"),
     [(systems.double_pendulum, 5), (sample_systems.ladder, 1.5), (sample_systems.bouncing_ball, 3.5)],
 )
 def test_states_outputs_and_events_agree(in_browser, system, duration, method, step):
-    system = system()
-    times = np.linspace(0, duration, 38)  # mostly between the steps
-    run, motion = system.simulate(times, method, step), in_browser(system, times, method, step)
-    rows = np.array(motion["rows"])[: len(run.t), 1 + len(system.parameters) :]
-    for column, name in enumerate(run):
-        np.testing.assert_allclose(rows[:, column], run[name], atol=1e-8 * (1 + abs(run[name]).max()), rtol=0)
-    events = sorted(time for times in run.events.values() for time in times)
-    np.testing.assert_allclose(motion["events"], events, atol=1e-9, rtol=0)
+    assert_agreement(in_browser, system(), duration, method, step)
+
+
+@pytest.mark.parametrize("name", systems.__all__)
+def test_every_system_of_the_book_agrees(in_browser, name):
+    assert_agreement(in_browser, getattr(systems, name)(), duration=1.5)
 
 
 def test_a_frame_out_of_time_makes_one_step_only(in_browser):

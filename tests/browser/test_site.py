@@ -58,7 +58,7 @@ def picture(widget, control):
 
 
 @pytest.mark.parametrize("name", NOTEBOOK_PAGES)
-def test_every_slider_changes_the_picture_and_never_shows_nan(visit, site_url, name):
+def test_every_slider_and_handle_changes_the_picture_and_never_shows_nan(visit, site_url, name):
     page = opened(visit, f"{site_url}/{name}.html")
     for widget in page.locator("[data-player]").all():
         controls = widget.locator('input[type="range"]:visible').all()
@@ -70,6 +70,15 @@ def test_every_slider_changes_the_picture_and_never_shows_nan(visit, site_url, n
                 control.press(key)
                 pictures.add(picture(widget, control))
             assert len(pictures) > 1, f"{control.get_attribute('aria-label')} does nothing"
+        for handle in widget.locator(".pl-handle").all():
+            widget.get_by_label("Réinitialiser").click()
+            widget.locator(".pl-scene").scroll_into_view_if_needed()
+            before, (x, y) = settled(widget), center(handle)
+            page.mouse.move(x, y)
+            page.mouse.down()
+            page.mouse.move(x + 25, y - 25)
+            page.mouse.up()
+            assert settled(widget) != before, "a handle does nothing"
 
 
 @pytest.mark.parametrize("name", NOTEBOOK_PAGES)
@@ -108,6 +117,21 @@ def test_a_reader_drags_the_pendulum_on_the_home_page(visit, site, serve, scheme
     page.mouse.up()
     expect(slider(widget, "theta2_0")).to_have_value("-90")
     expect(slider(widget, "theta1_0")).to_have_value("115")
+
+
+def test_choosing_the_point_drops_the_unknowns_of_a_pivot(visit, site_url):
+    widget = player(visit(f"{site_url}/book/pfd/methode.html"), "projection")
+    expect(widget.locator(".pl-regime")).to_contain_text("Il reste Y")
+    widget.get_by_role("button", name="A", exact=True).click()
+    expect(widget.locator(".pl-regime")).to_contain_text("Aucune inconnue")
+
+
+def test_a_solution_is_folded_until_asked_for(visit, site_url):
+    page = visit(f"{site_url}/book/pfd/exercice-03-cylindre.html")
+    result = page.locator(".pl-folded .pl-boxed").first
+    expect(result).to_be_hidden()
+    page.get_by_text("Afficher le corrigé").click()
+    expect(result).to_be_visible()
 
 
 def test_a_reader_watches_euler_gain_energy(visit, site):
