@@ -9,6 +9,9 @@ execute:
   timeout: 300
   stderr_output: error
 
+latex:
+  use_jupyterbook_latex: false # its extension would keep pages from running in parallel
+
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
 
