@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
-from book_files import ROOT, pendule
+from book_files import PAGES, ROOT, pendule
 from filelock import FileLock
 from playwright.sync_api import Error, sync_playwright
 
@@ -45,16 +45,12 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens an address. A script error, a failed request or one to another host fails the test."""
+@contextmanager
+def _watched(browser, address, *, width=1280, before=None, **options):
+    """A page on which a script error, a failed request or one to another host fails the test."""
     faults = []
-
-    def open_page(address, *, width=1280, before=None, **options):
-        options.setdefault("reduced_motion", "reduce")
-        context = stack.enter_context(
-            browser.new_context(viewport={"width": width, "height": 900}, **options)
-        )
+    options = {"viewport": {"width": width, "height": 900}, "reduced_motion": "reduce"} | options
+    with browser.new_context(**options) as context:
         page = context.new_page()
         page.set_default_timeout(20_000)
         home = "file:" if address.startswith("file:") else "/".join(address.split("/")[:3]) + "/"
@@ -65,11 +61,24 @@ def visit(browser):
         if before:
             page.add_init_script(before)
         page.goto(address)
-        return page
-
-    with ExitStack() as stack:
-        yield open_page
+        yield page
     assert not faults
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address, and watches it until the test ends."""
+    with ExitStack() as stack:
+        yield lambda address, **options: stack.enter_context(_watched(browser, address, **options))
+
+
+@pytest.fixture(scope="module", params=PAGES)
+def book_page(request, browser, site_url):
+    """Each page in turn, on a phone and unfolded. Its tests share it: typesetting takes seconds."""
+    with _watched(browser, f"{site_url}/{request.param}.html", width=390, color_scheme="dark") as page:
+        page.evaluate("async () => { await window.MathJax?.startup?.promise; await document.fonts.ready; }")
+        page.evaluate("document.querySelectorAll('article details').forEach((each) => (each.open = true))")
+        yield page
 
 
 @contextmanager

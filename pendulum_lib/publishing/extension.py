@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from jupyter_cache import get_cache
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -42,6 +43,8 @@ def _configure(app: Sphinx, config: Config) -> None:
     config.nb_ipywidgets_js = {}
     config.nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
     config.nb_execution_cache_path = str(_execution_cache(Path(app.outdir).parent / ".jupyter_cache"))
+    # Created now, or pages that run in parallel would race to create its database.
+    get_cache(config.nb_execution_cache_path).list_cache_records()
     config.nb_render_markdown_format = "myst"  # a question's formulas, in a PDF
     config.mathjax_path = "mathjax/tex-mml-chtml.js"
     config.mathjax3_config = {

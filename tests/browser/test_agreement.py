@@ -25,7 +25,9 @@ def in_browser(visit, modules_url):
     page = visit(modules_url)
 
     def motion(system, times, method="adaptive", step=None):
-        return page.evaluate(MOTION, [play(system, duration=times[-1])._spec, method, step, list(times)])
+        return page.evaluate(
+            MOTION, [play(system, duration=times[-1], scene=None, plots=[])._spec, method, step, list(times)]
+        )
 
     return motion
 

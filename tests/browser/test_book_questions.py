@@ -1,4 +1,4 @@
-"""Every question of the book: the right answer passes, and each foreseen mistake gets its own hint."""
+"""The book's questions as a whole. test_site.py answers each in its page."""
 
 import json
 import re
@@ -6,18 +6,8 @@ from pathlib import Path
 
 import pytest
 from book_files import PAGES, source
-from driving import answer, question, tick
-from playwright.sync_api import expect
 
 ASKING = [page for page in PAGES if "## Énoncé" in source(page) or "Objectifs" in source(page)]
-HINT = """(asked, rank) => {
-    const hint = asked.querySelectorAll(".pl-mistake")[rank].content.cloneNode(true);
-    const said = asked.querySelector(".pl-verdict").cloneNode(true);
-    for (const part of [hint, said]) {
-        part.querySelectorAll("b, math, mjx-container").forEach((element) => element.remove());
-    }
-    return [hint.textContent.trim(), said.textContent.trim()];
-}"""
 ALL_VARIANTS = """async (spec) => {
     const { judgeNumber } = await import("./questions/number.js");
     const typed = (value) => `${(value * spec.factor).toPrecision(3)} ${spec.unit}`;
@@ -36,47 +26,9 @@ def specs_in(site, page):
     ]
 
 
-def check_choice(asked, spec):
-    correct = {rank for rank, right in enumerate(spec["correct"]) if right}
-    for rank in range(len(spec["correct"])):
-        ticked = correct ^ {rank} if spec["several"] else {rank}
-        if ticked and ticked != correct:
-            expect(tick(asked, ticked)).to_have_attribute("data-outcome", "wrong")
-            expect(asked.locator(".pl-why").nth(rank)).to_be_visible(visible=rank in ticked)
-    expect(tick(asked, correct)).to_have_attribute("data-outcome", "right")
-
-
-def check_typed(asked, right, mistakes):
-    assert mistakes
-    for rank, typed in enumerate(mistakes):
-        expect(answer(asked, typed)).to_have_attribute("data-outcome", "wrong")
-        hint, said = asked.evaluate(HINT, rank)
-        assert hint and said == hint
-    expect(answer(asked, right)).to_have_attribute("data-outcome", "right")
-
-
-def check_question(page, spec):
-    asked = question(page, spec["id"])
-    if spec["kind"] == "choice":
-        check_choice(asked, spec)
-    elif spec["kind"] == "formula":
-        check_typed(asked, spec["answer"], spec["mistakes"])
-    else:
-        mistakes = [f"{value * spec['factor']} {spec['unit']}" for value in spec["variants"][0]["mistakes"]]
-        check_typed(asked, asked.locator(".pl-expected").text_content(), mistakes)
-    expect(asked.locator(".pl-solution")).to_be_visible()
-    assert asked.evaluate("asked => asked.scrollWidth <= asked.clientWidth"), f"{spec['id']} is too wide"
-
-
 @pytest.mark.parametrize("name", ASKING)
-def test_every_question_of_a_page(visit, site, site_url, name):
-    specs = specs_in(site, name)
-    assert len(specs) >= (3 if "## Énoncé" in source(name) else 5)
-    page = visit(f"{site_url}/{name}.html", width=390)
-    page.evaluate("MathJax.startup.promise.then(() => null)")
-    for spec in specs:
-        check_question(page, spec)
-    assert page.locator("mjx-merror").count() == 0
+def test_a_page_asks_enough(site, name):
+    assert len(specs_in(site, name)) >= (3 if "## Énoncé" in source(name) else 5)
 
 
 def test_every_set_of_data(visit, site, modules_url):

@@ -1,0 +1,45 @@
+"""Answers a question of the book in every way that its author foresaw."""
+
+from driving import answer, question, tick
+from playwright.sync_api import expect
+
+HINT = """(asked, rank) => {
+    const hint = asked.querySelectorAll(".pl-mistake")[rank].content.cloneNode(true);
+    const said = asked.querySelector(".pl-verdict").cloneNode(true);
+    for (const part of [hint, said]) {
+        part.querySelectorAll("b, math, mjx-container").forEach((element) => element.remove());
+    }
+    return [hint.textContent.trim(), said.textContent.trim()];
+}"""
+
+
+def check_choice(asked, spec):
+    correct = {rank for rank, right in enumerate(spec["correct"]) if right}
+    for rank in range(len(spec["correct"])):
+        ticked = correct ^ {rank} if spec["several"] else {rank}
+        if ticked and ticked != correct:
+            expect(tick(asked, ticked)).to_have_attribute("data-outcome", "wrong")
+            expect(asked.locator(".pl-why").nth(rank)).to_be_visible(visible=rank in ticked)
+    expect(tick(asked, correct)).to_have_attribute("data-outcome", "right")
+
+
+def check_typed(asked, right, mistakes):
+    assert mistakes
+    for rank, typed in enumerate(mistakes):
+        expect(answer(asked, typed)).to_have_attribute("data-outcome", "wrong")
+        hint, said = asked.evaluate(HINT, rank)
+        assert hint and said == hint
+    expect(answer(asked, right)).to_have_attribute("data-outcome", "right")
+
+
+def check_question(page, spec):
+    asked = question(page, spec["id"])
+    if spec["kind"] == "choice":
+        check_choice(asked, spec)
+    elif spec["kind"] == "formula":
+        check_typed(asked, spec["answer"], spec["mistakes"])
+    else:
+        mistakes = [f"{value * spec['factor']} {spec['unit']}" for value in spec["variants"][0]["mistakes"]]
+        check_typed(asked, asked.locator(".pl-expected").text_content(), mistakes)
+    expect(asked.locator(".pl-solution")).to_be_visible()
+    assert asked.evaluate("asked => asked.scrollWidth <= asked.clientWidth"), f"{spec['id']} is too wide"
