@@ -27,7 +27,8 @@ SWEEP = f"""async (player) => {{
     for (const slider of player.querySelectorAll('input[type="range"]:not([hidden])')) {{
         const pictures = new Set();
         player.querySelector('[aria-label="Réinitialiser"]').click();
-        for (const value of [null, slider.min, slider.max]) {{
+        // A periodic motion ends as it began, so the clock is also tried on the way.
+        for (const value of [slider === time ? 130 : null, slider.min, slider.max]) {{
             if (value !== null) move(slider, value);
             // A little after the start: a mass or a step shows only once the mechanism has moved.
             if (slider !== time && !time.hidden) move(time, 130);
@@ -47,7 +48,8 @@ FOLLOW = f"""async (link) => {{
     await new Promise(requestAnimationFrame);
     await ({SETTLED})(player);
     const {{ top, bottom }} = player.querySelector(".pl-stage").getBoundingClientRect();
-    return {{ inSight: top < innerHeight && bottom > 0, notice: player.querySelector(".pl-notice").textContent }};
+    const notice = player.querySelector(".pl-notice").textContent;
+    return {{ inSight: top < innerHeight && bottom > 0, notice }};
 }}"""
 
 
