@@ -34,7 +34,9 @@ SWEEP = f"""async (player) => {{
             if (slider !== time && !time.hidden) move(time, 130);
             pictures.add(await settled());
             const text = player.querySelector(".pl-app").textContent;
-            if (/NaN|Infinity|undefined|Le calcul s’arrête/.test(text) && slider.name !== "step") {{
+            // Only too long a step may stop a run: that is what its page shows.
+            const stops = text.includes("Le calcul s’arrête") && slider.name !== "step";
+            if (stops || /NaN|Infinity|undefined/.test(text)) {{
                 faults.push(`${{slider.ariaLabel}} at ${{value}}: ${{text.slice(0, 300)}}`);
             }}
         }}
