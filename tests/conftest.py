@@ -56,7 +56,7 @@ def _watched(browser, address, *, width=1280, before=None, **options):
         home = "file:" if address.startswith("file:") else "/".join(address.split("/")[:3]) + "/"
         allowed = (home, "data:", "blob:")
         page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-        page.on("console", lambda line: line.type == "error" and faults.append(f"console: {line.text}"))
+        page.on("console", lambda line: line.type == "error" and faults.append((line.text, line.location)))
         page.on("request", lambda r: r.url.startswith(allowed) or faults.append(f"outside request: {r.url}"))
         if before:
             page.add_init_script(before)

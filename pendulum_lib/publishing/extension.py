@@ -1,6 +1,7 @@
 """The Sphinx extension: live players with no kernel, and a site that asks nothing of a third party."""
 
 import hashlib
+import html
 import re
 import shutil
 from importlib.util import find_spec
@@ -29,6 +30,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _write_assets)
     app.connect("html-page-context", _ask_for_mathjax, priority=400)
     app.connect("html-page-context", _finish_page, priority=900)
+    app.connect("build-finished", _write_entrance, priority=900)
     setup_progress(app)
     app.add_transform(PlayerLinks)
     app.add_post_transform(FoldSolutions)
@@ -112,3 +114,19 @@ def _finish_page(app: Sphinx, page: str, template: str, context: dict[str, Any],
             r'<script type="text/x-thebe-config">.*?</script>', "", context["body"], flags=re.DOTALL
         )
         context["body"] = publish_players(app, page, WIDGET_STATE.sub("", body))
+
+
+def _write_entrance(app: Sphinx, error: Exception | None) -> None:
+    """Jupyter Book's own redirection names no icon, so browsers ask the host for one that is not there."""
+    if error or app.builder.format != "html" or "index" in app.env.found_docs:
+        return
+    home, title = (
+        html.escape(app.builder.get_target_uri(app.config.root_doc)),
+        html.escape(app.config.html_title),
+    )
+    (Path(app.outdir) / "index.html").write_text(
+        f'<!doctype html><html lang="fr"><meta charset="utf-8"><title>{title}</title>'
+        f'<link rel="icon" href="data:,"><meta http-equiv="refresh" content="0; url={home}">'
+        f'<a href="{home}">Ouvrir le cours</a></html>\n',
+        encoding="utf-8",
+    )

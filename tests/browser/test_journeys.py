@@ -15,6 +15,12 @@ def test_a_reader_finds_the_way_back_from_a_link(visit, site_url):
     expect(link).to_be_in_viewport()
 
 
+def test_every_page_names_its_icon(site):
+    """Or the browser asks the host for one, and now and then gets its refusal before the page is left."""
+    pages = [site / "index.html", *(site / "book").rglob("*.html")]
+    assert [page for page in pages if 'rel="icon"' not in page.read_text(encoding="utf-8")] == []
+
+
 @pytest.mark.parametrize("scheme", ["http", "file"])
 def test_a_reader_drags_the_pendulum_on_the_home_page(visit, site, serve, scheme):
     root = serve(site) if scheme == "http" else site.as_uri()
