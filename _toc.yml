@@ -7,6 +7,15 @@ parts:
       - file: book/double-pendule/lagrangien
       - file: book/double-pendule/hamiltonien
       - file: book/double-pendule/schemas
+  - caption: Partie II. Les bond graphs
+    numbered: 1
+    chapters:
+      - file: book/bond-graphs/langage
+      - file: book/bond-graphs/pendule-elastique
+      - file: book/bond-graphs/suspension
+      - file: book/bond-graphs/multiports
+      - file: book/bond-graphs/solide
+      - file: book/bond-graphs/reperes
   - caption: Partie III. Dynamique des solides
     chapters:
       - file: book/pfd/rappels

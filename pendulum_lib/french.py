@@ -35,3 +35,13 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     nearest = same_letters or get_close_matches(str(name), names, n=1)
     guess = f" Vouliez-vous dire « {nearest[0]} » ?" if nearest else ""
     return f"{what} : « {name} » n'existe pas.{guess} Noms possibles : {', '.join(names) or 'aucun'}."
+
+
+def listed(items: Iterable[object]) -> str:
+    """Join with commas, and « et » before the last.
+
+    >>> listed([1, 2, 3])
+    '1, 2 et 3'
+    """
+    *first, last = [str(item) for item in items] or [""]
+    return f"{', '.join(first)} et {last}" if first else last

@@ -6,7 +6,10 @@ from importlib import import_module
 import pytest
 from book_files import ROOT
 
-DOCS = [ROOT / "README.md", *(ROOT / "docs" / f"{name}.md" for name in ("library", "authoring", "questions"))]
+DOCS = [
+    ROOT / "README.md",
+    *(ROOT / "docs" / f"{name}.md" for name in ("library", "authoring", "questions", "bondgraph")),
+]
 
 
 @pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
@@ -18,7 +21,8 @@ def test_examples_run(page):
 
 
 @pytest.mark.parametrize(
-    "module", ["", ".systems", ".mechanics", ".simulation", ".scene", ".authoring", ".questions"]
+    "module",
+    ["", ".systems", ".mechanics", ".simulation", ".scene", ".authoring", ".questions", ".bondgraph"],
 )
 def test_every_public_name_is_documented(module):
     text = " ".join(page.read_text(encoding="utf-8") for page in DOCS)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -14,6 +15,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ..scene import Scene
+from ..scene._diagram import Diagram
 from ..simulation import System
 from ..simulation._codegen import to_numpy
 from ..widgets._drawings import Formulas, scene_data
@@ -55,14 +57,14 @@ def draw(
     return ax
 
 
-def figure(*panels: Axes, caption: str, alt: str) -> "Illustration":
+def figure(*panels: Axes | Diagram, caption: str, alt: str) -> "Illustration":
     """Panels side by side, over a `caption` that may hold $formulas$. `alt` says what they show."""
-    return Illustration([panel.figure for panel in panels], caption, alt)  # type: ignore[misc]
+    return Illustration(panels, caption, alt)
 
 
 @dataclass(frozen=True, repr=False)
 class Illustration:
-    panels: Sequence[Figure]
+    panels: Sequence[Axes | Diagram]
     caption: str
     alt: str
 
@@ -90,15 +92,17 @@ class Illustration:
         return png.getvalue()
 
 
-def _saved(panel: Figure, **options: object) -> io.BytesIO:
+def _saved(panel: Any, **options: object) -> io.BytesIO:
     file = io.BytesIO()
     with mpl.rc_context(STYLE | {"svg.hashsalt": "pendule"}):
-        panel.savefig(file, transparent=True, **options)
+        panel.figure.savefig(file, transparent=True, **options)
     return file
 
 
-def _svg(panel: Figure) -> str:
+def _svg(panel: Axes | Diagram) -> str:
     """Inline SVG, in which the palette's colours are CSS variables."""
+    if isinstance(panel, Diagram):
+        return panel.svg()
     text = _saved(panel, format="svg").getvalue().decode()
     text = text[text.index("<svg") :]
     # The style element and the ids of groups would leak into the page.

@@ -38,6 +38,8 @@ def mathml(tex: str, large: bool = False) -> str:
             raise ValueError(f"La commande {element.text} de ${tex}$ est inconnue : vérifiez son LaTeX.")
         if element.tag == "mover" and element[-1].tag == "mo":
             element[-1].set("stretchy", "false")
+        if element.text == ":":
+            element.tag = "mo"
         if element.tag == "mo" and element.text == "/":
             element.attrib |= {"lspace": "0", "rspace": "0"}
     markup = ElementTree.tostring(root, encoding="unicode")

@@ -48,7 +48,7 @@ class Body:
 
 
 class Question(anywidget.AnyWidget):
-    """Made by `choice`, `number` or `formula`."""
+    """Made by `choice`, `number`, `formula` or `causality`."""
 
     _esm = notebook_module("questions")
     _css = style_sheet()

@@ -6,6 +6,8 @@ SKILLS = {
     "interpret": "Prévoir et interpréter un mouvement",
     "verify": "Contrôler un résultat",
     "simulate": "Choisir et régler un schéma numérique",
+    "bond-graph": "Construire et lire un bond graph",
+    "causality": "Affecter et interpréter la causalité",
     "B2-10": "B2-10 Déterminer les caractéristiques d'inertie",
     "C1-05": "C1-05 Proposer une démarche de résolution",
     "C2-08": "C2-08 Déterminer les actions, à mouvement imposé",

@@ -1,12 +1,14 @@
 """What a widget shows of a system: a scene, plots and controls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
 import sympy as sp
 
+from ._diagram import Diagram
 from ._shapes import Drawing, Point, Trace, group, point
 
 # Where the reader's finger is, in the coordinates of a plane scene.
@@ -99,6 +101,8 @@ class View:
 
     scene: Scene | None = None
     plots: Sequence[Plot] = ()
+    # A function is called only when the widget is made: setting the text of a diagram takes time.
+    diagrams: Sequence[Diagram | Callable[[], Diagram]] = ()
     duration: sp.Expr = 10
     speed: float = 1.0
     loop: bool = False
@@ -111,6 +115,10 @@ class View:
     still_time: float = 0.0
 
     def __post_init__(self) -> None:
-        for name in ("plots", "more_sliders", "readouts", "regimes", "layers"):
+        for name in ("plots", "diagrams", "more_sliders", "readouts", "regimes", "layers"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
         object.__setattr__(self, "presets", MappingProxyType(dict(self.presets)))
+
+    @cached_property
+    def drawn_diagrams(self) -> list[Diagram]:
+        return [each if isinstance(each, Diagram) else each() for each in self.diagrams]

@@ -20,6 +20,7 @@ from ._request import ADAPTIVE, check_method, checked_times
 from ._run import Named, Run
 
 if TYPE_CHECKING:
+    from ..bondgraph import BondGraph
     from ..scene import View
 
 
@@ -28,7 +29,8 @@ class System:
     """An immutable system, from which come its simulation, its widget and its still figure.
 
     `definitions` and `solves` define intermediate symbols for all modes. A system may have no state:
-    it then has results, and outputs that depend on time alone.
+    it then has results, and outputs that depend on time alone. `graphs` are the bond graphs, if any, that
+    its equations come from.
 
     >>> k, x, x_0 = sp.symbols("k x x_0")
     >>> decay = System(
@@ -53,12 +55,14 @@ class System:
     solves: Sequence[Linear] = ()
     conditions: Sequence[Condition] = ()
     view: "View | None" = None
+    graphs: Mapping[str, "BondGraph"] = field(default_factory=dict)
     _numpy: Equations[Function] = field(init=False)
 
     def __post_init__(self) -> None:
         for name in ("parameters", "states", "modes", "outputs", "declared_results", "solves", "conditions"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
-        object.__setattr__(self, "definitions", MappingProxyType(dict(self.definitions)))
+        for name in ("definitions", "graphs"):
+            object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
         object.__setattr__(self, "_numpy", equations(self, to_numpy))
         self._check_conditions()
 

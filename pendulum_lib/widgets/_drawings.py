@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 
 from ..scene import Axis, Disc, Label, Path, Plot, Scene, Surface, Trace, point, pointer, u
+from ..scene._diagram import Diagram
 from ..scene._shapes import Shape, group
 from ..simulation import Linear
 from ..simulation._routine import Routine, routine
@@ -43,6 +44,15 @@ def scene_data(scene: Scene, formulas: Formulas) -> Data:
             }
             for handle in scene.handles
         ],
+    }
+
+
+def diagram_data(diagram: Diagram, formulas: Formulas) -> Data:
+    return {
+        "svg": diagram.svg(),
+        "when": formulas([diagram.when]),
+        "powers": formulas(channel.power for channel in diagram.channels),
+        "channels": [{"start": each.start, "end": each.end, "name": each.name} for each in diagram.channels],
     }
 
 

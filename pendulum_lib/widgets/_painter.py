@@ -11,7 +11,7 @@ from matplotlib.path import Path
 
 from ..simulation._codegen import Array
 from ._drawings import Data
-from ._glyphs import is_formula
+from ..scene._glyphs import is_formula
 from .style import COLORS
 
 POINTS_PER_PIXEL = 0.75

@@ -107,7 +107,8 @@ class Player(anywidget.AnyWidget):
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         png, (width, height) = still(self._declared, self._view, self._spec["method"], self._spec["step"])
         image = base64.b64encode(png).decode()
-        drawings = [drawing.description for drawing in (self._view.scene, *self._view.plots) if drawing]
+        shown = (self._view.scene, *self._view.drawn_diagrams[:1], *self._view.plots)
+        drawings = [drawing.description for drawing in shown if drawing]
         spec = json.dumps(self._spec, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
         name = self._spec["name"]
         mount = (

@@ -16,8 +16,8 @@ from ..simulation._equations import equations
 from ..simulation._quantities import Quantity
 from ..simulation._routine import Routine
 from ..simulation._schemes import SCHEMES
-from ._drawings import Data, Formulas, plot_data, scene_data
-from ._glyphs import typeset
+from ._drawings import Data, Formulas, diagram_data, plot_data, scene_data
+from ..scene._glyphs import typeset
 from .links import query
 
 
@@ -44,6 +44,7 @@ def specification(system: System, view: View) -> Data:
             **{name.lower(): getattr(DOP853, name)[: DOP853.n_stages].tolist() for name in ("B", "E3", "E5")},
         },
         "scene": scene_data(view.scene, formulas) if view.scene else None,
+        "diagrams": [diagram_data(diagram, formulas) for diagram in view.drawn_diagrams],
         "plots": [plot_data(plot, formulas) for plot in view.plots],
         "duration": formulas([view.duration]),
         "speed": view.speed,

@@ -36,16 +36,20 @@ def still(system: System, view: View, method: str, step: float) -> tuple[bytes, 
             rows = history(system, [0])
         past = rows[rows[:, 0] <= view.still_time + 1e-9]
 
-        columns = max(1, bool(view.scene) + bool(view.plots))
+        diagrams = [each for each in view.drawn_diagrams if formulas([each.when])(past[-1])[0]][:1]
+        columns = max(1, bool(view.scene) + len(diagrams) + bool(view.plots))
         figure = Figure(
-            figsize=(8.4 if view.plots else 4.6, max(3.8, 1.9 * len(view.plots))), layout="constrained"
+            figsize=(max(4.6 + 3.8 * bool(view.plots), 4 * columns), max(3.8, 1.9 * len(view.plots))),
+            layout="constrained",
         )
         grid = figure.add_gridspec(max(1, len(view.plots)), columns)
         if view.scene:
             paint_scene(figure.add_subplot(grid[:, 0]), scene_data(view.scene, formulas), past, layers)
+        for diagram in diagrams:
+            diagram.paint(figure.add_subplot(grid[:, int(bool(view.scene))]))
         for row, plot in enumerate(view.plots):
             paint_plot(figure.add_subplot(grid[row, -1]), plot_data(plot, formulas), past[-1], rows, layers)
-        if not (view.scene or view.plots):
+        if not (view.scene or diagrams or view.plots):
             figure.set_figheight(0.5)
             figure.text(0.5, 0.5, system.title, ha="center", va="center", parse_math=False)
         png = io.BytesIO()

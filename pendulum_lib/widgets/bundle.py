@@ -32,7 +32,8 @@ def site_script() -> str:
 @cache
 def style_sheet() -> str:
     light, dark = ("".join(f"--pl-{role}:{pair[i]};" for role, pair in PALETTE.items()) for i in (0, 1))
-    rules = "".join((HERE / name).read_text(encoding="utf-8") for name in ("player.css", "questions.css"))
+    sheets = ("player.css", "questions.css", "diagrams.css")
+    rules = "".join((HERE / name).read_text(encoding="utf-8") for name in sheets)
     return f":root {{{light}}}\n@media screen {{ {DARK} {{{dark}}} }}\n{rules}"
 
 

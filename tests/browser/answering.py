@@ -11,6 +11,18 @@ HINT = """(asked, rank) => {
     }
     return [hint.textContent.trim(), said.textContent.trim()];
 }"""
+PLACE_STROKES = """(asked, answer) => {
+    const judged = (strokes) => {
+        asked.querySelectorAll("[data-bond]").forEach((bond, i) => {
+            const presses = strokes[i] === undefined ? [] : Array(2 - strokes[i]).fill("Enter");
+            for (const key of ["Delete", ...presses]) bond.dispatchEvent(new KeyboardEvent("keydown", { key }));
+        });
+        asked.querySelector(".pl-check").click();
+        return asked.querySelector(".pl-verdict").dataset.outcome;
+    };
+    const flipped = answer.map((_, wrong) => answer.map((stroke, i) => (i === wrong ? 1 - stroke : stroke)));
+    return [answer.slice(0, -1), ...flipped, answer].map(judged);
+}"""
 
 
 def check_choice(asked, spec):
@@ -32,10 +44,18 @@ def check_typed(asked, right, mistakes):
     expect(answer(asked, right)).to_have_attribute("data-outcome", "right")
 
 
+def check_strokes(asked, spec):
+    """Each stroke in turn is put at the wrong end, by keyboard. The first press of Enter chooses the head."""
+    outcomes = asked.evaluate(PLACE_STROKES, spec["answer"])
+    assert outcomes == ["unclear", *["wrong"] * len(spec["answer"]), "right"]
+
+
 def check_question(page, spec):
     asked = question(page, spec["id"])
     if spec["kind"] == "choice":
         check_choice(asked, spec)
+    elif spec["kind"] == "strokes":
+        check_strokes(asked, spec)
     elif spec["kind"] == "formula":
         check_typed(asked, spec["answer"], spec["mistakes"])
     else:

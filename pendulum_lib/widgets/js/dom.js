@@ -14,7 +14,8 @@ export function html(tag, attributes = {}, ...children) {
 }
 
 /**
- * @param {string} tag
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {Record<string, string | number>} attributes
  * @param {Node[]} children
  */

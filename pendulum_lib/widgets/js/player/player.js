@@ -3,6 +3,7 @@
 /** @import { Part } from "./types.js" */
 import { compile } from "./compile.js";
 import { assembled, controlParts } from "./controls.js";
+import { diagramsPart } from "./diagram.js";
 import { button, html, setAttribute } from "../dom.js";
 import { follow, queryFor } from "./link.js";
 import { plotPart } from "./plot.js";
@@ -73,8 +74,9 @@ export function reveal(root, smoothly) {
  * @param {(() => void) | undefined} share
  */
 function layout(session, share) {
-  const { scene, plots, title } = session.spec;
+  const { scene, diagrams, plots, title } = session.spec;
   const drawings = scene ? [scenePart(session, scene)] : [];
+  if (diagrams.length) drawings.push(diagramsPart(session));
   if (plots.length) {
     drawings.push(
       assembled(

@@ -61,6 +61,7 @@
  * @typedef {{description: string, frame: Formula, camera: Camera | null, shapes: Shape[], handles: Handle[]}} Scene
  * @typedef {{name: string, unit: string, limits: Formula | null}} Axis
  * @typedef {{description: string, x: Axis, y: Axis, againstTime: boolean, shapes: Shape[]}} Plot
+ * @typedef {{svg: string, when: Formula, powers: Formula, channels: {start: number[], end: number[], name: string}[]}} Diagram
  * @typedef {{outlines: string[], formulas: Record<string, {box: number[], marks: number[][]}>}} Typeset
  */
 
@@ -82,6 +83,7 @@
  * @property {number} step
  * @property {boolean} offersSchemes
  * @property {Scene | null} scene
+ * @property {Diagram[]} diagrams
  * @property {Plot[]} plots
  * @property {Formula} duration
  * @property {number} speed

@@ -6,6 +6,7 @@ import { choiceEntry, formulaEntry, numberEntry } from "./entries.js";
 import { show } from "./preview.js";
 import { Unreadable } from "./reading.js";
 import { STATUSES, recordOf, save } from "./storage.js";
+import { strokesEntry } from "./strokes.js";
 
 const OPENINGS = { right: "Juste\u00a0!", wrong: "Pas encore.", unclear: "Réponse non comptée." };
 
@@ -71,7 +72,7 @@ export function startQuestion(root) {
     entry.restart();
     verdict.replaceChildren();
     refresh();
-    if (again.hidden) root.querySelector("input")?.focus();
+    if (again.hidden) /** @type {HTMLElement | null} */ (form.querySelector("input, [tabindex]"))?.focus();
   }
 
   function refresh() {
@@ -95,6 +96,7 @@ export function startQuestion(root) {
  */
 function entryOf(root, spec) {
   if (spec.kind === "choice") return choiceEntry(root, spec);
+  if (spec.kind === "strokes") return strokesEntry(root, spec);
   return spec.kind === "number" ? numberEntry(root, spec) : formulaEntry(root, spec);
 }
 

@@ -6,7 +6,16 @@
  * @typedef {{kind: "choice", correct: boolean[], several: boolean}} ChoiceSpec
  * @typedef {{kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[], dataUnits: string[]}} NumberSpec
  * @typedef {{kind: "formula", answer: string, symbols: Letter[], points: number[][], mistakes: string[]}} FormulaSpec
- * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec)} QuestionSpec
+ * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec | StrokesSpec)} QuestionSpec
+ */
+
+/**
+ * @typedef {0 | 1 | null} Stroke At the tail of a bond, at its head, or not placed.
+ * @typedef {object} StrokesSpec
+ * @property {"strokes"} kind
+ * @property {{kind: string, name: string, derivative: boolean}[]} nodes `derivative`: the statement imposes it.
+ * @property {{ends: number[], start: number[], end: number[]}[]} bonds The ranks of two nodes, and two points.
+ * @property {number} unavoidable How many other stores must be in derivative causality.
  */
 
 /**

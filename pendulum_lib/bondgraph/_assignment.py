@@ -1,0 +1,182 @@
+"""Sequential causality assignment on scalar bonds: sources, then stores, then what is left to choose.
+
+A stroke is True when it lies at the head of its bond: the head then receives the effort.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .. import french
+from ._structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Node, Structure
+
+MOST_TRIES = 50_000
+
+
+@dataclass(frozen=True)
+class Move:
+    """`node` gives these bonds their strokes. `why` is a key of the sentences in _explanation.py."""
+
+    node: Node
+    why: str
+    strokes: dict[Bond, bool]
+
+
+def receives_effort(node: Node, bond: Bond, stroke: bool) -> bool:
+    return stroke == (node is bond.head)
+
+
+def is_derivative(bond: Bond, stroke: bool) -> bool:
+    return bond.head.kind in STORES and stroke == (bond.head.kind == "C")
+
+
+class _Conflict(Exception):
+    def __init__(self, node: Node, blame: int) -> None:
+        self.node, self.blame = node, blame
+
+
+class _Search:
+    """Each stroke remembers, as the bits of its `blame`, the starting moves that led to it.
+
+    After a conflict the search goes straight back to the latest of those, however many came since.
+    """
+
+    def __init__(self, graph: Structure) -> None:
+        self.graph = graph
+        self.strokes: dict[Bond, bool] = {}
+        self.blame: dict[Bond, int] = {}
+        self.moves: list[Move] = []
+        self.derivatives = 0
+
+    def play(self, move: Move, blame: int) -> None:
+        """Make the move, and all those that it forces."""
+        waiting = self._record(move, blame)
+        while waiting:
+            node = waiting.pop(0)
+            if node.kind in (*JUNCTIONS, *TWO_PORTS):
+                waiting += self._propagate(node)
+
+    def undo(self, length: int) -> None:
+        while len(self.moves) > length:
+            for bond in self.moves.pop().strokes:
+                self.derivatives -= is_derivative(bond, self.strokes.pop(bond))
+
+    def _record(self, move: Move, blame: int) -> list[Node]:
+        self.moves.append(move)
+        self.strokes |= move.strokes
+        self.blame |= dict.fromkeys(move.strokes, blame)
+        self.derivatives += sum(is_derivative(*each) for each in move.strokes.items())
+        ends = (end for bond in move.strokes for end in (bond.tail, bond.head))
+        return list(dict.fromkeys(ends))
+
+    def _propagate(self, node: Node) -> list[Node]:
+        bonds = self.graph.around[node]
+        free = [bond for bond in bonds if bond not in self.strokes]
+        fed = {b: receives_effort(node, b, self.strokes[b]) for b in bonds if b in self.strokes}
+        causes = list(fed)
+        if node.kind in TWO_PORTS:
+            why, efforts = node.kind, list(fed.values())
+            effort = efforts[0] == (node.kind == "GY")
+            broken = not free and efforts[1] != effort
+        else:
+            # The strong bond brings the common variable: the effort of a 0, the flow of a 1.
+            strong = [bond for bond, effort in fed.items() if effort == (node.kind == "0")]
+            why, causes = ("shares", strong) if strong else ("needs", causes)
+            effort = bool(strong) != (node.kind == "0")
+            broken = len(strong) > 1 or not (strong or free)
+            free = free if strong or len(free) == 1 else []
+        if not (broken or free):
+            return []
+        blame = 0
+        for bond in causes:
+            blame |= self.blame[bond]
+        if broken:
+            raise _Conflict(node, blame)
+        return self._record(Move(node, why, {bond: effort == (node is bond.head) for bond in free}), blame)
+
+
+def assignments(graph: Structure, imposed: Sequence[Move] = ()) -> Iterator[list[Move]]:
+    """Every assignment with as few derivative stores as can be, the one that the procedure prefers first."""
+    search = _Search(graph)
+    fixed = [*_source_moves(graph), *imposed]
+    _play_fixed(search, fixed)
+    choices, forced = _choices(graph), (1 << len(fixed)) - 1
+    stack: list[tuple[int, int]] = []  # a choice that has another option left, and the moves before it
+    position, fewest, blame, flipped = 0, len(graph.bonds), 0, False
+    culprit = None
+    for _ in range(MOST_TRIES + len(choices)):
+        while position < len(choices) and choices[position][1] in search.strokes:
+            position += 1
+        try:
+            if search.derivatives > fewest:
+                raise _Conflict(graph.nodes[0], -1)
+            if position == len(choices):
+                fewest, culprit = search.derivatives, None
+                yield list(search.moves)
+                raise _Conflict(graph.nodes[0], -1)
+            node, bond, stroke, why = choices[position]
+            if not flipped:
+                stack.append((position, len(search.moves)))
+                blame = 1 << (len(fixed) + position)
+            search.play(Move(node, "otherwise" if flipped else why, {bond: stroke != flipped}), blame)
+            flipped = False
+        except _Conflict as conflict:
+            culprit = conflict.node if conflict.blame >= 0 and fewest == len(graph.bonds) else culprit
+            while stack and not conflict.blame >> (len(fixed) + stack[-1][0]) & 1:
+                stack.pop()
+            if not stack:
+                if culprit:
+                    raise CausalityError(_conflict(culprit, fixed, conflict.blame & forced)) from None
+                return
+            position, length = stack.pop()
+            search.undo(length)
+            blame, flipped = conflict.blame & ((1 << (len(fixed) + position)) - 1), True
+    raise CausalityError(
+        f"La recherche des causalités dépasse {french.count(MOST_TRIES)} essais : "
+        "imposez-en une partie, avec derivative ou strokes."
+    )
+
+
+def _source_moves(graph: Structure) -> Iterator[Move]:
+    for node in graph.nodes:
+        if node.kind in SOURCES:
+            (bond,) = graph.around[node]
+            yield Move(node, "source", {bond: (node.kind == "Se") == (node is bond.tail)})
+
+
+def _play_fixed(search: _Search, fixed: list[Move]) -> None:
+    for rank, move in enumerate(fixed):
+        ((bond, stroke),) = move.strokes.items()
+        try:
+            if bond not in search.strokes:
+                search.play(move, 1 << rank)
+            elif search.strokes[bond] != stroke:
+                raise _Conflict(bond.other(move.node), search.blame[bond] | 1 << rank)
+        except _Conflict as conflict:
+            raise CausalityError(_conflict(conflict.node, fixed, conflict.blame)) from None
+
+
+def _choices(graph: Structure) -> list[tuple[Node, Bond, bool, str]]:
+    """Who chooses, for which bond, the stroke that it prefers, and why."""
+    ranked = []
+    for bond in graph.bonds:
+        node, law = bond.head, bond.head.law
+        if node.kind in STORES:
+            ranked.append((0, (node, bond, node.kind == "I", "integral")))
+        elif law:
+            ranked.append((1 + law.linear, (node, bond, law.conducts, "free" if law.linear else "law")))
+        else:
+            ranked.append((3, (node, bond, False, "free")))
+    return [choice for _, choice in sorted(ranked, key=lambda each: each[0])]
+
+
+def _conflict(node: Node, fixed: list[Move], blame: int) -> str:
+    moves = [move for rank, move in enumerate(fixed) if blame >> rank & 1]
+    names = list(dict.fromkeys(f"{'le choix imposé à ' * (m.why != 'source')}{m.node}" for m in moves))
+    if any(move.why != "source" for move in moves):
+        remedy = "Renoncez à un choix imposé."
+    elif len(names) > 1:
+        remedy = "Ces sources fixent deux fois la même grandeur : retirez-en une, ou séparez-les par un R."
+    else:
+        remedy = "Les liaisons s'y contredisent : retirez-en une, ou ajoutez un élément R, C ou I."
+    between = f", {'entre' if len(names) > 1 else 'à partir de'} {french.listed(names)}" if names else ""
+    return f"Conflit de causalité sur {node}{between}. {remedy}"

@@ -1,0 +1,93 @@
+"""Gaussian elimination on sparse symbolic rows. SymPy's own solvers would simplify the right-hand sides too."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+import sympy as sp
+
+from ._formulas import partial, vanishes
+
+# The coefficient of each unknown, and the rest.
+Form = tuple[dict[sp.Symbol, sp.Expr], sp.Expr]
+Row = dict[sp.Symbol, sp.Expr]
+
+# In nodes of an expression's tree. Factoring is slow beyond the first, and all is beyond the last.
+FACTORED, CANCELLED, LARGEST = 120, 600, 5000
+MOST_LETTERS = 24
+
+
+def linear_form(residual: sp.Expr, unknowns: Collection[sp.Symbol]) -> Form | None:
+    """None if the residual is not linear in the unknowns."""
+    terms: dict[sp.Symbol, list[sp.Expr]] = {}
+    rest = []
+    for term in sp.Add.make_args(residual):
+        present = [x for x in term.free_symbols if x in unknowns]
+        if term.has(sp.sign, sp.Max, sp.Min) and any(
+            x in unknowns for kink in term.atoms(sp.sign, sp.Max, sp.Min) for x in kink.free_symbols
+        ):
+            return None
+        for x in present:
+            slope = partial(term, x)
+            if any(y in unknowns for y in slope.free_symbols):
+                return None
+            terms.setdefault(x, []).append(slope)
+        rest.append(term.xreplace(dict.fromkeys(present, sp.S.Zero)))
+    slopes = {x: sp.Add(*terms[x]) for x in sorted(terms, key=lambda x: getattr(x, "dummy_index", 0))}
+    return {x: slope for x, slope in slopes.items() if not vanishes(slope)}, sp.Add(*rest)
+
+
+def eliminate(forms: Iterable[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
+    """The unknowns that the rows determine, and the rows in which none is left."""
+    rests: dict[sp.Symbol, sp.Expr] = {}
+    solved: dict[sp.Symbol, Row] = {}
+    constraints = []
+    for slopes, rest in sorted(forms, key=lambda form: len(form[0])):
+        # The rest is a column of its own, so that only coefficients are ever simplified.
+        rests[column := sp.Dummy()] = rest
+        row = _reduced(slopes | ({column: sp.S.One} if rest != 0 else {}), solved)
+        if candidates := [x for x in row if x not in rests]:
+            pivot = min(reversed(candidates), key=lambda x: _size(row[x]))
+            slope = row.pop(pivot)
+            value = {x: _simplified(-coefficient / slope) for x, coefficient in row.items()}
+            solved |= {x: _reduced(other, {pivot: value}) for x, other in solved.items() if pivot in other}
+            solved[pivot] = value
+        else:
+            constraints.append(row)
+
+    def total(row: Row) -> sp.Expr:
+        return sp.Add(*(coefficient * rests.get(x, x) for x, coefficient in row.items()))
+
+    return {x: total(row) for x, row in solved.items()}, [total(row) for row in constraints]
+
+
+def _reduced(row: Row, solved: dict[sp.Symbol, Row]) -> Row:
+    terms: dict[sp.Symbol, list[sp.Expr]] = {}
+    for x, coefficient in row.items():
+        for y, weight in solved.get(x, {x: sp.S.One}).items():
+            terms.setdefault(y, []).append(coefficient * weight)
+    sums = {y: sp.Add(*each) for y, each in terms.items()}
+    return {y: _simplified(value) for y, value in sums.items() if len(terms[y]) == 1 or not vanishes(value)}
+
+
+def _size(expression: sp.Expr) -> int:
+    return sum(1 for _ in islice(sp.preorder_traversal(expression), LARGEST + 1))
+
+
+def _simplified(coefficient: sp.Expr) -> sp.Expr:
+    """In lowest terms, so that no pivot that may vanish stays in a denominator."""
+    if (size := _size(coefficient)) > LARGEST:
+        raise ValueError(
+            "Résoudre les boucles de ce graphe donne des formules démesurées : "
+            "remplacez des étiquettes par des nombres, ou ouvrez la boucle avec un I ou un C."
+        )
+    if size > CANCELLED or not coefficient.has(sp.Add) or len(coefficient.free_symbols) > MOST_LETTERS:
+        return coefficient
+    lowest = sp.cancel(coefficient)
+    return sp.factor(lowest) if _size(lowest) <= FACTORED else lowest
+
+
+def tidy(expression: sp.Expr, by: Collection[sp.Symbol]) -> sp.Expr:
+    """One term for each of the states `by`, if the formula is short and linear in them."""
+    if _size(expression) > CANCELLED or (form := linear_form(expression, by)) is None:
+        return expression
+    return sp.Add(*(_simplified(slope) * x for x, slope in form[0].items()), _simplified(form[1]))

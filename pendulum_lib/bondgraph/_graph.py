@@ -1,0 +1,278 @@
+"""A bond graph, and one of its causalities."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from textwrap import dedent
+from typing import Any
+
+import sympy as sp
+
+from ..scene._diagram import Diagram
+from ..simulation import System
+from ._assembly import assemble
+from ._assignment import Move, assignments, is_derivative
+from ._drawing import Marks, drawing
+from ._equations import Solution, solve
+from ._expansion import expand, simplified
+from ._explanation import Step, steps
+from ._layout import Place, Positions, given_places, layout
+from ._models import StateSpace, as_system, state_space, stored_energy, variables
+from ._rules import Rules, loops, rules_of
+from ._structure import STORES, Bond, CausalityError, Node, Structure
+
+MOST_ALTERNATIVES = 500
+
+
+class BondGraph:
+    """A graph, made by `parse`. Its bonds are numbered from 1 in the order of the text.
+
+    >>> graph = BondGraph.parse('''
+    ...     Se:F > 1:v > I:m
+    ...     1:v > C:1/K
+    ...     1:v > R:b
+    ... ''')
+    >>> graph.equations()
+    {p_v: F - K*q_v - b*p_v/m, q_v: p_v/m}
+    """
+
+    def __init__(
+        self, written: Structure, positions: Positions | None, tex: Mapping[str, str] | None, text: str = ""
+    ) -> None:
+        self.text = dedent(text).strip()
+        self._written, self._scalar = written, expand(written)
+        self._given, self._tex = given_places(written, positions or {}), dict(tex or {})
+
+    @classmethod
+    def parse(
+        cls, text: str, positions: Positions | None = None, tex: Mapping[str, str] | None = None
+    ) -> "BondGraph":
+        """Read one chain of bonds, or one definition, a line. Nothing in the text is run as code.
+
+        `positions` places some nodes in drawings, and `tex` gives some names their own LaTeX.
+        """
+        return cls(assemble(text), positions, tex, text)
+
+    @property
+    def bonds(self) -> dict[int, tuple[str, str]]:
+        """For each number, the names of the nodes that the half-arrow leaves and reaches."""
+        return {bond.number: (bond.tail.name, bond.head.name) for bond in self._written.bonds}
+
+    def expanded(
+        self, positions: Positions | None = None, tex: Mapping[str, str] | None = None
+    ) -> "BondGraph":
+        """The same model in scalar bonds: arrays of junctions, matrices and Euler structures written out."""
+        return BondGraph(simplified(self._scalar), positions, self._tex | dict(tex or {}))
+
+    def causality(
+        self, derivative: Collection[str] = (), strokes: Mapping[int, str] | None = None
+    ) -> "Causality":
+        """The result of the sequential procedure, or a `CausalityError`.
+
+        `derivative` imposes it on these stores. `strokes` puts the stroke of a bond beside the node named.
+        """
+        return next(self._causalities(derivative, strokes)) if derivative or strokes else self._preferred
+
+    def causalities(
+        self, derivative: Collection[str] = (), strokes: Mapping[int, str] | None = None
+    ) -> list["Causality"]:
+        """That one, then all the others that have as few stores in derivative causality."""
+        found = list(islice(self._causalities(derivative, strokes), MOST_ALTERNATIVES + 1))
+        if len(found) > MOST_ALTERNATIVES:
+            raise ValueError(
+                f"Il y a plus de {MOST_ALTERNATIVES} causalités : fixez des traits avec strokes."
+            )
+        return found
+
+    def equations(self) -> dict[sp.Symbol, sp.Expr]:
+        """The rate of each state, in terms of the states, the parameters and time."""
+        return self._preferred.equations()
+
+    def variables(self) -> dict[sp.Symbol, sp.Expr]:
+        """In the same terms, the common variable of each named junction, and the states that are dependent."""
+        return self._preferred.variables()
+
+    def effort(self, bond: int) -> sp.Expr:
+        """The effort on the bond of this number: a column, for a vector bond."""
+        return self._preferred._on(bond, self._preferred._rules.effort)
+
+    def flow(self, bond: int) -> sp.Expr:
+        """Likewise, its flow."""
+        return self._preferred._on(bond, self._preferred._rules.flow)
+
+    def power(self, bond: int) -> sp.Expr:
+        """The power that it carries in the direction of its half-arrow."""
+        return self._preferred._power(bond)
+
+    def energy(self) -> sp.Expr:
+        """All that the I and C elements hold."""
+        return stored_energy(self._scalar, self._preferred._solution)
+
+    def state_space(self) -> StateSpace:
+        """A, B, C and D of a linear graph. Its inputs are the sources, and its outputs the junctions."""
+        return state_space(self._scalar, self._preferred._strokes)
+
+    def system(self, /, **values: float) -> System:
+        """The graph as a system to simulate and play. Give each parameter; `x_0` starts the state x off zero."""
+        return self._preferred.system(**values)
+
+    def draw(self, numbers: bool = False, only: Collection[str] | None = None) -> Diagram:
+        """Without causality. With `only`, the other nodes fade, to show a graph being built."""
+        shown = None if only is None else [self._written.named(name) for name in _listed(only)]
+        return self._drawn(Marks(numbers=numbers, only=shown))
+
+    def _drawn(self, marks: Marks) -> Diagram:
+        return drawing(self._written, self._places, self._tex, marks)
+
+    @cached_property
+    def _places(self) -> dict[Node, Place]:
+        return layout(self._written, self._given)
+
+    @cached_property
+    def _preferred(self) -> "Causality":
+        return next(self._causalities((), None))
+
+    @cached_property
+    def _components(self) -> dict[int, list[Bond]]:
+        components: dict[int, list[Bond]] = {}
+        for bond in self._scalar.bonds:
+            components.setdefault(bond.number, []).append(bond)
+        return components
+
+    def _causalities(
+        self, derivative: Collection[str], strokes: Mapping[int, str] | None
+    ) -> Iterator["Causality"]:
+        wanted = []
+        for store in map(self._written.named, _listed(derivative)):
+            if store.kind not in STORES:
+                raise ValueError(f"{store.name} ne stocke rien : seuls I et C ont une causalité dérivée.")
+            wanted += [(bond, store, store.kind == "C") for bond in self._written.around[store]]
+        for number, name in (strokes or {}).items():
+            bond, node = self._written.numbered(number), self._written.named(name)
+            if node not in (bond.tail, bond.head):
+                raise ValueError(
+                    f"Le lien {number} ne touche pas {name} : donnez {bond.tail.name} ou {bond.head.name}."
+                )
+            wanted.append((bond, node, node is bond.head))
+        imposed = [
+            Move(part.head if node is bond.head else part.tail, "imposed", {part: stroke})
+            for bond, node, stroke in wanted
+            for part in self._components[bond.number]
+        ]
+        return (Causality(self, moves) for moves in assignments(self._scalar, imposed))
+
+    def __repr__(self) -> str:
+        return f"<Bond graph : {len(self._written.nodes)} éléments, {len(self._written.bonds)} liens>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        try:
+            return self._preferred._repr_mimebundle_()
+        except CausalityError:
+            return _shown(self.draw)
+
+
+class Causality:
+    """One way to place the causal strokes of a graph, and the equations that follow from it."""
+
+    def __init__(self, graph: BondGraph, moves: Sequence[Move]) -> None:
+        self._graph, self._moves = graph, moves
+        self._strokes = {bond: stroke for move in moves for bond, stroke in move.strokes.items()}
+
+    @property
+    def derivative(self) -> tuple[str, ...]:
+        """The names of the stores in derivative causality, on one port at least."""
+        bonds = (bond for bond in self._graph._scalar.bonds if is_derivative(bond, self._strokes[bond]))
+        return tuple(dict.fromkeys(bond.head.written.name for bond in bonds))
+
+    @property
+    def loops(self) -> tuple[tuple[str, ...], ...]:
+        """For each algebraic loop, the names of the nodes that it goes through."""
+        names = ((end.written.name for b in loop for end in (b.tail, b.head)) for loop in loops(self._rules))
+        return tuple(tuple(dict.fromkeys(loop)) for loop in names)
+
+    @property
+    def strokes(self) -> dict[int, str | None]:
+        """For each bond, the node that receives the effort. None if the components of a vector bond differ."""
+        return {
+            number: None if len(ends) > 1 else self._graph.bonds[number][min(ends)]
+            for number, ends in self._ends(self._graph.bonds).items()
+        }
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The procedure, move by move. Each has a `text`, and the numbers of the `bonds` that it settles."""
+        return steps(self._moves)
+
+    def explain(self) -> str:
+        """The steps as a numbered list, in French."""
+        return "\n".join(f"{rank}. {step}" for rank, step in enumerate(self.steps, 1))
+
+    def equations(self) -> dict[sp.Symbol, sp.Expr]:
+        """As for the graph, by way of these strokes."""
+        return dict(self._solution.rates)
+
+    def variables(self) -> dict[sp.Symbol, sp.Expr]:
+        return variables(self._graph._scalar, self._solution)
+
+    def system(self, /, **values: float) -> System:
+        return as_system(self._graph._scalar, self._solution, self.draw_power, values)
+
+    def draw(self, numbers: bool = False, steps: int | None = None) -> Diagram:
+        """With its strokes, loops and derivative stores. `steps` stops the procedure there, in blue."""
+        if steps is None:
+            looped = {bond.number for loop in loops(self._rules) for bond in loop}
+            derivative = [self._graph._written.named(name) for name in self.derivative]
+            marks = Marks(self._ends(self._graph.bonds), looped, (), derivative, numbers)
+        elif steps in range(1, len(told := self.steps) + 1):
+            settled = [number for step in told[:steps] for number in step.bonds]
+            marks = Marks(self._ends(settled), newest=told[steps - 1].bonds, numbers=numbers)
+        else:
+            raise ValueError(f"steps vaut {steps!r} : donnez un entier de 1 à {len(told)}.")
+        return self._graph._drawn(marks)
+
+    def draw_power(self, numbers: bool = False, when: sp.Basic = sp.true) -> Diagram:
+        """For the `diagrams` of a widget, which then shows the power on each bond while `when` holds."""
+        diagram = self.draw(numbers)
+        channels = [replace(each, power=self._power(n)) for n, each in enumerate(diagram.channels, 1)]
+        return replace(diagram, channels=channels, when=when)
+
+    def _ends(self, numbers: Collection[int]) -> dict[int, set[bool]]:
+        return {
+            number: {self._strokes[part] for part in self._graph._components[number]} for number in numbers
+        }
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return rules_of(self._graph._scalar, self._strokes)
+
+    @cached_property
+    def _solution(self) -> Solution:
+        return solve(self._graph._scalar, self._rules)
+
+    def _on(self, number: int, symbols: Mapping[Bond, sp.Symbol]) -> sp.Expr:
+        parts = self._graph._components[self._graph._written.numbered(number).number]
+        values = [self._solution.values[symbols[part]] for part in parts]
+        return sp.ImmutableMatrix(values) if len(values) > 1 else values[0]
+
+    def _power(self, number: int) -> sp.Expr:
+        effort, flow = self._on(number, self._rules.effort), self._on(number, self._rules.flow)
+        return effort.dot(flow) if effort.is_Matrix else effort * flow
+
+    def __repr__(self) -> str:
+        return f"<Causalité : {len(self.derivative)} élément(s) en dérivée, {len(self.loops)} boucle(s)>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return _shown(self.draw)
+
+
+def _listed(names: Collection[str]) -> Collection[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _shown(draw: Any) -> dict[str, Any]:
+    try:
+        diagram = draw()
+    except ValueError:  # too large to draw: the notebook prints its summary
+        return {}
+    return {"text/html": diagram._repr_html_(), "image/png": diagram._repr_png_()}

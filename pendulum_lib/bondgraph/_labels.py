@@ -1,0 +1,77 @@
+"""The words of a drawing: labels in LaTeX, the signals that each node reads or sends, a description."""
+
+import re
+from collections.abc import Mapping
+
+import sympy as sp
+
+from ..mechanics._printing import symbol_tex
+from ..scene._diagram import outlined
+from ._formulas import OF_MATRICES, OF_NUMBERS
+from ._structure import EULER, JUNCTIONS, Node, Structure
+
+TOKEN = re.compile(r"(?:\*\*|\^)\s*(\w+)|\d+\.?\d*(?:e-?\d+)?|[^\W\d]\w*(?:\s*\()?|\S")
+SIGNS = {"*": r"\,", "−": "-", "-": "{-}", "·": r"\cdot ", ",": r"\,;"}
+
+
+def label_tex(label: str, spelled: Mapping[str, str]) -> str:
+    """The label as it was typed, in the author's order and on one line."""
+
+    def token(found: re.Match[str]) -> str:
+        word, exponent = found[0], found[1]
+        name = word.rstrip("( ")
+        if exponent:
+            return f"^{{{label_tex(exponent, spelled)}}}"
+        if word.endswith("(") and name in OF_NUMBERS | OF_MATRICES:
+            return rf"\mathrm{{{name}}}("
+        if word[0].isdigit():
+            return word.replace(".", "{,}")
+        if word[0].isalpha():
+            return f"{{{spelled.get(name) or symbol_tex(name)}}}{word[len(name) :]}"
+        return SIGNS.get(word, word if word in "()[]+/'" else "?")
+
+    tex = spelled.get(label) or TOKEN.sub(token, re.sub(r"(?<!\*)\*\s*(?=\d)", "·", label))
+    try:
+        outlined(tex)
+    except ValueError:
+        if any(name in label for name in spelled):
+            raise
+        return rf"\mathrm{{{re.sub(r'[^a-zA-Z0-9()+*/-]', '?', label)}}}"
+    return tex
+
+
+def kind_tex(node: Node) -> str:
+    if node.kind in JUNCTIONS:
+        return rf"\mathbf{{{node.kind}}}"
+    return rf"\mathrm{{{'M' * node.modulated}{node.kind}}}".replace("-", "{-}")
+
+
+def signals(graph: Structure) -> tuple[dict[Node, dict[str, bool]], dict[Node, dict[str, bool]]]:
+    """The signals that each modulated element reads, and the integrals that each junction feeds.
+
+    Each comes with whether it has several components.
+    """
+    junctions = {symbol: node for node in graph.nodes if node.kind in JUNCTIONS for symbol in node.value}
+    names: dict[sp.Symbol, tuple[str, bool]] = {
+        x: (node.label, node.size > 1) for x, node in junctions.items()
+    }
+    for node in graph.nodes:
+        if node.law and node.law.energy is not None:
+            names |= {state: (state.name, False) for state in node.law.arguments}
+    fed: dict[Node, dict[str, bool]] = {}
+    for integral in graph.integrals:
+        is_vector = len(integral.symbols) > 1
+        names |= dict.fromkeys(integral.symbols, (integral.name, is_vector))
+        used = sp.Tuple(*integral.rates).free_symbols
+        if source := next((node for symbol, node in junctions.items() if symbol in used), None):
+            fed.setdefault(source, {})[integral.name] = is_vector
+    read = {}
+    for node in graph.nodes:
+        if node.modulated or (node.kind in EULER and node.label):
+            used = node.value.free_symbols
+            read[node] = dict(name for symbol, name in names.items() if symbol in used)
+    return {node: each for node, each in read.items() if each}, fed
+
+
+def description(graph: Structure) -> str:
+    return f"Bond graph. Liens : {' ; '.join(f'{b.tail.name} vers {b.head.name}' for b in graph.bonds)}."

@@ -1,0 +1,137 @@
+"""What a solved graph becomes: a `System`, or the matrices of a linear model."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import sympy as sp
+
+from .. import french
+from ..scene import Axis, View, time_plot
+from ..scene._diagram import Diagram
+from ..simulation import Condition, Mode, Output, Parameter, State, System, t
+from ..simulation._quantities import as_real
+from ._elimination import linear_form
+from ._equations import Solution, solve
+from ._layout import MOST_NODES
+from ._rules import rules_of
+from ._structure import JUNCTIONS, SOURCES, STORES, Bond, Structure
+
+
+@dataclass(frozen=True)
+class StateSpace:
+    """ẋ = A x + B u and y = C x + D u, where x holds the `states`, u the `inputs` and y the `outputs`."""
+
+    A: sp.Matrix
+    B: sp.Matrix
+    C: sp.Matrix
+    D: sp.Matrix
+    states: tuple[sp.Symbol, ...]
+    inputs: tuple[sp.Expr, ...]
+    outputs: tuple[sp.Symbol, ...]
+
+
+def variables(graph: Structure, solution: Solution) -> dict[sp.Symbol, sp.Expr]:
+    named = [node.value[0] for node in graph.nodes if node.kind in JUNCTIONS and not node.value[0].is_Dummy]
+    return {symbol: solution.values[symbol] for symbol in (*named, *solution.dependent)}
+
+
+def stored_energy(graph: Structure, solution: Solution) -> sp.Expr:
+    energies = (node.law.energy for node in graph.nodes if node.law and node.kind in STORES)
+    return sp.Add(*energies).xreplace(solution.values)
+
+
+def state_space(graph: Structure, strokes: Mapping[Bond, bool]) -> StateSpace:
+    rules = rules_of(graph, strokes)
+    inputs: dict[sp.Symbol, sp.Expr] = {}
+    for node in graph.nodes:
+        if node.kind in SOURCES and node.value != 0 and not node.modulated:
+            variable = (rules.effort if node.kind == "Se" else rules.flow)[graph.around[node][0]]
+            rules.explicit[variable] = sp.Dummy()
+            inputs[rules.explicit[variable]] = node.value
+    input_rates = {symbol: sp.Dummy() for symbol in inputs}
+    solution = solve(graph, rules, input_rates)
+    states, derivatives = tuple(solution.rates), set(input_rates.values())
+
+    def rows(formulas: Mapping[sp.Symbol, sp.Expr]) -> tuple[sp.Matrix, sp.Matrix]:
+        slopes = []
+        for name, formula in formulas.items():
+            form = linear_form(formula, {*states, *inputs})
+            if form is None or form[1] != 0 or t in formula.free_symbols:
+                cause = (
+                    "la dérivée d'une source"
+                    if formula.free_symbols & derivatives
+                    else "un terme non linéaire"
+                )
+                raise ValueError(f"L'équation de {name} contient {cause} ou variable : utilisez equations().")
+            slopes.append(form[0])
+        on_states, on_inputs = (
+            sp.ImmutableMatrix(len(slopes), len(columns), [row.get(x, 0) for row in slopes for x in columns])
+            for columns in (states, inputs)
+        )
+        return on_states, on_inputs
+
+    # The force that drags a mass along with a source needs the derivative of that source.
+    outputs = {
+        y: value for y, value in variables(graph, solution).items() if not value.has(sp.nan, *derivatives)
+    }
+    return StateSpace(*rows(solution.rates), *rows(outputs), states, tuple(inputs.values()), tuple(outputs))
+
+
+def as_system(
+    graph: Structure, solution: Solution, diagram: Callable[[], Diagram], values: Mapping[str, float]
+) -> System:
+    labels = {
+        x: ("signal intégré", start)
+        for i in graph.integrals
+        for x, start in zip(i.symbols, i.initial, strict=True)
+    }
+    conditions = []
+    for node in graph.nodes:
+        if node.law and node.kind in STORES:
+            what = "moment" if node.kind == "I" else "déplacement"
+            labels |= dict.fromkeys(node.law.arguments, (f"{what} de {node.written.name}", 0))
+            if node.law.linear and not node.value.is_Matrix and node.value.free_symbols:
+                message = f"L'étiquette de {node.written.name} doit être strictement positive."
+                conditions.append(Condition(node.value > 0, message))
+    outputs = variables(graph, solution) | {sp.Symbol("energy"): stored_energy(graph, solution)}
+    used = sp.Tuple(*solution.rates.values(), *solution.values.values(), *outputs.values()).free_symbols
+    used |= {symbol for condition in conditions for symbol in condition.holds.free_symbols}
+    constants = sorted(symbol.name for symbol in used - {t, *solution.rates})
+    starts = {f"{state}_0": labels[state][1] for state in solution.rates}
+    for name in values:
+        if name not in (*constants, *starts):
+            raise TypeError(french.unknown("Paramètre du graphe", name, [*constants, *starts]))
+    if missing := [name for name in constants if name not in values]:
+        raise TypeError(f"Il manque la valeur de {french.listed(missing)} : écrivez system({missing[0]}=…).")
+
+    states = [State(x, labels[x][0], "", sp.Symbol(f"{x}_0")) for x in solution.rates]
+    parameters = {name: _parameter(name, "paramètre", values[name]) for name in constants}
+    parameters |= {
+        name: _parameter(name, "valeur initiale", values.get(name, x)) for name, x in starts.items()
+    }
+    shown = {y: value for y, value in outputs.items() if y.name not in parameters and value is not sp.nan}
+    view = View(
+        plots=[
+            time_plot(Axis(y.name), f"Évolution de {y} au cours du temps.", (y, "", "solid1"))
+            for y in list(shown)[:2]
+        ],
+        sliders=constants or list(starts),
+        more_sliders=[name for name in starts if constants and name not in constants],
+        diagrams=[diagram] * (len({node.written for node in graph.nodes}) <= MOST_NODES),
+    )
+    return System(
+        name="bond_graph",
+        title="Bond graph",
+        parameters=list(parameters.values()),
+        states=states,
+        modes=[Mode(solution.rates)],
+        outputs=[Output(y, y.name, "", value) for y, value in shown.items()],
+        conditions=conditions,
+        view=view,
+    )
+
+
+def _parameter(name: str, label: str, value: float) -> Parameter:
+    size = as_real(value) or 0
+    low, high = sorted((size / 10, 3 * size)) if 0 < abs(size) < 1e300 else (-1, 1)
+    return Parameter(sp.Symbol(name), f"{label} {name}", "", value, (low, high))

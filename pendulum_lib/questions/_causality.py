@@ -1,0 +1,69 @@
+"""The reader places the causal strokes of a bond graph."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from ..authoring._prose import prose
+from ._question import Body, Question, Text
+
+if TYPE_CHECKING:
+    from ..bondgraph import BondGraph
+
+USAGE = (
+    "Touchez un lien près du bout où va son trait ; touchez-le encore pour le retourner, puis l'effacer. "
+    "Au clavier : Tab, puis les flèches ou Entrée. Vous pouvez vérifier en cours de route."
+)
+
+
+def causality(
+    id: str,
+    title: str,
+    statement: str,
+    graph: "BondGraph",
+    *,
+    skill: str = "causality",
+    derivative: Collection[str] = (),
+    hints: Sequence[str] = (),
+    solution: str = "",
+) -> Question:
+    """Any of `graph.causalities(derivative)` is right. A wrong stroke is told the rule that it breaks.
+
+    >>> from pendulum_lib.bondgraph import BondGraph
+    >>> causality("masse", "Une masse", "Placez les traits.", BondGraph.parse("Se:F > 1:v > I:m"))
+    <Question : Une masse>
+    """
+    text = Text(id, title, statement, skill, hints, solution)
+    written, answer, bare = graph._written, graph.causality(derivative), graph.draw(numbers=True)
+    if len(graph._scalar.bonds) > len(written.bonds):
+        raise ValueError(
+            f"Le graphe de {id} a des liens vectoriels ou une matrice : donnez graph.expanded()."
+        )
+    imposed = [written.named(name) for name in ([derivative] if isinstance(derivative, str) else derivative)]
+    rank = {node: i for i, node in enumerate(written.nodes)}
+    at_head = [answer.strokes[bond.number] == bond.head.name for bond in written.bonds]
+    spec = {
+        "kind": "strokes",
+        "nodes": [{"kind": node.kind, "name": node.name, "derivative": node in imposed} for node in rank],
+        "bonds": [
+            {"ends": [rank[bond.tail], rank[bond.head]], "start": channel.start, "end": channel.end}
+            for bond, channel in zip(written.bonds, bare.channels, strict=True)
+        ],
+        "unavoidable": sum(
+            stroke == (bond.head.kind == "C")
+            for bond, stroke in zip(written.bonds, at_head, strict=True)
+            if bond.head.kind in ("I", "C") and bond.head not in imposed
+        ),
+        "answer": list(map(int, at_head)),
+    }
+    steps = "".join(
+        f"<span class='pl-step'>{i}. {prose(step.text)}</span>" for i, step in enumerate(answer.steps, 1)
+    )
+    bonds = "\n".join(f"- Lien {n} : de `{tail}` vers `{head}`." for n, (tail, head) in graph.bonds.items())
+    body = Body(
+        spec=spec,
+        asked=f'<p class="pl-note pl-usage">{prose(USAGE)}</p><div class="pl-board">{bare.svg()}</div>',
+        answer=f'{steps}<span class="pl-board">{answer.draw(numbers=True).svg()}</span>',
+        asked_markdown=bonds,
+        answer_markdown=" ".join(step.text.replace("*", r"\*") for step in answer.steps),
+    )
+    return Question(text, body)

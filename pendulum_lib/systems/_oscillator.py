@@ -1,0 +1,138 @@
+"""A mass on a spring and a damper, pulled by a constant force from t = 0.
+
+x is the stretch of the spring, counted in the direction of the force.
+"""
+
+from functools import cache
+
+import sympy as sp
+
+from .. import scene as sc
+from ..bondgraph import BondGraph
+from ..simulation import NON_NEGATIVE, POSITIVE, Mode, Output, Parameter, Result, State, System
+
+F, m, K, b, x0, x, p, v, energy, omega0, xi = sp.symbols("F m K b x0 x p v energy omega0 xi")
+
+GRAPH = """
+    Se:F > 1:v > I(p):m
+    1:v > C(x):1/K
+    1:v > R:b
+"""
+POSITIONS = """
+    .     C:1/K  .
+    Se:F  1:v    I:m
+    .     R:b    .
+"""
+
+
+def oscillator(**values: float) -> System:
+    """The mass, spring and damper of the first chapter on bond graphs, whose graph is `graphs["oscillator"]`.
+
+    Parameters: F, m, K, b, x0. In a run: p, x, v, energy. Results: omega0, xi (the damping ratio).
+
+    >>> oscillator(m=1, K=4).results["omega0"]
+    2.0
+    """
+    return _declaration().with_values(**values)
+
+
+@cache
+def _declaration() -> System:
+    graph = BondGraph.parse(GRAPH, POSITIONS)
+    A = graph.state_space().A
+    return System(
+        name="oscillator",
+        title="Masse, ressort et amortisseur",
+        graphs={"oscillator": graph},
+        parameters=[
+            Parameter(F, "force", "N", 10, (0, 15), increment=0.5),
+            Parameter(m, "masse", "kg", 2, (0.5, 5), POSITIVE, increment=0.1),
+            Parameter(K, "raideur", "N/m", 50, (30, 150), POSITIVE, increment=5),
+            Parameter(b, "amortissement", "N·s/m", 2, (0, 30), NON_NEGATIVE, increment=0.5),
+            Parameter(x0, "allongement initial", "m", 0, (-0.2, 0.5), shown_in="cm", increment=0.01),
+        ],
+        states=[
+            State(p, "quantité de mouvement", "kg·m/s", 0),
+            State(x, "allongement", "m", x0, shown_in="cm"),
+        ],
+        modes=[Mode(graph.equations())],
+        definitions=graph.variables(),
+        outputs=[
+            Output(v, "vitesse", "m/s"),
+            Output(energy, "énergie stockée", "J", graph.energy(), tex="E"),
+        ],
+        declared_results=[
+            Result(omega0, "pulsation propre", "rad/s", sp.sqrt(A.det())),
+            Result(xi, "taux d'amortissement", "", -A.trace() / (2 * omega0)),
+        ],
+        view=_view(graph),
+    )
+
+
+def _scene() -> sc.Scene:
+    swing = sp.Abs(x0 - F / K)
+    # The free length leaves room for the deepest compression, and the frame for the farthest reach.
+    free = sp.Max(0.55, 0.3 + swing - F / K)
+    reach = free + F / K + swing + 0.5 + 0.02 * abs(F)
+    left = free + x
+    wheels = [sc.wheel((left + dx, 0.055), 0.055, -x / 0.055) for dx in (0.08, 0.32)]
+    return sc.Scene(
+        [
+            sc.ground((0, 0), (reach, 0), 24),
+            sc.ground((0, 0.62), (0, 0), 10),
+            sc.Path([(free, 0), (free, 0.62)], width=1, dashed=True, color="muted"),
+            sc.spring((0, 0.41), (left, 0.41), 0.1),
+            _dashpot(left, free + F / K - swing),
+            sc.body([(0, 0.11), (0.4, 0.11), (0.4, 0.5), (0, 0.5)], (left, 0)),
+            wheels,
+            sc.Label((left + 0.2, 0.31), "$m$", color="solid1"),
+            sc.Label((0.2, 0.46), "$K$", (0, 1)),
+            sc.Label((0.14, 0.15), "$b$", (0, -1)),
+            sc.group(sc.vector((free, 0.58), (x, 0), "x", "muted", side=(0, 1)), when=abs(x) > 0.02),
+            sc.group(sc.vector((left + 0.4, 0.31), (0.02 * F, 0), r"\vec{F}"), when=abs(F) > 0),
+            sc.Disc((left, 0.58), pixels=2, color="muted"),
+        ],
+        "Un chariot tiré par une force, retenu au mur par un ressort et un amortisseur.",
+        size=(reach + 0.2, 0.85),
+        center=(reach / 2, 0.32),
+        handles=[sc.Handle((left + 0.2, 0.31), {x0: sc.pointer[0] - free - 0.2})],
+    )
+
+
+def _dashpot(left: sp.Expr, nearest: sp.Expr) -> sc.Drawing:
+    """A piston in a tube that stops short of the carriage. A long stroke takes it to the mouth, no farther."""
+    mouth = nearest - 0.03
+    piston = mouth - (mouth - 0.1) * nearest / left * sp.exp(nearest - left)
+    return (
+        sc.Path([(0, 0.2), (0.07, 0.2)]),
+        sc.Path([(mouth, 0.245), (0.07, 0.245), (0.07, 0.155), (mouth, 0.155)]),
+        sc.Path([(piston, 0.17), (piston, 0.23)], width=3),
+        sc.Path([(piston, 0.2), (left, 0.2)]),
+    )
+
+
+def _view(graph: BondGraph) -> sc.View:
+    return sc.View(
+        scene=_scene(),
+        diagrams=[graph.causality().draw_power],
+        plots=[
+            sc.time_plot(
+                sc.Axis("Énergies", "J"),
+                "L'énergie passe de la masse au ressort et revient, de moins en moins.",
+                (p**2 / (2 * m), "dans I", "motion"),
+                (K * x**2 / 2, "dans C", "force"),
+            )
+        ],
+        duration=6,
+        speed=0.25,
+        sliders=["F", "b"],
+        more_sliders=["m", "K", "x0"],
+        readouts=["x", "v", "energy"],
+        regimes=[
+            (abs(v) < 1e-3, "À l'arrêt, aucune puissance ne circule, même si des forces s'exercent."),
+            (x * v >= 0, "Le ressort reçoit de la puissance : il stocke."),
+            (sp.true, "Le ressort rend ce qu'il avait stocké."),
+        ],
+        presets={"Sans amortisseur": {"b": 0}, "Régime critique": {"b": 20}, "Lâché": {"F": 0, "x0": 0.2}},
+        still_time=0.2,
+    )

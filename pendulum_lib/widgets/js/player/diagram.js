@@ -1,0 +1,123 @@
+/** A bond graph beside the mechanism, with the power that flows along each bond. */
+
+/** @import { Session } from "./session.js" */
+/** @import { Trajectory } from "./trajectory.js" */
+/** @import { Diagram, Part } from "./types.js" */
+import { html, setText, svg } from "../dom.js";
+import { formatNumber, withUnit } from "../format.js";
+
+// In the pixels of the diagram.
+const WIDEST = 22;
+const PITCH = 17;
+const CHEVRON_SPEED = 26;
+
+/**
+ * @param {Session} session
+ * @returns {Part}
+ */
+export function diagramsPart(session) {
+  const { diagrams } = session.spec;
+  const parts = diagrams.map((diagram) => diagramPart(session, diagram));
+  function update() {
+    const shown = diagrams.findIndex(({ when }) => when(session.now.values)[0]);
+    parts.forEach((part, i) => (part.element.hidden = i !== shown));
+    parts[shown]?.update();
+  }
+  return { element: html("div", { class: "pl-diagrams" }, ...parts.map((part) => part.element)), update };
+}
+
+/**
+ * @param {Session} session
+ * @param {Diagram} diagram
+ * @returns {Part}
+ */
+function diagramPart(session, diagram) {
+  // Markup written by Python, in which every label is an outline.
+  const drawing = new DOMParser().parseFromString(diagram.svg, "image/svg+xml").documentElement;
+  const options = diagram.channels.map(({ name }, i) => html("option", { value: i }, name));
+  const chosen = html("select", { "aria-label": "Lien dont on lit la puissance" }, ...options);
+  const reading = html("output", { "aria-label": "Puissance sur ce lien", "aria-live": "off" });
+  const bands = diagram.channels.map(({ start, end }, i) => {
+    const length = Math.hypot(end[0] - start[0], end[1] - start[1]);
+    const angle = (Math.atan2(end[1] - start[1], end[0] - start[0]) * 180) / Math.PI;
+    const transform = `translate(${start})rotate(${angle})`;
+    const [band, chevrons] = [svg("path", { class: "pl-band", d: `M0 0H${length}` }), svg("path", {})];
+    const under = svg("g", { class: "pl-flow", transform }, band, chevrons);
+    const target = svg("rect", { class: "pl-target", transform, y: -14, width: length, height: 28, rx: 6 });
+    target.addEventListener("click", () => {
+      chosen.selectedIndex = i;
+      update();
+    });
+    drawing.prepend(under);
+    drawing.append(target);
+    return { length, under, band, chevrons, target };
+  });
+  chosen.addEventListener("input", update);
+  const largest = largestPower(diagram);
+
+  function update() {
+    const { values } = session.now;
+    const [powers, scale] = [diagram.powers(values), largest(session.motion)];
+    bands.forEach(({ length, under, band, chevrons, target }, i) => {
+      // By the square root, so that small powers stay in sight.
+      const width = WIDEST * Math.sqrt(Math.min(1, Math.abs(powers[i]) / scale)) || 0;
+      const travel = (CHEVRON_SPEED * values[0]) / session.spec.speed;
+      under.classList.toggle("pl-backward", powers[i] < 0);
+      band.setAttribute("stroke-width", width.toFixed(2));
+      chevrons.setAttribute("d", chevronPath(length, width, Math.sign(powers[i]), travel));
+      target.classList.toggle("pl-chosen", i === chosen.selectedIndex);
+    });
+    const power = powers[chosen.selectedIndex];
+    setText(reading, withUnit(formatNumber(Math.abs(power) < 1e-9 * scale ? 0 : power, 3, true), "W"));
+  }
+
+  const key = (/** @type {string} */ way, /** @type {string} */ text) =>
+    html("span", {}, html("span", { class: `pl-swatch pl-flow ${way}` }), text);
+  const element = html(
+    "div",
+    {},
+    drawing,
+    html("div", { class: "pl-meter" }, chosen, html("span", {}, "P = ", reading)),
+    html(
+      "div",
+      { class: "pl-meter pl-key" },
+      key("", "sens de la demi-flèche"),
+      key("pl-backward", "sens inverse"),
+    ),
+  );
+  return { element, update };
+}
+
+/**
+ * The scale of the bands is the same all along a motion. Each of its samples is read once.
+ * @param {Diagram} diagram
+ */
+function largestPower(diagram) {
+  /** @type {{motion: Trajectory | null, read: number, power: number}} */
+  let known = { motion: null, read: 0, power: 0 };
+  return (/** @type {Trajectory} */ motion) => {
+    if (known.motion !== motion) known = { motion, read: 0, power: 0 };
+    for (; known.read < motion.samples.length; known.read += 4) {
+      const sizes = diagram.powers(motion.samples[known.read]).map((power) => Math.abs(power) || 0);
+      known.power = Math.max(known.power, ...sizes);
+    }
+    return known.power;
+  };
+}
+
+/**
+ * @param {number} length
+ * @param {number} width
+ * @param {number} way 1 along the bond, −1 against it.
+ * @param {number} travel
+ */
+function chevronPath(length, width, way, travel) {
+  if (width < 4) return "";
+  const [half, depth] = [width / 2, width / 3];
+  let path = "";
+  for (let along = depth + (travel % PITCH); along < length; along += PITCH) {
+    const tip = way > 0 ? along : length - along;
+    path += `M${tip - way * depth} ${-half}L${tip} 0L${tip - way * depth} ${half}`;
+  }
+  return path;
+}
