@@ -11,7 +11,7 @@ import sympy as sp
 
 from ..bondgraph import BondGraph, Causality
 from ..simulation import NON_NEGATIVE, POSITIVE, Condition, Mode, Output, Parameter, Result, State, System
-from ._suspension_view import POSITIONS, view
+from ._suspension_view import POSITIONS, magnification, view
 
 g, M, J, a, b, K1, K2, b1, b2, version, start = sp.symbols("g M J a b K1 K2 b1 b2 version start")
 p, h, x1, x2, p1, p2 = STATES = sp.symbols("p h x1 x2 p1 p2")
@@ -55,7 +55,14 @@ GRAPHS = {
     (1:V1, 1:V2) > I(p1, p2):Mx
     """,
 }
-VERSIONS = ("TF multiporte", "TF simples", "Boucle A", "Boucle B", "Dérivée", "I multiporte")
+VERSIONS = {
+    "TF multiporte": "Première traduction : aucune boucle.",
+    "TF simples": "Première traduction, dépliée : aucune boucle.",
+    "Boucle A": "Seconde traduction : une boucle de gain −a/b.",
+    "Boucle B": "Seconde traduction : une boucle de gain −b/a.",
+    "Dérivée": "Seconde traduction, J en causalité dérivée : la boucle passe par les amortisseurs.",
+    "I multiporte": "Toute la caisse dans un seul élément I : aucune boucle.",
+}
 
 
 def suspension(**values: float) -> System:
@@ -94,6 +101,7 @@ def _mode(rank: int, causality: Causality) -> Mode:
     return Mode(
         dict.fromkeys(STATES, sp.S.Zero) | causality.equations(),
         name=f"version_{rank}",
+        label=list(VERSIONS.values())[rank],
         definitions=causality.variables(),
         starts_if=sp.Eq(version, rank),
     )
@@ -112,9 +120,9 @@ def _parameters() -> list[Parameter]:
     damping = {"slider": (500, 8000), "domain": NON_NEGATIVE, "increment": 100}
     starts = ("Ressorts détendus", "Avant enfoncé", "Arrière enfoncé")
     return [
-        Parameter(version, "graphe", "", 0, (0, 5), options=VERSIONS),
+        Parameter(version, "graphe", "", 0, (0, 5), options=tuple(VERSIONS)),
         Parameter(start, "départ", "", 0, (0, 2), options=starts),
-        Parameter(g, "pesanteur", "m/s²", 9.81, (1, 12), POSITIVE, increment=0.01),
+        Parameter(g, "pesanteur", "m/s²", 9.81, (5, 12), POSITIVE, increment=0.01),
         Parameter(M, "masse", "kg", 1200, (900, 1600), POSITIVE, increment=50),
         Parameter(J, "inertie de tangage", "kg·m²", 1800, (600, 4000), POSITIVE, increment=20),
         Parameter(a, "de G à l'avant", "m", 1.1, (0.9, 1.5), POSITIVE, increment=0.05),
@@ -158,6 +166,7 @@ def _declaration() -> System:
             State(p2, "moment de l'appui arrière", "kg·m/s", 0, 1e3),
         ],
         modes=[_mode(rank, causality) for rank, causality in enumerate(causalities)],
+        definitions=magnification((rest[x1], rest[x2])),
         # A graph that has a junction for one of these outputs replaces its formula.
         outputs=[
             Output(Y, "descente de G", "m", (b * x1 + a * x2) / (a + b), shown_in="cm"),
@@ -173,5 +182,5 @@ def _declaration() -> System:
             Result(static_x, "écrasements au repos", "m", (rest[x1], rest[x2]), shown_in="cm"),
             Result(undamped_omega, "pulsations propres", "rad/s", _undamped_frequencies(rates)),
         ],
-        view=view(causalities, (rest[x1], rest[x2])),
+        view=view(causalities),
     )
