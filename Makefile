@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: book serve lab test lint
+.PHONY: book serve lab test lint bench
 
 book: $(INSTALLED)
 	$(BIN)/pendule build
@@ -15,6 +15,10 @@ lab: $(INSTALLED)
 
 test: book
 	$(BIN)/python -m pytest -n 2 --dist loadfile --nbval-lax tests pendulum_lib book solutions exercises
+
+bench: $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target .venv/peers -r benchmarks/requirements.txt
+	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/bond_graphs.py
 
 lint: $(INSTALLED) node_modules/.package-lock.json
 	$(BIN)/ruff check .

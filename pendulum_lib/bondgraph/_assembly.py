@@ -5,7 +5,8 @@ from difflib import get_close_matches
 import sympy as sp
 
 from .. import french
-from ._formulas import inverse, partial, shape_of, vanishes
+from ._algebra import partial, vanishes
+from ._formulas import inverse, shape_of
 from ._meaning import Scope
 from ._notation import at_line, read
 from ._structure import (
@@ -92,8 +93,8 @@ def _check_element(graph: Structure, node: Node) -> None:
         wanted = len(node.value.variables) if is_function else _port_size(node, bool(is_leaving))
         if size and wanted not in (None, size):
             raise ValueError(
-                f"Il faut {wanted} lien(s) scalaire(s) {'en sortie' if is_leaving else 'en entrée'}, et il y en "
-                f"a {size} : vérifiez l'étiquette, les liens, et la dimension des jonctions (1:V[3])."
+                f"Il faut {wanted} lien(s) scalaire(s) en {'sortie' if is_leaving else 'entrée'}, "
+                f"et non {size} : vérifiez l'étiquette, les liens, et la dimension des jonctions (1:V[3])."
             )
     if node.kind in EULER:
         _check_euler(graph, node, entering[0].tail)

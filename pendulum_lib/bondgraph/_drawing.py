@@ -129,9 +129,15 @@ class _Drawing:
             along = (b - a) / abs(b - a)
             shift = 18 * (seen[pair] - (twins[pair] - 1) / 2) * _barb_side(along)
             seen[pair] += 1
+            # A slanted stroke reaches back toward the text.
+            slant = 9 * abs(along.real * along.imag)
             ends[bond] = (
-                a + shift + along * reach(self.halves[bond.tail], along),
-                b + shift - along * reach(self.halves[bond.head], along),
+                a
+                + shift
+                + along * (reach(self.halves[bond.tail], along) + slant * (bond.tail.kind not in JUNCTIONS)),
+                b
+                + shift
+                - along * (reach(self.halves[bond.head], along) + slant * (bond.head.kind not in JUNCTIONS)),
             )
         return ends
 
@@ -170,7 +176,7 @@ class _Drawing:
         self._shown(node)
         tex, centre, own = label_tex(node.label, self.spelled), self.centres[node], self.texts[node].half
         beside, alone = Text(rf"{{:}}\,{tex}", 15), Text(tex, 15)
-        height, aside = own.imag + alone.half.imag + 8, alone.half.real + 12
+        height, aside = own.imag + alone.half.imag + 12, alone.half.real + 12
         spots = [
             (beside, own.real + beside.half.real + 3),
             *((alone, complex(shift * aside, up * height)) for shift in (0, 1, -1) for up in (1, -1)),
@@ -178,8 +184,8 @@ class _Drawing:
         ]
         text, offset = spots[self._clearest([(centre + offset, text.half) for text, offset in spots], 0.4)]
         self.sheet.write(text, centre + offset)
-        for dot in (-2, 2) if offset.imag and not offset.real else ():
-            at = centre + complex(dot, offset.imag / height * (own.imag + 4.5))
+        for dot in (4, 8.5) if offset.imag and not offset.real else ():
+            at = centre + 1j * offset.imag / height * (own.imag + dot)
             self.sheet.line([at, at + 0.1], width=1.7)
 
     def _variable(self, node: Node) -> None:

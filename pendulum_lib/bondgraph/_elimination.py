@@ -1,11 +1,10 @@
-"""Gaussian elimination on sparse symbolic rows. SymPy's own solvers would simplify the right-hand sides too."""
+"""Gaussian elimination on sparse symbolic rows. SymPy's solvers would simplify the right-hand sides too."""
 
 from collections.abc import Collection, Iterable
-from itertools import islice
 
 import sympy as sp
 
-from ._formulas import partial, vanishes
+from ._algebra import partial, size_of, vanishes
 
 # The coefficient of each unknown, and the rest.
 Form = tuple[dict[sp.Symbol, sp.Expr], sp.Expr]
@@ -38,6 +37,33 @@ def linear_form(residual: sp.Expr, unknowns: Collection[sp.Symbol]) -> Form | No
 
 def eliminate(forms: Iterable[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
     """The unknowns that the rows determine, and the rows in which none is left."""
+    substitutions, core = _substitute(forms)
+    solved, constraints = _invert(core)
+    for pivot, value in reversed(substitutions.items()):
+        solved[pivot] = value.xreplace(solved)
+    return solved, constraints
+
+
+def _substitute(forms: Iterable[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[Form]]:
+    """First the pivots that are plain numbers: they bring no fraction, so nothing needs simplifying."""
+    rows, substitutions = list(forms), {}
+    while easy := [i for i, (slopes, _) in enumerate(rows) if any(x.is_Rational for x in slopes.values())]:
+        slopes, rest = rows.pop(min(easy, key=lambda i: len(rows[i][0])))
+        pivot = next(x for x in reversed(slopes) if slopes[x].is_Rational)
+        factor = -1 / slopes.pop(pivot)
+        substitutions[pivot] = factor * sp.Add(rest, *(slope * x for x, slope in slopes.items()))
+        for i, (other, other_rest) in enumerate(rows):
+            if pivot in other:
+                weight = factor * other.pop(pivot)
+                for x, slope in slopes.items():
+                    other[x] = _bounded(other.get(x, 0) + weight * slope)
+                    if vanishes(other[x]):
+                        del other[x]
+                rows[i] = other, other_rest + weight * rest
+    return substitutions, rows
+
+
+def _invert(forms: list[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
     rests: dict[sp.Symbol, sp.Expr] = {}
     solved: dict[sp.Symbol, Row] = {}
     constraints = []
@@ -46,7 +72,7 @@ def eliminate(forms: Iterable[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.
         rests[column := sp.Dummy()] = rest
         row = _reduced(slopes | ({column: sp.S.One} if rest != 0 else {}), solved)
         if candidates := [x for x in row if x not in rests]:
-            pivot = min(reversed(candidates), key=lambda x: _size(row[x]))
+            pivot = min(reversed(candidates), key=lambda x: size_of(row[x]))
             slope = row.pop(pivot)
             value = {x: _simplified(-coefficient / slope) for x, coefficient in row.items()}
             solved |= {x: _reduced(other, {pivot: value}) for x, other in solved.items() if pivot in other}
@@ -69,25 +95,29 @@ def _reduced(row: Row, solved: dict[sp.Symbol, Row]) -> Row:
     return {y: _simplified(value) for y, value in sums.items() if len(terms[y]) == 1 or not vanishes(value)}
 
 
-def _size(expression: sp.Expr) -> int:
-    return sum(1 for _ in islice(sp.preorder_traversal(expression), LARGEST + 1))
-
-
-def _simplified(coefficient: sp.Expr) -> sp.Expr:
-    """In lowest terms, so that no pivot that may vanish stays in a denominator."""
-    if (size := _size(coefficient)) > LARGEST:
+def _bounded(coefficient: sp.Expr) -> sp.Expr:
+    if size_of(coefficient) > LARGEST:
         raise ValueError(
             "Résoudre les boucles de ce graphe donne des formules démesurées : "
             "remplacez des étiquettes par des nombres, ou ouvrez la boucle avec un I ou un C."
         )
-    if size > CANCELLED or not coefficient.has(sp.Add) or len(coefficient.free_symbols) > MOST_LETTERS:
+    return coefficient
+
+
+def _simplified(coefficient: sp.Expr) -> sp.Expr:
+    """In lowest terms, so that no pivot that may vanish stays in a denominator."""
+    if (
+        size_of(_bounded(coefficient)) > CANCELLED
+        or not coefficient.has(sp.Add)
+        or len(coefficient.free_symbols) > MOST_LETTERS
+    ):
         return coefficient
     lowest = sp.cancel(coefficient)
-    return sp.factor(lowest) if _size(lowest) <= FACTORED else lowest
+    return sp.factor(lowest) if size_of(lowest) <= FACTORED else lowest
 
 
 def tidy(expression: sp.Expr, by: Collection[sp.Symbol]) -> sp.Expr:
     """One term for each of the states `by`, if the formula is short and linear in them."""
-    if _size(expression) > CANCELLED or (form := linear_form(expression, by)) is None:
+    if size_of(expression) > CANCELLED or (form := linear_form(expression, by)) is None:
         return expression
     return sp.Add(*(_simplified(slope) * x for x, slope in form[0].items()), _simplified(form[1]))

@@ -12,8 +12,8 @@ import sympy as sp
 
 from .. import french
 from ..simulation import t
+from ._algebra import partial, vanishes
 from ._elimination import eliminate, linear_form, tidy
-from ._formulas import partial, vanishes
 from ._rules import Rules
 from ._structure import CausalityError, Structure
 
@@ -36,7 +36,8 @@ def solve(graph: Structure, rules: Rules, input_rates: Mapping[sp.Symbol, sp.Exp
     reduction = _Reduction(graph, rules, rates, {t: 1, **(input_rates or {})}, set(residuals))
     reduction.run(list(residuals.values()))
     dependent = tuple(state for state in rates if state in reduction.known)
-    rates = {state: reduction.final(rate) for state, rate in rates.items() if state not in dependent}
+    # A rate that was an unknown is shorter as it was solved than as its junction sums it.
+    rates = {x: reduction.final(reduction.rate_symbols.get(x, rates[x])) for x in rates if x not in dependent}
     if undetermined := [str(state) for state, rate in rates.items() if rate is sp.nan]:
         raise CausalityError(
             f"Les équations ne fixent pas la dérivée de {french.listed(undetermined)} : "
@@ -141,7 +142,7 @@ class _Reduction:
     def final(self, value: sp.Expr) -> sp.Expr:
         """NaN for what the graph leaves undetermined, such as the share of a load between two rigid paths."""
         value = value.xreplace(self.known)
-        if len(self.unknowns - self.known.keys()) == 0:
+        if self.unknowns <= self.known.keys():
             return value
         free = value.free_symbols & self.unknowns
         if all(vanishes(partial(value, unknown)) for unknown in free):

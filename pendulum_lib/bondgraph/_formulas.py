@@ -10,6 +10,7 @@ from typing import Any
 import sympy as sp
 
 from .. import french
+from ._algebra import vanishes
 
 NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 LONGEST = 1000
@@ -168,22 +169,3 @@ def shape_of(value: Any) -> str:
         if value.cols == 1
         else f"une matrice {value.rows}×{value.cols}"
     )
-
-
-def partial(expression: sp.Expr, symbol: sp.Symbol) -> sp.Expr:
-    """A derivative in which every symbol is real, as abs and sign need. Jumps count for nothing."""
-    if not expression.has(sp.Abs, sp.sign):
-        return expression.diff(symbol)
-    real = {each: sp.Dummy(real=True) for each in expression.free_symbols | {symbol}}
-    smooth = expression.xreplace(real).diff(real[symbol]).replace(sp.DiracDelta, lambda *_: 0)
-    return smooth.xreplace({dummy: each for each, dummy in real.items()})
-
-
-def vanishes(expression: sp.Expr) -> bool:
-    """Whether a formula is zero for all values, judged at one point with 120 digits: faster than simplifying."""
-    if expression.is_Atom:
-        return expression == 0
-    symbols = sorted(expression.free_symbols, key=sp.default_sort_key)
-    point = {symbol: 1 + sp.sin(sp.Float((i + 1) ** 2, 120)) / 2 for i, symbol in enumerate(symbols)}
-    size = abs(sp.sympify(expression.xreplace(point)).evalf(120))
-    return bool(size.is_finite and size < 1e-90)

@@ -90,7 +90,7 @@ class BondGraph:
         return self._preferred.equations()
 
     def variables(self) -> dict[sp.Symbol, sp.Expr]:
-        """In the same terms, the common variable of each named junction, and the states that are dependent."""
+        """In the same terms, the common variable of each named junction, and the dependent states."""
         return self._preferred.variables()
 
     def effort(self, bond: int) -> sp.Expr:
@@ -114,7 +114,7 @@ class BondGraph:
         return state_space(self._scalar, self._preferred._strokes)
 
     def system(self, /, **values: float) -> System:
-        """The graph as a system to simulate and play. Give each parameter; `x_0` starts the state x off zero."""
+        """A system to simulate and play. Give each parameter; `x_0` is where the state x starts."""
         return self._preferred.system(**values)
 
     def draw(self, numbers: bool = False, only: Collection[str] | None = None) -> Diagram:
@@ -193,7 +193,7 @@ class Causality:
 
     @property
     def strokes(self) -> dict[int, str | None]:
-        """For each bond, the node that receives the effort. None if the components of a vector bond differ."""
+        """For each bond, the node that receives the effort. None if its components differ."""
         return {
             number: None if len(ends) > 1 else self._graph.bonds[number][min(ends)]
             for number, ends in self._ends(self._graph.bonds).items()

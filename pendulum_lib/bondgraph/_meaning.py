@@ -59,16 +59,16 @@ class Scope:
             name = node.label if plain else prefixed
             names = component_names(name, node.size)
             if node.label and self.taken.isdisjoint(names):
-                node.value = self._vary(names)
+                node.value = sp.ImmutableMatrix(self._vary(names))
                 self.known[name] = (node.value if node.size > 1 else node.value[0], 1)
             else:
                 node.value = sp.ImmutableMatrix([sp.Dummy(each) for each in names])
 
-    def _vary(self, names: Iterable[str]) -> sp.Matrix:
+    def _vary(self, names: Iterable[str]) -> list[sp.Symbol]:
         symbols = [sp.Symbol(name) for name in names]
         self.taken |= {symbol.name for symbol in symbols}
         self.varying.update(symbols)
-        return sp.ImmutableMatrix(symbols)
+        return symbols
 
     def meaning(self, name: str) -> tuple[Any, int]:
         if name not in self.known and name in self.declarations:
@@ -99,12 +99,12 @@ class Scope:
     def _integral_symbols(self, declared: Declaration) -> Any:
         name, (kind, rate) = declared.name, self.integrated[declared.name].groups()
         if kind == "attitude":
-            return self._vary(f"{name}_{i}{j}" for i in "123" for j in "123").reshape(3, 3)
+            return sp.ImmutableMatrix(3, 3, self._vary(f"{name}_{i}{j}" for i in "123" for j in "123"))
         # A rate may use its own integral. That one is then taken for a number, which a vector would refuse.
         self.known[name] = (sp.Symbol(name), 1)
         value = self._evaluated(declared, rate)[0]
         symbols = self._vary(component_names(name, len(value) if value.is_Matrix else 1))
-        return symbols.reshape(*value.shape) if value.is_Matrix else symbols[0]
+        return sp.ImmutableMatrix(*value.shape, symbols) if value.is_Matrix else symbols[0]
 
     def integrals(self) -> list[Integral]:
         integrals = []
@@ -147,7 +147,7 @@ class Scope:
         for suffix in suffixes:
             while (name := f"{letter}{rank if rank > 1 else ''}{suffix}") in self.taken or name in chosen:
                 rank += 1
-            names += list(self._vary([name]))
+            names += self._vary([name])
         return tuple(names)
 
     def check_modulation(self) -> None:

@@ -130,7 +130,7 @@ def _node(reading: Reading, text: str, line: int) -> Node:
         raise ValueError(
             "EJS-C lit l'inertie sur sa jonction : retirez son étiquette."
             if label
-            else f"{kind} n'a pas d'étiquette : écrivez par exemple {kind}:{'omega' if kind in EULER else 'k'}."
+            else f"{kind} n'a pas d'étiquette : écrivez {kind}:{'omega' if kind in EULER else 'k'}."
         )
     if state_names and kind not in STORES:
         raise ValueError(f"{kind} n'a pas d'état : retirez « ({mention[2]}) », réservé à I et à C.")

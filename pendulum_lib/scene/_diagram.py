@@ -74,10 +74,11 @@ class Diagram:
         """A file of its own, or markup that follows the theme of the page."""
         glyphs: dict[str, str] = {}
         body = [_svg_line(line) for line in self.lines] + [_svg_formula(f, glyphs) for f in self.formulas]
+        box = " ".join(f"{x:.0f}" for x in self.box)
         definitions = "".join(f'<path id="{name}" d="{outline}"/>' for name, outline in glyphs.items())
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="pl-diagram" role="img" '
-            f'aria-label="{html.escape(self.description)}" viewBox="{" ".join(f"{x:.0f}" for x in self.box)}" '
+            f'aria-label="{html.escape(self.description)}" viewBox="{box}" '
             f'width="{self.box[2]:.0f}" height="{self.box[3]:.0f}" stroke-linejoin="round" '
             f'stroke-linecap="round"><defs>{definitions}</defs>{"".join(body)}</svg>'
         )

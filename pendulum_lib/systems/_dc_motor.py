@@ -35,8 +35,8 @@ POSITIONS = """
 def dc_motor(**values: float) -> System:
     """The winch of the first chapter on bond graphs, whose graph is `graphs["winch"]`.
 
-    Parameters: U, R, L, k, J, b, r (the drum's radius), m, g. In a run: phi (L i), h (J omega), z, i, omega, v.
-    Results: omega_end and i_end, in the steady state.
+    Parameters: U, R, L, k, J, b, r (the drum's radius), m, g.
+    In a run: phi (L i), h (J omega), z, i, omega, v. Results: omega_end and i_end, in the steady state.
 
     >>> round(dc_motor(m=1e-9, b=0, U=12, k=0.5).results["omega_end"], 6)
     24.0

@@ -100,7 +100,7 @@ def _scene() -> sc.Scene:
 
 
 def _dashpot(left: sp.Expr, nearest: sp.Expr) -> sc.Drawing:
-    """A piston in a tube that stops short of the carriage. A long stroke takes it to the mouth, no farther."""
+    """A piston in a tube that stops short of the carriage. It nears the mouth, but never leaves."""
     mouth = nearest - 0.03
     piston = mouth - (mouth - 0.1) * nearest / left * sp.exp(nearest - left)
     return (

@@ -184,7 +184,7 @@ def view() -> sc.View:
         readouts=["f_max", "l_max", "det_J"],
         regimes=[
             (~REGULAR, "Singularité : vérins bloqués, la cabine peut encore bouger."),
-            (f_max > M * g, "Un seul vérin supporte plus que le poids de toute la cabine."),
+            (f_max > M * g, "Un vérin supporte à lui seul plus que le poids de toute la cabine."),
             (sp.Min(*FORCES, evaluate=False) < -1e-6, "Certains vérins tirent la cabine vers le bas."),
             (sp.true, "Aucun vérin ne tire : ils se partagent la charge."),
         ],

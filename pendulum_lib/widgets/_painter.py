@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch, Polygon
 from matplotlib.path import Path
 
+from ..scene._glyphs import is_formula
 from ..simulation._codegen import Array
 from ._drawings import Data
-from ..scene._glyphs import is_formula
 from .style import COLORS
 
 POINTS_PER_PIXEL = 0.75

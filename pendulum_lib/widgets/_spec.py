@@ -10,6 +10,7 @@ from scipy.integrate import DOP853
 from .. import french
 from ..mechanics._printing import symbol_tex
 from ..scene import View
+from ..scene._glyphs import typeset
 from ..simulation import Parameter, System
 from ..simulation._codegen import to_javascript
 from ..simulation._equations import equations
@@ -17,7 +18,6 @@ from ..simulation._quantities import Quantity
 from ..simulation._routine import Routine
 from ..simulation._schemes import SCHEMES
 from ._drawings import Data, Formulas, diagram_data, plot_data, scene_data
-from ..scene._glyphs import typeset
 from .links import query
 
 

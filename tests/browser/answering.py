@@ -15,7 +15,7 @@ PLACE_STROKES = """(asked, answer) => {
     const judged = (strokes) => {
         asked.querySelectorAll("[data-bond]").forEach((bond, i) => {
             const presses = strokes[i] === undefined ? [] : Array(2 - strokes[i]).fill("Enter");
-            for (const key of ["Delete", ...presses]) bond.dispatchEvent(new KeyboardEvent("keydown", { key }));
+            ["Delete", ...presses].forEach((key) => bond.dispatchEvent(new KeyboardEvent("keydown", {key})));
         });
         asked.querySelector(".pl-check").click();
         return asked.querySelector(".pl-verdict").dataset.outcome;

@@ -5,6 +5,7 @@ import { html, svg } from "../dom.js";
 import { judgeStrokes } from "./causality.js";
 
 const HALF_STROKE = 9;
+/** @type {Record<string, number[] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
@@ -41,7 +42,7 @@ export function strokesEntry(root, spec) {
       press(x < length / 2 ? 0 : 1);
     });
     control.addEventListener("keydown", (event) => {
-      const arrow = ARROWS[/** @type {keyof ARROWS} */ (event.key)];
+      const arrow = ARROWS[event.key];
       const toward = arrow ? Math.round((arrow[0] * dx + arrow[1] * dy) / length) : 0;
       if (event.key === "Enter" || event.key === " ") press(1);
       else if (event.key === "Delete" || event.key === "Backspace") set(i, null);
