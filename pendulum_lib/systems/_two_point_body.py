@@ -4,18 +4,18 @@ The fixed axis z0 points up. The columns of the attitude Q are the body's princi
 starts at Rz(yaw0) Ry(pitch0) Rx(roll0). The spring has no free length: it pulls A with the force -K OA.
 GA, GB, omega, V_G, V_A, V_B, p and h are in body axes; G, OA, OB, the force and the velocities whose names
 end in 0 are in fixed axes. Bonds point from the body to its loads, so the effort of the junction 0:A is minus
-the force on the body at A, in body axes; likewise at B.
+the force on the body at A, in body axes; likewise at B. The modulus X_A turns omega into omega ∧ GA.
 """
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from math import pi
 
 import sympy as sp
 
 from ..bondgraph import BondGraph
 from ..simulation import NON_NEGATIVE, POSITIVE, Condition, Mode, Output, Parameter, State, System
-from ._two_point_body_view import GA, GB, OA, OB, F, G, Q, components, view
+from ._two_point_body_view import GA, GB, HALF, OA, OB, F, G, Q, components, framing, view
 
 g, m, K, Jx, Jy, Jz, yaw0, pitch0, roll0 = sp.symbols("g m K Jx Jy Jz yaw0 pitch0 roll0")
 kinetic, potential, energy, work, power = sp.symbols("kinetic potential energy work power")
@@ -49,14 +49,14 @@ GRAPH = """
 """
 # A on the left, G in the middle and B on the right; body axes above the row of MTF, fixed axes below.
 POSITIONS = {
-    **{"I:J": (-0.8, 0.85), "EJS-C": (0.8, 0.85)},
+    **{"I:J": (-0.72, 1), "EJS-C": (0.72, 1)},
     **{"TF:X_A": (-1.8, 0), "1:omega": (0, 0), "TF:X_B": (1.8, 0)},
-    **{"I:m": (-0.8, -1.05), "EJS-F:omega": (0.8, -1.05)},
-    **{"0:A": (-1.8, -1.9), "1:V_G": (0, -1.9), "0:B": (1.8, -1.9)},
-    **{"1:V_A": (-1.8, -2.8), "1:V_B": (1.8, -2.8)},
-    **{"MTF:Q": (-1.8, -3.7), "MTF:Q#2": (0, -3.7), "MTF:Q#3": (1.8, -3.7)},
-    **{"1:V_A0": (-1.8, -4.6), "1:V_G0": (0, -4.6), "1:V_B0": (1.8, -4.6)},
-    **{"C:1/K": (-1.8, -5.5), "Se:P0": (0, -5.5), "Se:F_B0": (1.8, -5.5)},
+    **{"I:m": (-0.72, -1), "EJS-F:omega": (0.72, -1)},
+    **{"0:A": (-1.8, -2), "1:V_G": (0, -2), "0:B": (1.8, -2)},
+    **{"1:V_A": (-1.8, -2.9), "1:V_B": (1.8, -2.9)},
+    **{"MTF:Q": (-1.8, -3.8), "MTF:Q#2": (0, -3.8), "MTF:Q#3": (1.8, -3.8)},
+    **{"1:V_A0": (-1.8, -4.7), "1:V_G0": (0, -4.7), "1:V_B0": (1.8, -4.7)},
+    **{"C:1/K": (-1.8, -5.6), "Se:P0": (0, -5.6), "Se:F_B0": (1.8, -5.6)},
 }
 TEX = {
     **{f"V_{point}0": f"V_{point}^0" for point in "AGB"},
@@ -84,47 +84,37 @@ def two_point_body(**values: float) -> System:
     return _declaration().with_values(**values)
 
 
-def _parameters() -> list[Parameter]:
-    def vector(
-        symbols: sp.Matrix, label: str, unit: str, values: tuple[float, ...], reach: float, tex: str
-    ) -> list[Parameter]:
-        return [
-            Parameter(x, f"{label} selon {k}", unit, value, (-reach, reach), increment=step, tex=tex % k)
-            for step in [{"m": 0.01, "m/s": 0.05}.get(unit, 0.5)]
-            for x, k, value in zip(symbols, "xyz", values, strict=True)
-        ]
-
-    angles = [
-        (yaw0, "lacet", 0.3, "psi"),
-        (pitch0, "tangage", -0.2, "theta"),
-        (roll0, "roulis", 0.4, "varphi"),
+def _vector(
+    pattern: str, label: str, unit: str, values: Sequence[float], reach: Sequence[float], tex: str
+) -> list[Parameter]:
+    """Three parameters, whose sliders go from -reach to reach."""
+    step = 0.01 if unit in ("m", "m/s") else 0.5
+    return [
+        Parameter(x, label.format(axis), unit, value, (-most, most), increment=step, tex=tex % axis)
+        for x, axis, value, most in zip(components(pattern), "xyz", values, reach, strict=True)
     ]
+
+
+def _parameters() -> list[Parameter]:
+    angle = partial(Parameter, slider=(-pi / 2, pi / 2), increment=pi / 180, shown_in="°")
     return [
         Parameter(g, "pesanteur", "m/s²", 9.81, (8, 12), NON_NEGATIVE, 0.01),
         Parameter(m, "masse", "kg", 2, (1.8, 3), POSITIVE, 0.1),
         Parameter(K, "raideur du ressort", "N/m", 30, (20, 36), POSITIVE, 1),
-        Parameter(Jx, "inertie autour de x", "kg·m²", 0.2, (0.1, 0.5), POSITIVE, 0.01, tex="J_x"),
-        Parameter(Jy, "inertie autour de y", "kg·m²", 0.3, (0.21, 0.5), POSITIVE, 0.01, tex="J_y"),
-        Parameter(Jz, "inertie autour de z", "kg·m²", 0.4, (0.11, 0.5), POSITIVE, 0.01, tex="J_z"),
-        *vector(GA, "position de A", "m", (0.1, -0.05, 0.3), 0.3, "%s_A"),
-        *vector(GB, "position de B", "m", (-0.2, 0.1, -0.25), 0.3, "%s_B"),
-        *vector(F, "force en B", "N", (1, 0.5, 0), 6, "F_%s"),
-        *vector(G_START, "position initiale de G", "m", (0.1, 0, -0.9), 1.5, "%s_0"),
-        *(
-            Parameter(
-                x,
-                f"{label} initial",
-                "rad",
-                value,
-                (-pi / 2, pi / 2),
-                increment=pi / 180,
-                shown_in="°",
-                tex=rf"\{letter}_0",
-            )
-            for x, label, value, letter in angles
-        ),
-        *vector(V_START, "vitesse initiale de G", "m/s", (0.2, 0, 0.1), 1, "V_{%s0}"),
-        *vector(OMEGA_START, "rotation initiale", "rad/s", (0.5, -1, 2), 10, r"\omega_{%s0}"),
+        Parameter(Jx, "inertie, axe x", "kg·m²", 0.2, (0.11, 0.5), POSITIVE, 0.01, tex="J_x"),
+        Parameter(Jy, "inertie, axe y", "kg·m²", 0.3, (0.21, 0.5), POSITIVE, 0.01, tex="J_y"),
+        Parameter(Jz, "inertie, axe z", "kg·m²", 0.4, (0.11, 0.5), POSITIVE, 0.01, tex="J_z"),
+        Parameter(GA[0], "position de A, axe x", "m", 0.1, (-0.3, 0.3), increment=0.01, tex="x_A"),
+        Parameter(GA[1], "position de A, axe y", "m", -0.05, (-0.2, 0.2), increment=0.01, tex="y_A"),
+        Parameter(GA[2], "position de A, axe z", "m", 0.3, (0, 0.35), increment=0.01, tex="z_A"),
+        *_vector("{}B", "position de B, axe {}", "m", (-0.2, 0.1, -0.25), HALF, "%s_B"),
+        *_vector("F{}", "force en B, axe {} fixe", "N", (1, 0.5, 0), (6, 6, 2), "F_%s"),
+        *_vector("{}0", "départ de G, axe {} fixe", "m", (0.1, 0, -0.9), (0.5, 0.5, 1.5), "%s_0"),
+        angle(yaw0, "lacet initial", "rad", 0.3, tex=r"\psi_0"),
+        angle(pitch0, "tangage initial", "rad", -0.2, tex=r"\theta_0"),
+        angle(roll0, "roulis initial", "rad", 0.4, tex=r"\varphi_0"),
+        *_vector("V{}0", "vitesse initiale, axe {}", "m/s", (0.2, 0, 0.1), (1, 1, 1), "V_{%s0}"),
+        *_vector("omega_{}0", "rotation initiale, axe {}", "rad/s", (0.5, -1, 2), (8, 8, 8), r"\omega_{%s0}"),
     ]
 
 
@@ -146,10 +136,8 @@ def _states() -> list[State]:
 
 
 def _outputs(graph: BondGraph, start: Mapping[sp.Symbol, sp.Expr]) -> list[Output]:
-    stored, elastic = (
-        graph.energy(),
-        graph.energy().xreplace(dict.fromkeys([*MOMENTUM, *ANGULAR_MOMENTUM], 0)),
-    )
+    stored = graph.energy()
+    elastic = stored.xreplace(dict.fromkeys([*MOMENTUM, *ANGULAR_MOMENTUM], 0))
     at_B = G + Q * GB
     return [
         *(
@@ -185,7 +173,7 @@ def _declaration() -> System:
         ],
         states=states,
         modes=[Mode(graph.equations())],
-        definitions=graph.variables(),
+        definitions=graph.variables() | framing(start),
         outputs=outputs,
         view=view(graph, start | at_start),
     )
