@@ -1,0 +1,233 @@
+"""A plane capacitor whose upper plate hangs from a spring and a damper, fed through a resistor from t = 0.
+
+x is the gap, and x0 its value at rest with no charge; s = x − x0 and v count positive when it opens. F is the
+effort on the capacitor's mechanical port: the force that would hold the plate, attracted by −F. The field
+is uniform, and the weight is part of x0. The run ends if the plate reaches the stop, at a fifth of x0.
+"""
+
+from functools import cache
+
+import sympy as sp
+
+from .. import scene as sc
+from ..bondgraph import BondGraph
+from ..simulation import NON_NEGATIVE, POSITIVE, Event, Mode, Output, Parameter, Result, State, System
+
+epsilon, S, x0, m, k, b, R, U, charged = sp.symbols("epsilon S x0 m k b R U charged")
+q, x, p, s, i, v, u, F, energy = sp.symbols("q x p s i v u F energy")
+pull_in_gap, pull_in_voltage, equilibrium_gap = sp.symbols("pull_in_gap pull_in_voltage equilibrium_gap")
+signs, slots = sp.symbols("signs slots")
+
+GRAPH = """
+    E(q, x) = q**2*x/(2*epsilon*S)
+    Se:U > 1:i > R:R
+    1:i > C:E
+    1:v > C:E
+    1:v > I(p):m
+    1:v > C(s):1/k
+    1:v > R:b
+"""
+POSITIONS = """
+    .     .    .    C:1/k  .
+    Se:U  1:i  C:E  1:v    I:m
+    .     R:R  .    R:b    .
+"""
+ELECTRICAL_PORT, MECHANICAL_PORT = 3, 4
+STOP = sp.Rational(1, 5)
+MOST_CHARGES = 12
+
+
+def plate_capacitor(**values: float) -> System:
+    """The moving-plate capacitor of the chapter on multiports, whose graph is `graphs["capacitor"]`.
+
+    Parameters: epsilon, S, x0, m, k, b, R, U, charged (1 if the plate was held until u reached U).
+    In a run: q, x, p, s, i, v, u, F, energy (of all the stores), and the event hits_stop.
+    Results: pull_in_voltage, pull_in_gap, and equilibrium_gap (the stop's, past pull-in).
+
+    >>> round(plate_capacitor().results["pull_in_voltage"])
+    289
+    """
+    return _declaration().with_values(**values)
+
+
+@cache
+def _declaration() -> System:
+    graph = BondGraph.parse(GRAPH, POSITIONS, {"epsilon": r"\varepsilon"})
+    contact = "Collage : l'armature a heurté la butée, qui évite le court-circuit."
+    # The largest root of x²(x0 − x) = εS U²/2k, in Viète's trigonometric form.
+    stable = x0 / 3 * (1 + 2 * sp.cos(2 * sp.asin(sp.Min(U / pull_in_voltage, 1)) / 3))
+    drawn = sp.Min(MOST_CHARGES, sp.floor(4 * q * x0 / (epsilon * S * pull_in_voltage) + 0.5))
+    return System(
+        name="plate_capacitor",
+        title="Condensateur à armature mobile",
+        graphs={"capacitor": graph},
+        parameters=_parameters(),
+        states=[
+            State(q, "charge", "C", charged * epsilon * S * U / x0, scale=1e-8, shown_in="nC"),
+            State(x, "écart des armatures", "m", x0, scale=1e-4, shown_in="µm"),
+            State(p, "quantité de mouvement", "kg·m/s", 0, scale=1e-5),
+            State(s, "écrasement du ressort", "m", 0, scale=1e-4, shown_in="µm"),
+        ],
+        modes=[
+            Mode(graph.equations(), events=[Event("hits_stop", x / x0 - STOP, -1, stops=True, label=contact)])
+        ],
+        definitions=graph.variables() | {signs: drawn, slots: sp.Max(signs, 1)},
+        outputs=[
+            Output(i, "courant", "A", shown_in="µA"),
+            Output(v, "vitesse de l'armature", "m/s", shown_in="mm/s"),
+            Output(u, "tension du condensateur", "V", graph.effort(ELECTRICAL_PORT)),
+            Output(F, "force d'attraction", "N", graph.effort(MECHANICAL_PORT), shown_in="mN"),
+            Output(energy, "énergie stockée", "J", graph.energy(), shown_in="µJ", tex=r"E_\mathrm{tot}"),
+        ],
+        declared_results=[
+            Result(pull_in_gap, "écart au seuil", "m", 2 * x0 / 3, shown_in="µm", tex="x_c"),
+            Result(pull_in_voltage, "tension de collage", "V", _holding_voltage(pull_in_gap), tex="U_c"),
+            Result(
+                equilibrium_gap,
+                "écart à l'équilibre",
+                "m",
+                sp.Piecewise((stable, pull_in_voltage >= U), (STOP * x0, True)),
+                shown_in="µm",
+                tex="x_e",
+            ),
+        ],
+        view=_view(graph),
+    )
+
+
+def _parameters() -> list[Parameter]:
+    return [
+        Parameter(U, "tension", "V", 200, (0, 350), NON_NEGATIVE, increment=1),
+        Parameter(b, "amortissement", "N·s/m", 0.4, (0, 3), NON_NEGATIVE, increment=0.1),
+        Parameter(k, "raideur", "N/m", 200, (100, 400), POSITIVE, increment=10),
+        Parameter(m, "masse de l'armature", "kg", 0.005, (0.002, 0.02), POSITIVE, 0.001, shown_in="g"),
+        # Below a megohm, the circuit is so much faster than the plate that the equations become stiff.
+        Parameter(R, "résistance", "Ω", 1e7, (1e6, 1e8), POSITIVE, 1e6, shown_in="MΩ"),
+        Parameter(x0, "écart au repos", "m", 5e-4, (4e-4, 7e-4), POSITIVE, 1e-5, shown_in="µm"),
+        Parameter(S, "aire des armatures", "m²", 0.01, (0.005, 0.02), POSITIVE, 0.001),
+        Parameter(epsilon, "permittivité", "F/m", 8.854e-12, (8e-12, 3e-11), POSITIVE, tex=r"\varepsilon"),
+        Parameter(charged, "condensateur au départ", "", 0, (0, 1), options=("Vide", "Chargé"), tex="q_0"),
+    ]
+
+
+def _holding_voltage(gap: sp.Expr) -> sp.Expr:
+    """The voltage at which the attraction balances the spring across this gap."""
+    return gap * sp.sqrt(2 * k * (x0 - gap) / (epsilon * S))
+
+
+def _scene() -> sc.Scene:
+    rest, thick, ceiling = 0.5, 0.09, 1.12
+    low = rest * x / x0  # the gap is magnified a hundredfold
+    top = low + thick
+    plate = [(-0.5, 0), (0.5, 0), (0.5, thick), (-0.5, thick)]
+    return sc.Scene(
+        [
+            sc.ground((0.45, ceiling), (-0.45, ceiling), 14),
+            sc.ground((-0.45, -thick), (0.62, -thick), 16),
+            sc.spring((-0.22, ceiling), (-0.22, top), 0.13, 6),
+            _dashpot(top, ceiling),
+            sc.Label((-0.29, 0.9), "$k$", (-1, 0)),
+            sc.Label((0.28, 0.9), "$b$", (1, 0)),
+            _circuit(low + thick / 2, -thick / 2),
+            [
+                sc.body([(0, 0), (0.05, 0), (0.05, rest * STOP), (0, rest * STOP)], (edge, 0), color="solid3")
+                for edge in (-0.5, 0.45)
+            ],
+            sc.body(plate, (0, -thick), color="muted"),
+            sc.body(plate, (0, low)),
+            sc.Label((0.42, top), "$m$", (0, 1), color="solid1"),
+            _charges(low, thick),
+            sc.Path([(-0.56, 2 * rest / 3), (0.56, 2 * rest / 3)], width=1, dashed=True, color="solid2"),
+            sc.Label((-0.56, 2 * rest / 3), "$x_c$", (-1, 0), color="solid2"),
+            sc.dimension((0.5, low), (0.5, 0), 0.13, "x"),
+        ],
+        "Une armature suspendue à un ressort et à un amortisseur, au-dessus d'une armature fixe munie de "
+        "butées. Une source les charge à travers une résistance. L'écart est très exagéré.",
+        size=(2.05, 1.45),
+        center=(-0.2, 0.51),
+    )
+
+
+def _dashpot(top: sp.Expr, ceiling: float) -> sc.Drawing:
+    piston = top + 0.45
+    return (
+        sc.Path([(0.22, ceiling), (0.22, 1.08)]),
+        sc.Path([(0.17, 0.62), (0.17, 1.08), (0.27, 1.08), (0.27, 0.62)]),
+        sc.Path([(0.185, piston), (0.255, piston)], width=3),
+        sc.Path([(0.22, piston), (0.22, top)]),
+    )
+
+
+def _circuit(upper: sp.Expr, lower: float) -> sc.Drawing:
+    return (
+        sc.Path([(-0.5, lower), (-0.95, lower), (-0.95, 0.8), (-0.75, 0.8), (-0.75, 0.7), (-0.5, upper)]),
+        sc.Path([(-0.985, 0.48), (-0.915, 0.48), (-0.915, 0.7), (-0.985, 0.7)], fill=0),
+        sc.Label((-0.985, 0.59), "$R$", (-1, 0)),
+        sc.Disc((-0.95, 0.2), 0.085, fill=None),
+        sc.Path([(-1.08, 0.09), (-1.08, 0.31)], width=2, head=True, color="force"),
+        sc.Label((-1.08, 0.2), "$U$", (-1, 0), color="force"),
+        sc.Path([(-0.9, 0.8), (-0.81, 0.8)], width=2, head=True, color="motion"),
+        sc.Label((-0.85, 0.82), "$i$", (0, 1), color="motion"),
+    )
+
+
+def _charges(low: sp.Expr, thick: float) -> sc.Drawing:
+    """Pairs of signs, each with its line of field, in proportion to q: six of them at the threshold."""
+    upper, lower, pairs = low + thick / 2, -thick / 2, []
+    for rank in range(MOST_CHARGES):
+        at = 0.86 * (rank + 0.5) / slots - 0.43
+        shapes = (
+            [sc.Path([(at - 0.022, y), (at + 0.022, y)]) for y in (upper, lower)],
+            sc.Path([(at, upper - 0.022), (at, upper + 0.022)]),
+            sc.Path([(at, low - 0.01), (at, 0.01)], width=1, head=True, color="energy", opacity=0.7),
+        )
+        pairs.append(sc.group(shapes, when=signs > rank))
+    return pairs
+
+
+def _equilibria() -> sc.Plot:
+    def branch(gap: sp.Expr) -> list[sc.Point]:
+        return [(_holding_voltage(gap), 1e6 * gap)]
+
+    return sc.Plot(
+        [
+            sc.Path([(U, 0), (U, 1.1e6 * x0)], width=1, color="muted"),
+            sc.Path(branch(x0 * (1 - sc.u**2 / 3)), 40, width=2, color="solid2", legend="stable"),
+            sc.Path(branch(pull_in_gap * sc.u), 40, width=2, dashed=True, color="solid2", legend="instable"),
+            sc.Trace((u, 1e6 * x), width=1.5, color="solid1"),
+            sc.Disc((u, 1e6 * x), pixels=4, color="solid1"),
+        ],
+        "La courbe des équilibres se replie à la tension de collage. Le point de fonctionnement rejoint sa "
+        "branche haute, ou tombe sur la butée.",
+        sc.Axis("$u$", "V", (0, 1.1 * sp.Max(U, pull_in_voltage))),
+        sc.Axis("$x$", "µm", (0, 1.1e6 * x0)),
+    )
+
+
+def _view(graph: BondGraph) -> sc.View:
+    return sc.View(
+        scene=_scene(),
+        diagrams=[graph.causality().draw_power],
+        plots=[
+            _equilibria(),
+            sc.time_plot(
+                sc.Axis("$x$", "µm"), "L'écart oscille et se fixe, ou s'effondre.", (1e6 * x, "", "solid1")
+            ),
+        ],
+        duration=0.15,
+        speed=0.02,
+        sliders=["U", "b"],
+        more_sliders=["charged", "k", "m", "R", "x0", "S"],
+        readouts=["x", "q", "F", "pull_in_voltage"],
+        regimes=[
+            (pull_in_voltage < U, "Au-delà de la tension de collage, il n'existe aucun équilibre."),
+            (x < pull_in_gap, "L'élan a entraîné l'armature au-delà du tiers de l'écart."),
+            (sp.true, "Sous la tension de collage, le ressort peut équilibrer l'attraction."),
+        ],
+        presets={
+            "Juste sous le seuil": {"U": 288, "b": 1},
+            "Juste au-dessus": {"U": 295, "b": 1},
+            "Sans amortisseur": {"U": 285, "b": 0},
+        },
+        still_time=0.012,
+    )
