@@ -71,4 +71,4 @@ def test_a_modulated_matrix_keeps_the_energy(kind):
 @pytest.mark.parametrize("store", ["I", "C"])
 def test_a_store_must_be_symmetric(store):
     with pytest.raises(ValueError, match="pas symétrique"):
-        BondGraph.parse(f"K = [[2, 1], [0, 2]] \n (1:u, 1:v) > {store}:K")
+        BondGraph.parse(f"K = [[2, 1], [0, 2]] \n 1:v[2] > {store}:K \n 1:v > R:b")

@@ -123,7 +123,7 @@ def _scene() -> sc.Scene:
     return sc.Scene(
         [
             sc.ground((0.45, ceiling), (-0.45, ceiling), 14),
-            sc.ground((-0.45, -thick), (0.62, -thick), 16),
+            sc.ground((-0.5, -thick), (0.5, -thick), 16),
             sc.spring((-0.22, ceiling), (-0.22, top), 0.13, 6),
             _dashpot(top, ceiling),
             sc.Label((-0.29, 0.9), "$k$", (-1, 0)),
@@ -137,14 +137,14 @@ def _scene() -> sc.Scene:
             sc.body(plate, (0, low)),
             sc.Label((0.42, top), "$m$", (0, 1), color="solid1"),
             _charges(low, thick),
-            sc.Path([(-0.56, 2 * rest / 3), (0.56, 2 * rest / 3)], width=1, dashed=True, color="solid2"),
-            sc.Label((-0.56, 2 * rest / 3), "$x_c$", (-1, 0), color="solid2"),
+            sc.Path([(-0.5, 2 * rest / 3), (0.74, 2 * rest / 3)], width=1, dashed=True, color="solid2"),
+            sc.Label((0.74, 2 * rest / 3), "$x_c$", (1, 0), color="solid2"),
             sc.dimension((0.5, low), (0.5, 0), 0.13, "x"),
         ],
         "Une armature suspendue à un ressort et à un amortisseur, au-dessus d'une armature fixe munie de "
         "butées. Une source les charge à travers une résistance. L'écart est très exagéré.",
-        size=(2.05, 1.45),
-        center=(-0.2, 0.51),
+        size=(2.2, 1.45),
+        center=(-0.16, 0.51),
     )
 
 
@@ -160,7 +160,7 @@ def _dashpot(top: sp.Expr, ceiling: float) -> sc.Drawing:
 
 def _circuit(upper: sp.Expr, lower: float) -> sc.Drawing:
     return (
-        sc.Path([(-0.5, lower), (-0.95, lower), (-0.95, 0.8), (-0.75, 0.8), (-0.75, 0.7), (-0.5, upper)]),
+        sc.Path([(-0.5, lower), (-0.95, lower), (-0.95, 0.8), (-0.7, 0.8), (-0.7, upper), (-0.5, upper)]),
         sc.Path([(-0.985, 0.48), (-0.915, 0.48), (-0.915, 0.7), (-0.985, 0.7)], fill=0),
         sc.Label((-0.985, 0.59), "$R$", (-1, 0)),
         sc.Disc((-0.95, 0.2), 0.085, fill=None),
