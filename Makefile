@@ -13,8 +13,9 @@ serve: $(INSTALLED)
 lab: $(INSTALLED)
 	$(BIN)/jupyter lab
 
+# In this order, the long browser files start first and the short notebooks even out the workers at the end.
 test: book
-	$(BIN)/python -m pytest -n 2 --dist loadfile --nbval-lax tests pendulum_lib book solutions exercises
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval-lax tests pendulum_lib book solutions exercises
 
 lint: $(INSTALLED) node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -26,8 +27,7 @@ lint: $(INSTALLED) node_modules/.package-lock.json
 $(INSTALLED): requirements.txt pyproject.toml
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.11')"
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps -e .
+	$(BIN)/python .ci/install.py
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json
