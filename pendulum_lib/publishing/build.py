@@ -2,14 +2,18 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from ..errors import CommandError
 
 MOST_KERNELS = 4
+PAGES_PER_TASK = 2
+KERNEL_ENVIRONMENT = {"PYTHONSTARTUP": str(Path(__file__).with_name("kernel_start.py"))}
 
 
 def build(course: Path) -> Path:
@@ -20,22 +24,29 @@ def build(course: Path) -> Path:
     from jupyter_book.sphinx import build_sphinx
 
     site = course / "_build" / "html"
-    outcome = build_sphinx(
-        course,
-        site,
-        noconfig=True,
-        path_config=str(course / "_config.yml"),
-        confoverrides={"external_toc_path": (course / "_toc.yml").as_posix(), "latex_individualpages": False},
-        warningiserror=True,
-        keep_going=True,
-        quiet=True,
-        jobs=min(os.cpu_count() or 1, MOST_KERNELS),
-    )
+    settings = {"external_toc_path": (course / "_toc.yml").as_posix(), "latex_individualpages": False}
+    with patch.dict(os.environ, KERNEL_ENVIRONMENT), patch("sphinx.builders.make_chunks", _small_tasks):
+        outcome = build_sphinx(
+            course,
+            site,
+            noconfig=True,
+            path_config=str(course / "_config.yml"),
+            confoverrides=settings,
+            warningiserror=True,
+            keep_going=True,
+            quiet=True,
+            jobs=min(os.cpu_count() or 1, MOST_KERNELS),
+        )
     if outcome:
         # Sphinx would not read a faulty page again, and the next build would pass.
         shutil.rmtree(site.with_name(".doctrees"), ignore_errors=True)
         raise CommandError("La construction a échoué : corrigez ce qui est signalé ci-dessus, puis relancez.")
     return site
+
+
+def _small_tasks(pages: Sequence[str], processes: int) -> list[Sequence[str]]:
+    """Sphinx would hand out a dozen pages at a time, and the last dozen would run on a single core."""
+    return [pages[start : start + PAGES_PER_TASK] for start in range(0, len(pages), PAGES_PER_TASK)]
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):

@@ -3,11 +3,14 @@
 It is installed with the package, so that no page is ever skipped in silence.
 """
 
+import os
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import pytest
+
+from .build import KERNEL_ENVIRONMENT
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -19,6 +22,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     from nbval.plugin import IPyNbFile
 
     class Page(IPyNbFile):
+        def setup(self) -> None:
+            with patch.dict(os.environ, KERNEL_ENVIRONMENT):
+                super().setup()
+
         def collect(self) -> list[Any]:
             notebook = jupytext.read(self.path, fmt="md:myst")
             # nbval opens the file itself, and offers no other way in.
