@@ -9,9 +9,15 @@ from pathlib import Path
 import pytest
 from book_files import PAGES, ROOT, pendule
 from filelock import FileLock
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from pendulum_lib.publishing.build import server
+
+# The headless shell opens a page in a quarter of the time that the whole browser takes.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
+# Only a failing test waits this long. Playwright's 5 s are too few for a long page on a busy machine.
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +39,7 @@ def browser():
     with sync_playwright() as playwright:
         try:
             chromium = playwright.chromium.launch(
-                executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
+                executable_path=next(filter(None, map(shutil.which, BROWSERS)), None)
             )
         except Error as error:
             reason = (
@@ -52,7 +58,7 @@ def _watched(browser, address, *, width=1280, before=None, **options):
     options = {"viewport": {"width": width, "height": 900}, "reduced_motion": "reduce"} | options
     with browser.new_context(**options) as context:
         page = context.new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(PATIENCE_MS)
         home = "file:" if address.startswith("file:") else "/".join(address.split("/")[:3]) + "/"
         allowed = (home, "data:", "blob:")
         page.on("pageerror", lambda error: faults.append(f"script error: {error}"))

@@ -88,7 +88,7 @@ def test_the_player_is_live_and_in_step_with_python(notebook):
     )
     mass = run(0).locator("input[type=number]")
     widget = page.locator('[data-player="p"]')
-    expect(widget.locator("output")).to_have_text("−13,41 J", timeout=60_000)
+    expect(widget.locator("output")).to_have_text("−13,41 J")
 
     type_value(widget, "masse en B", "8,5")
     expect(mass).to_have_value("8.5")

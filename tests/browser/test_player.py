@@ -133,7 +133,7 @@ def test_a_damaged_link_is_followed_as_far_as_it_can_be(visit, pendulum, bad):
 )
 def test_a_hopeless_run_stops_and_says_why(visit, pendulum, query, message):
     widget = player(visit(f"{pendulum}#p?{query}"), "p")
-    expect(widget.locator(".pl-regime")).to_contain_text(message, timeout=30_000)
+    expect(widget.locator(".pl-regime")).to_contain_text(message)
     widget.get_by_label("Réinitialiser").click()
     expect(widget.locator("output")).to_have_text("−13,41 J")
 
