@@ -17,8 +17,13 @@ SETTLED = """async (player) => {
 }"""
 
 
+def light(page, selector):
+    """Leaves out shadow trees: at each action, Playwright would look for one in every glyph of the page."""
+    return page.locator(f"css:light={selector}")
+
+
 def player(page, name):
-    found = page.locator(f'[data-player="{name}"]')
+    found = light(page, f'[data-player="{name}"]')
     found.locator(".pl-app").scroll_into_view_if_needed()
     return found
 
@@ -53,7 +58,7 @@ def center(element):
 
 
 def question(page, id):
-    return page.locator(f'[data-question="{id}"]')
+    return light(page, f'[data-question="{id}"]')
 
 
 def answer(asked, typed):
@@ -65,8 +70,10 @@ def answer(asked, typed):
 
 
 def tick(asked, options):
-    for rank, box in enumerate(asked.locator(".pl-option input").all()):
-        if rank in options or box.get_attribute("type") == "checkbox":
-            box.set_checked(rank in options)
+    boxes = asked.locator(".pl-option input")
+    states = boxes.evaluate_all("all => all.map((box) => [box.type, box.checked])")
+    for rank, (kind, checked) in enumerate(states):
+        if rank in options or (checked and kind == "checkbox"):
+            boxes.nth(rank).set_checked(rank in options)
     asked.get_by_role("button", name="Vérifier").click()
     return asked.locator(".pl-verdict")

@@ -1,6 +1,7 @@
 """« Ma progression », and the storage under it."""
 
 import json
+from urllib.parse import urljoin
 
 import pytest
 from driving import answer, question, tick
@@ -21,11 +22,12 @@ KEY, RIGHT = "pendule:question:schemas-euler-implicite", "1/(1+h²ω²)"
 @pytest.fixture
 def opened(visit, site_url):
     def open_with(name, stored=None, **options):
-        page = visit(f"{site_url}/book/{name}.html", **options)
         if stored:
-            page.evaluate("(items) => void Object.assign(localStorage, items)", stored)
-            page.reload()
-        return page
+            items = [{"name": key, "value": value} for key, value in stored.items()]
+            options["storage_state"] = {
+                "origins": [{"origin": urljoin(site_url, "/")[:-1], "localStorage": items}]
+            }
+        return visit(f"{site_url}/book/{name}.html", **options)
 
     return open_with
 

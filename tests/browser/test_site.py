@@ -5,7 +5,7 @@ from functools import cache
 from urllib.parse import unquote, urldefrag
 
 from answering import check_question
-from driving import SETTLED, center, settled
+from driving import SETTLED, center, light, settled
 
 RAW_LATEX = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
@@ -80,14 +80,14 @@ def test_no_link_is_dead(book_page, site, site_url):
 
 
 def test_every_slider_changes_the_picture_and_survives_both_its_ends(book_page):
-    for widget in book_page.locator("[data-player]").all():
+    for widget in light(book_page, "[data-player]").all():
         widget.locator(".pl-stage").scroll_into_view_if_needed()
         assert widget.locator('input[type="range"]:visible').count()
         assert widget.evaluate(SWEEP) == []
 
 
 def test_every_handle_changes_the_picture(book_page):
-    for widget in book_page.locator("[data-player]").all():
+    for widget in light(book_page, "[data-player]").all():
         for handle in widget.locator(".pl-handle").all():
             widget.get_by_label("Réinitialiser").dispatch_event("click")
             handle.evaluate("handle => handle.scrollIntoView({ block: 'center' })")
@@ -100,7 +100,7 @@ def test_every_handle_changes_the_picture(book_page):
 
 
 def test_the_player_follows_every_link_of_the_prose(book_page):
-    for link in book_page.locator("a.pl-link").all():
+    for link in light(book_page, "a.pl-link").all():
         assert link.evaluate(FOLLOW) == {"inSight": True, "notice": ""}, link.get_attribute("href")
 
 
