@@ -1,6 +1,7 @@
 """What a reader does to a player or a question, and what the reader sees."""
 
 FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+TYPESET = "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready; }"
 SETTLED = """async (player) => {
     const frame = () => new Promise(requestAnimationFrame);
     await frame();
@@ -23,6 +24,7 @@ def light(page, selector):
 
 
 def player(page, name):
+    page.evaluate(TYPESET)  # or the player would move under the pointer, or out of sight, where it sleeps
     found = light(page, f'[data-player="{name}"]')
     found.locator(".pl-app").scroll_into_view_if_needed()
     return found
