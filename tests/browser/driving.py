@@ -1,6 +1,7 @@
 """What a reader does to a player or a question, and what the reader sees."""
 
 FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+TYPESET = "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready; }"
 SETTLED = """async (player) => {
     const frame = () => new Promise(requestAnimationFrame);
     await frame();
@@ -17,8 +18,14 @@ SETTLED = """async (player) => {
 }"""
 
 
+def light(page, selector):
+    """Leaves out shadow trees: at each action, Playwright would look for one in every glyph of the page."""
+    return page.locator(f"css:light={selector}")
+
+
 def player(page, name):
-    found = page.locator(f'[data-player="{name}"]')
+    page.evaluate(TYPESET)  # or the player would move under the pointer, or out of sight, where it sleeps
+    found = light(page, f'[data-player="{name}"]')
     found.locator(".pl-app").scroll_into_view_if_needed()
     return found
 
@@ -53,7 +60,7 @@ def center(element):
 
 
 def question(page, id):
-    return page.locator(f'[data-question="{id}"]')
+    return light(page, f'[data-question="{id}"]')
 
 
 def answer(asked, typed):
@@ -65,8 +72,10 @@ def answer(asked, typed):
 
 
 def tick(asked, options):
-    for rank, box in enumerate(asked.locator(".pl-option input").all()):
-        if rank in options or box.get_attribute("type") == "checkbox":
-            box.set_checked(rank in options)
+    boxes = asked.locator(".pl-option input")
+    states = boxes.evaluate_all("all => all.map((box) => [box.type, box.checked])")
+    for rank, (kind, checked) in enumerate(states):
+        if rank in options or (checked and kind == "checkbox"):
+            boxes.nth(rank).set_checked(rank in options)
     asked.get_by_role("button", name="Vérifier").click()
     return asked.locator(".pl-verdict")
