@@ -67,7 +67,7 @@ def view(causalities: Sequence[Causality]) -> sc.View:
         more_sliders=["M", "a", "b", "K1", "K2", "b1", "b2", "g"],
         readouts=["Y", "theta", "F1", "F2"],
         regimes=[(sp.Min(F1, F2) < -1, "Un appui tire sur la caisse : une vraie roue décollerait.")],
-        layers=[sc.Layer("notation", "Notations"), sc.Layer("forces", "Forces", shown=False)],
+        layers=[sc.Layer("forces", "Forces", shown=False)],
         still_time=0.2,
     )
 
@@ -124,9 +124,9 @@ def _notation() -> sc.Drawing:
         sc.dimension((0, -0.12), (b, -0.12), -0.2, "b"),
         sc.Label((-a - TYRE, 0.2), "$K_1, b_1$", (-1, 0)),
         sc.Label((b + TYRE, 0.2), "$K_2, b_2$", (1, 0)),
-        sc.vector((-a, 2.55), (0, -0.38), "x_1", "motion", side=(-1, 0.6)),
-        sc.vector((b, 2.55), (0, -0.38), "x_2", "motion", side=(1, 0.6)),
-        sc.vector(G, (0, -0.42), "Y", "motion", side=(1, 0.4)),
+        sc.vector((-a, 2.55), (0, -0.38), "x_1", "motion", side=(-1, 0)),
+        sc.vector((b, 2.55), (0, -0.38), "x_2", "motion", side=(1, 0)),
+        sc.vector(G, (0, -0.42), "Y", "motion", side=(1, 0)),
         sc.angle(G, 1.9, sp.pi - 1.9, 0.9, r"\theta", "motion"),
     ]
 
@@ -134,7 +134,7 @@ def _notation() -> sc.Drawing:
 def _scene() -> sc.Scene:
     G = _on_body(0, 0)
     forces = [
-        sc.vector(G, (0, -0.8), r"M\vec{g}", side=(-1, -0.3)),
+        sc.vector(G, (0, -0.8), r"M\vec{g}", side=(-1, 0)),
         sc.vector(_on_body(-a, 0), (0, 0.8 * sp.Min(F1 / (M * g), 1.3)), r"\vec{F}_1", side=(1, 0)),
         sc.vector(_on_body(b, 0), (0, 0.8 * sp.Min(F2 / (M * g), 1.3)), r"\vec{F}_2", side=(-1, 0)),
     ]
@@ -144,10 +144,10 @@ def _scene() -> sc.Scene:
             _body(),
             _support(-a),
             _support(b),
-            sc.group(_notation(), layer="notation"),
+            _notation(),
             sc.group(forces, layer="forces"),
             sc.Disc(G, pixels=3),
-            sc.Label(G, "$G$", (-1, 0)),
+            sc.Label(G - sc.point(0.04, 0), "$G$", (-1, 0)),
         ],
         "Une voiture vue de côté, l'avant à gauche. Sa caisse repose sur chaque essieu par un ressort et un "
         "amortisseur.",
