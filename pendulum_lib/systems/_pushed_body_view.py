@@ -66,7 +66,7 @@ def _scene() -> sc.Scene:
         "Un satellite à deux panneaux solaires tourne dans l'espace, avec ses trois axes principaux, "
         "son vecteur rotation et son moment cinétique.",
         size=(4.5, 4.5),
-        camera=sc.Camera(0.5, 0.35),
+        camera=sc.Camera(-0.6, 0.3),
     )
 
 
