@@ -36,7 +36,9 @@ def _rings() -> sc.Drawing:
             [sc.Path([radius * end, (radius + 0.2) * end], width=6, color=color) for end in (hinge, -hinge)],
             # Staggered, so that two aligned axes keep their names apart.
             sc.vector((radius + 0.2) * hinge, (1.9 - 0.12 * k - radius) * hinge, color=color),
-            sc.Label((2.1 - 0.12 * k) * hinge, rf"$\vec{{u}}_{k + 1}$", (U2, U2, -U2)[k], color=color),
+            sc.Label(
+                (2.1 - 0.12 * k) * hinge, rf"$\vec{{u}}_{k + 1}$", (U1, U2, U3.cross(U2))[k], color=color
+            ),
         ]
     skin = 0.12 + 0.73 * abs(U3.dot(ATTITUDE[:, 0]))  # where the last hinge leaves the fuselage
     return [shapes, [sc.Path([skin * end, RADII[2] * end], width=2.5, color="solid3") for end in (U3, -U3)]]
@@ -55,10 +57,10 @@ def _aircraft() -> sc.Drawing:
     return [
         [
             sc.Surface([ATTITUDE * sc.point(x, r * COS, r * SIN) for x, r in part], 13, color=color)
-            for part, color in [(hull, "muted"), (nose, "solid3")]
+            for part, color in [(hull, "ink"), (nose, "solid3")]
         ],
-        [_panel((0.3, -0.15), (-0.14, -0.3), (0, side * 0.88, 0), "muted") for side in (1, -1)],
-        [_panel((-0.55, -0.78), (-0.74, -0.85), (0, side * 0.36, 0), "muted") for side in (1, -1)],
+        [_panel((0.3, -0.15), (-0.14, -0.3), (0, side * 0.88, 0), "ink") for side in (1, -1)],
+        [_panel((-0.55, -0.78), (-0.74, -0.85), (0, side * 0.36, 0), "ink") for side in (1, -1)],
         _panel((-0.45, -0.78), (-0.72, -0.86), (0, 0, 0.42), "solid3"),
     ]
 
@@ -77,18 +79,20 @@ def _scene() -> sc.Scene:
             sc.group(sc.vector(0.3 * normal, 1.6 * normal, r"\vec{n}", "motion"), when=D < CLOSE),
         ],
         "Un avion est fixé dans un anneau, qui pivote dans un deuxième, qui pivote dans un troisième.",
-        size=(4.7, 4.6),
+        size=(4.5, 4.5),
         center=(0, 0, 0),
         camera=sc.Camera(1.1, 0.35),
     )
 
 
 def _plot(volume: Callable[[sp.Expr], sp.Expr]) -> sc.Plot:
-    curve = (360 * sc.u - 180, 1 / sp.Max(volume(sp.pi * (2 * sc.u - 1)), 1 / CEILING))
+    curve = (360 * sc.u - 180, 1 / sp.Max(volume(sp.pi * (2 * sc.u - 1)), 0.5 / CEILING))
+    q2, fits = sp.deg(ANGLES[1]), D >= 1 / CEILING
     return sc.Plot(
         [
             sc.Path([curve], 361, width=2, color="motion"),
-            sc.Disc((sp.deg(ANGLES[1]), 1 / sp.Max(D, 1 / CEILING)), pixels=5, color="solid2"),
+            sc.Disc((q2, 1 / sp.Max(D, 1 / CEILING)), pixels=5, color="solid2", when=fits),
+            sc.Path([(q2, 0), (q2, CEILING)], width=2.5, head=True, color="solid2", when=~fits),
         ],
         "La vitesse que doit prendre le troisième pivot pour que l'avion tourne autour de n devient infinie "
         "au blocage.",
@@ -113,7 +117,7 @@ def view(volume: Callable[[sp.Expr], sp.Expr]) -> sc.View:
             ),
             (
                 D < CLOSE,
-                "Près du blocage : tourner autour de n demande au troisième pivot une vitesse plus que quintuple.",
+                "Près du blocage : une lente rotation autour de n exige des pivots très rapides.",
             ),
             (sp.true, "Les trois axes forment une base : toute rotation de l'avion est possible."),
         ],
