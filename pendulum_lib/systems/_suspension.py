@@ -6,6 +6,7 @@ Angles are small, the wheels have no mass, and they stay on a fixed road even wh
 """
 
 from functools import cache
+from typing import Any
 
 import sympy as sp
 
@@ -56,12 +57,12 @@ GRAPHS = {
     """,
 }
 VERSIONS = {
-    "TF multiporte": "Première traduction : aucune boucle.",
-    "TF simples": "Première traduction, dépliée : aucune boucle.",
+    "TF multiport": "Première traduction : aucune boucle.",
+    "TF simples": "Première traduction, développée : aucune boucle.",
     "Boucle A": "Seconde traduction : une boucle de gain −a/b.",
     "Boucle B": "Seconde traduction : une boucle de gain −b/a.",
     "Dérivée": "Seconde traduction, J en causalité dérivée : la boucle passe par les amortisseurs.",
-    "I multiporte": "Toute la caisse dans un seul élément I : aucune boucle.",
+    "I multiport": "Toute la caisse dans un seul élément I : aucune boucle.",
 }
 
 
@@ -116,8 +117,13 @@ def _undamped_frequencies(rates: dict[sp.Symbol, sp.Expr]) -> tuple[sp.Expr, ...
 
 
 def _parameters() -> list[Parameter]:
-    stiffness = {"slider": (35e3, 80e3), "domain": POSITIVE, "shown_in": "kN/m", "increment": 1e3}
-    damping = {"slider": (500, 8000), "domain": NON_NEGATIVE, "increment": 100}
+    stiffness: dict[str, Any] = {
+        "slider": (35e3, 80e3),
+        "domain": POSITIVE,
+        "shown_in": "kN/m",
+        "increment": 1e3,
+    }
+    damping: dict[str, Any] = {"slider": (500, 8000), "domain": NON_NEGATIVE, "increment": 100}
     starts = ("Ressorts détendus", "Avant enfoncé", "Arrière enfoncé")
     return [
         Parameter(version, "graphe", "", 0, (0, 5), options=tuple(VERSIONS)),
