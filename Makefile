@@ -20,6 +20,7 @@ test: book
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target .venv/peers -r benchmarks/requirements.txt
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/bond_graphs.py
+	$(BIN)/python benchmarks/grading.py
 
 lint: $(INSTALLED) node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -43,7 +43,16 @@ parts:
       - file: book/pfd/probleme-5-dzhanibekov
   - caption: Devoirs
     chapters:
+      - file: book/devoirs/mode-d-emploi
       - file: book/devoirs/dm1-lagrange
+      - file: book/devoirs/dm2-hamilton
+      - file: book/devoirs/dm3-bond-graphs
+      - file: book/devoirs/dm4-multibond
+      - file: book/devoirs/dm5-torseurs
+      - file: book/devoirs/dm6-pfd
+      - file: book/devoirs/dm7-actionneurs
+      - file: book/devoirs/dm8-stabilite
+      - file: book/devoirs/enseignants
   - caption: Annexes
     chapters:
       - file: book/progression

@@ -115,3 +115,27 @@ def modules_url(serve, tmp_path_factory):
     shutil.copytree(ROOT / "pendulum_lib" / "widgets" / "js", folder, dirs_exist_ok=True)
     (folder / "index.html").write_text('<!doctype html><link rel="icon" href="data:,">')
     return f"{serve(folder)}/index.html"
+
+
+@pytest.fixture(scope="session")
+def _assigned(tmp_path_factory):
+    """Made once: creating a gradebook takes seconds."""
+    from hand_ins import make_course
+
+    from pendulum_lib.grading import assign
+
+    assign(folder := make_course(tmp_path_factory.mktemp("assigned")))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def new_course(_assigned, tmp_path_factory):
+    """Makes a course whose only assignment is the demonstration one."""
+    return lambda: shutil.copytree(_assigned, tmp_path_factory.mktemp("course") / "cours d'été")
+
+
+@pytest.fixture(scope="session")
+def blank(_assigned):
+    from hand_ins import Notebook
+
+    return Notebook(_assigned / "exercises/demo/demo.ipynb")

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from course_folder import NAME, RELEASE, ROOT, SOURCE, copy_course, read, write
+from course_folder import ROOT, read, write
 from nbgrader.api import Gradebook
 
+from pendulum_lib.cli import main
 from pendulum_lib.errors import CommandError
 from pendulum_lib.grading import assign
 
-# nbgrader's own use of SQLAlchemy.
-pytestmark = pytest.mark.filterwarnings("ignore:Object of type <Submitted")
-
 ANSWER = "def double(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
 TEST = "assert double(0) == 0\n### BEGIN HIDDEN TESTS\nassert double(3) == 6\n### END HIDDEN TESTS"
+LONG = "assert [double(x) for x in range(100)] == list(range(0, 200, 2))"
 
 
 def cell(name, source, **roles):
@@ -67,20 +66,6 @@ def generated(tmp_path_factory):
 @pytest.fixture
 def course(generated, tmp_path):
     return shutil.copytree(generated, tmp_path / "cours d'été (2)")
-
-
-def test_committed_exercises_are_up_to_date(generated, tmp_path):
-    def contents(course):
-        paths = (course / "exercises").glob("*/[!.]*.*")
-        return {path.relative_to(course): path.read_text(encoding="utf-8") for path in paths}
-
-    shutil.copy(generated / "gradebook.db", tmp_path)  # creating one takes seconds
-    assert tmp_path / RELEASE in assign(copy_course(tmp_path))
-    assert contents(tmp_path) == contents(ROOT), "run `pendule assign` and commit exercises/"
-    assert [path.name for path in (tmp_path / RELEASE).parent.iterdir()] == [RELEASE.name]
-    with gradebook(tmp_path) as book:
-        assert book.find_assignment(NAME).max_score == 20
-    assert read(tmp_path / SOURCE) == read(ROOT / SOURCE)
 
 
 def test_second_run_gives_the_same_file_and_keeps_the_others(course, monkeypatch):
@@ -139,6 +124,10 @@ def test_marks_survive_without_the_old_student_version(course):
         ({"answer": ANSWER.replace("END", "FIN")}, "cellule 1.*END SOLUTION"),
         ({"test": TEST.replace("BEGIN HIDDEN TESTS", "BEGIN HIDDEN TEST")}, "cellule 2.*BEGIN HIDDEN TESTS"),
         ({"test": ANSWER}, "solutions/dm2.*non-solution cell"),
+        ({"answer": ANSWER.replace("2 * x", "3 * x")}, "dm2.*le corrigé échoue au test test"),
+        ({"test": "assert callable(double)"}, "sujet vierge réussit test"),
+        ({"test": TEST.lower()}, "begin hidden.*que les élèves reçoivent"),
+        ({"test": f"{TEST}\n{LONG}".replace("assert double(3) == 6", LONG)}, "répète la partie secrète"),
         ({"points": -1}, "nbgrader refuse.*solutions/dm2"),
     ],
 )
@@ -168,3 +157,26 @@ def test_damaged_file(course, path, content, message):
 def test_missing_part(course, name):
     (course / name).rename(course / "elsewhere")
     assert_refused(course, name)
+
+
+def test_a_solution_left_beside_the_notebook_is_a_leak(course):
+    (course / "solutions/dm/essai.py").write_text(ANSWER, encoding="utf-8")
+    assert_refused(course, "le fichier essai.py")
+
+
+def test_a_new_assignment_starts_from_the_template(course, monkeypatch, capsys):
+    monkeypatch.chdir(course)
+    assert main(["assign", "--new", "dm9-balancoire"]) == main(["assign", "dm9-balancoire"]) == 0
+    assert "Question à traiter" in (course / "exercises/dm9-balancoire/dm9-balancoire.ipynb").read_text(
+        "utf-8"
+    )
+    assert main(["assign", "--new", "dm"]) == main(["assign", "--new", "../dm"]) == 1
+    assert "existe déjà" in capsys.readouterr().err
+
+
+def test_values_and_data_files_reach_the_tests(course):
+    (course / "solutions/dm/mesures.txt").write_text("21", encoding="utf-8")
+    answer = "### BEGIN SOLUTION\ntotal = 2 * int(open('mesures.txt').read())\n### END SOLUTION"
+    write_source(course, answer=answer, test="assert total == 2 * int(open('mesures.txt').read())")
+    assign(course)
+    assert (course / "exercises/dm/mesures.txt").exists()

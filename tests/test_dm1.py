@@ -1,24 +1,11 @@
-"""The assignment dm1-lagrange: its physics, its marking, and what its student version shows."""
-
-import csv
-import re
-from copy import deepcopy
+"""The assignment dm1-lagrange: its physics, and the answers that test_assignments.py tries on it."""
 
 import numpy as np
 import pytest
-from course_folder import NAME, RELEASE, ROOT, SOURCE, copy_course, nbgrader, read, write
-from nbgrader.api import Gradebook
-from nbgrader.utils import is_grade, is_solution
-from nbgrader.validator import Validator
+from assignments import Notebooks
 from scipy.integrate import solve_ivp
 
-SOLUTION, BLANK = read(ROOT / SOURCE), read(ROOT / RELEASE)
-CODE = {cell.id: cell.source for cell in SOLUTION.cells if cell.cell_type == "code"}
-ANSWERS = "\n".join(source for name, source in CODE.items() if name.endswith("-reponse"))
-POINTS = {
-    cell.id: cell.metadata.nbgrader.points for cell in SOLUTION.cells if is_grade(cell) and cell.id in CODE
-}
-FUNCTIONS = re.findall(r"^def (\w+)", ANSWERS, re.MULTILINE)
+DM = Notebooks("dm1-lagrange")
 
 # Lists, `math`, another origin for Ep, a print, a warning, and an argument modified in place.
 OTHER_RIGHT_ANSWER = """
@@ -45,37 +32,9 @@ def amplitude_residuelle(F, tau, M, m, l, g):
 """
 
 
-def edited(*changes):
-    """The solution's answers, with each (old, new) replacement made."""
-    code = ANSWERS
-    for old, new in changes:
-        assert old in code
-        code = code.replace(old, new)
-    return code
-
-
-def load(answers):
-    namespace = {"np": np}
-    exec(answers, namespace)
-    return namespace
-
-
-def failures(answers):
-    """Run the test cells apart from the answers, sharing only the functions. Return {cell: message}."""
-    student = load(answers)
-    namespace = {name: student[name] for name in FUNCTIONS if name in student}
-    failed = {}
-    for name in POINTS:
-        try:
-            exec(CODE[name], namespace)
-        except (AssertionError, NotImplementedError, NameError) as error:
-            failed[name] = str(error)
-    return failed
-
-
 # Physics: the solution against Newton's laws in Cartesian coordinates.
 
-RIGHT = load(ANSWERS)
+RIGHT = DM.load(DM.answers)
 CRANE = M, m, L, G = 1000.0, 2000.0, 8.0, 9.81
 
 
@@ -129,7 +88,7 @@ def test_written_solution_follows_newton():
     x, X, _, vx, VX, _ = integrate(newton, released(start), 4, 0.0).y
     np.testing.assert_allclose(M * vx + m * VX, 0, atol=1e-5)
     np.testing.assert_allclose(x, m * L / (M + m) * (np.sin(start) - (X - x) / L), atol=1e-8)
-    [answer] = [cell.source for cell in SOLUTION.cells if cell.id == "q8-reponse"]
+    [answer] = [cell.source for cell in DM.solution.cells if cell.id == "q8-reponse"]
     assert f"soit {np.ptp(x):.2f}".replace(".", ",") in answer
 
 
@@ -161,6 +120,10 @@ MISTAKES = {
         {"q4-charge": "∂L/∂θ"},
     ),
     "product-for-solve": ([("np.linalg.solve", "np.dot")], {"q5-etat": "résoudre"}),
+    "forcing-as-acceleration": (
+        [("np.linalg.solve(matrice_masse(theta, M, m, l), f)", "f")],
+        {"q5-etat": "pas le vecteur des accélérations"},
+    ),
     "fixed-pivot": ([(OMEGA, "np.sqrt(g / l)")], {"q6-pulsation": "point fixe"}),
     "frequency": ([(OMEGA, f"{OMEGA} / 2 / np.pi")], {"q6-limite": "fréquence", "q6-pulsation": "fréquence"}),
     "half-amplitude": ([("return 2 * F", "return F")], {"q7-maximum": "facteur 2"}),
@@ -195,138 +158,6 @@ MISTAKES = {
 }
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(("changes", "expected"), MISTAKES.values(), ids=MISTAKES)
-def test_mistake_loses_its_own_cell_and_is_named(changes, expected, capsys):
-    failed = failures(edited(*changes))
-    assert failed.keys() == expected.keys()
-    for name, words in expected.items():
-        assert words in failed[name]
-    assert not capsys.readouterr().err
-
-
-@pytest.mark.parametrize(
-    "value",
-    [
-        "None",
-        "np.nan * right",
-        "np.full_like(right, np.inf)",
-        "0 * right",
-        "np.ones_like(right)",
-        "np.array([])",
-        "np.array([right])",
-        "[right, [1, 2, 3, 4, 5]]",
-        "right + 0j",
-        "str(right)",
-        "__import__('unittest.mock').mock.ANY",
-    ],
-)
-def test_junk_earns_nothing(value):
-    junk = f"""
-def spoil(function):
-    return lambda *arguments: (lambda right: {value})(function(*arguments))
-"""
-    names = "\n".join(f"{name} = spoil(RIGHT['{name}'])" for name in FUNCTIONS)
-    failed = failures(f"RIGHT = {{'np': np}}\nexec({ANSWERS!r}, RIGHT)\n{junk}\n{names}")
-    assert failed.keys() == {name for name, points in POINTS.items() if points}
-
-
 def test_later_questions_count_when_earlier_ones_are_skipped():
-    failed = failures(f"{ANSWERS}\ndel vitesse_charge, energie_cinetique, energie_potentielle")
+    failed = DM.failures(f"{DM.answers}\ndel vitesse_charge, energie_cinetique, energie_potentielle")
     assert {name[:2] for name in failed} == {"q1", "q2"}
-
-
-# Marking, by stock nbgrader.
-
-
-def hand_in(answers):
-    notebook = deepcopy(BLANK)
-    first, *others = [cell for cell in notebook.cells if is_solution(cell) and cell.cell_type == "code"]
-    first.source = answers
-    for cell in others:
-        cell.source = ""
-    return notebook
-
-
-@pytest.mark.filterwarnings("ignore:Object of type <Submitted")
-def test_stock_nbgrader_from_source_to_marks(tmp_path):
-    course = copy_course(tmp_path)
-    nbgrader(course, "generate_assignment", NAME)
-    assert (course / RELEASE).read_text(encoding="utf-8") == (ROOT / RELEASE).read_text(encoding="utf-8")
-    copies = {
-        "corrige": hand_in(ANSWERS),
-        "variante": hand_in(OTHER_RIGHT_ANSWER),
-        "signe": hand_in(edited(SIGN_ERROR)),
-        "blanche": BLANK,
-    }
-    for student, notebook in copies.items():
-        write(notebook, course / "submitted" / student / NAME / RELEASE.name)
-    nbgrader(course, "autograde", NAME)
-    nbgrader(course, "export")
-
-    with (course / "grades.csv").open() as file:
-        marks = {row["student_id"]: (float(row["score"]), row["max_score"]) for row in csv.DictReader(file)}
-    assert marks == {
-        "corrige": (17, "20.0"),
-        "variante": (17, "20.0"),
-        "signe": (16, "20.0"),
-        "blanche": (0, "20.0"),
-    }
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
-        assert book.find_grade("q4-chariot", NAME, NAME, "signe").score == 0
-
-    def outputs(student):
-        graded = read(course / "autograded" / student / NAME / RELEASE.name)
-        return [(cell.id, output) for cell in graded.cells for output in cell.get("outputs", [])]
-
-    assert {name for name, output in outputs("blanche") if output.output_type == "error"} <= POINTS.keys()
-    assert [name for name, output in outputs("corrige") if output.get("name") != "stdout"] == ["essai"]
-    assert "image/png" in dict(outputs("corrige"))["essai"].data
-
-
-def test_stock_validate_sees_through_the_tag():
-    failed = Validator().validate(str(ROOT / RELEASE))["failed"]
-    assert len(failed) == sum(1 for cell in BLANK.cells if is_grade(cell) and cell.metadata.nbgrader.points)
-
-
-# The two files.
-
-
-def test_twenty_points_with_one_manual_question():
-    graded = [cell for cell in SOLUTION.cells if is_grade(cell)]
-    assert [cell.id for cell in graded if is_solution(cell)] == ["q8-reponse"]
-    text = "\n".join(cell.source for cell in SOLUTION.cells)
-    announced = [int(points) for points in re.findall(r"### Question .*\((\d)\spoints?\)", text)]
-    given = [sum(c.metadata.nbgrader.points for c in graded if c.id[:2] == f"q{n}") for n in range(1, 9)]
-    assert announced == given == [2, 3, 3, 4, 1, 2, 2, 3]
-
-
-def test_student_version_holds_no_secret():
-    region = re.compile(r"BEGIN (?:SOLUTION|HIDDEN TESTS).*?\n(.*?)\n[^\n]*END [SH]", re.DOTALL)
-    secrets = [text for cell in SOLUTION.cells for text in region.findall(cell.source)]
-    assert len(secrets) == len(FUNCTIONS) + len(POINTS) + 1
-    public = "\n".join(cell.source for cell in BLANK.cells)
-    lines = {line.strip() for text in secrets for line in text.splitlines()}
-    assert not [line for line in lines if len(line) > 20 and line in public]
-    assert not re.search("BEGIN|Barème|default_rng|YOUR", public)
-
-
-def test_only_the_student_test_cells_may_raise():
-    def tagged(notebook):
-        return {cell.id for cell in notebook.cells if "raises-exception" in cell.metadata.get("tags", [])}
-
-    assert tagged(BLANK) == POINTS.keys()
-    assert not tagged(SOLUTION)
-
-
-@pytest.mark.parametrize("notebook", [SOLUTION, BLANK], ids=["solution", "student"])
-def test_notebook_is_clean_and_self_contained(notebook):
-    assert notebook.metadata.kernelspec.name == "python3"
-    for cell in notebook.cells:
-        assert cell.id == cell.metadata.nbgrader.grade_id
-        assert not cell.get("outputs")
-        if cell.cell_type == "code":
-            compile(cell.source, cell.id, "exec")  # a magic is a syntax error
-            assert not re.search("pendulum_lib|sympy", cell.source)
-    [figure] = [cell for cell in notebook.cells if "attachment:" in cell.source]
-    assert re.findall(r"attachment:([^)]+)", figure.source) == list(figure.attachments)

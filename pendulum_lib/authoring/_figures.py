@@ -1,11 +1,13 @@
 """Figures that follow the page's theme, and whose panels stack on a phone."""
 
+import base64
 import html
 import io
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -80,8 +82,23 @@ class Illustration:
             f"<figcaption>{caption}</figcaption></figure>"
         )
 
-    def _repr_png_(self) -> bytes:
-        images = [Image.open(_saved(panel, format="png", dpi=150)) for panel in self.panels]
+    def attach(self, notebook: Path, name: str) -> None:
+        """Store it in the cell that shows `attachment:NAME`. JupyterLab shows no SVG there, hence a PNG."""
+        import nbformat
+
+        content, png = nbformat.read(notebook, as_version=4), io.BytesIO()
+        if not (cells := [cell for cell in content.cells if f"(attachment:{name})" in cell.source]):
+            raise ValueError(
+                f"Aucune cellule de {notebook} ne montre {name} : écrivez ![…](attachment:{name})."
+            )
+        Image.open(io.BytesIO(self._repr_png_(dpi=110))).quantize(128).save(png, format="png", optimize=True)
+        cells[0].setdefault("attachments", {})[name] = {
+            "image/png": base64.b64encode(png.getvalue()).decode()
+        }
+        nbformat.write(content, notebook)
+
+    def _repr_png_(self, dpi: int = 150) -> bytes:
+        images = [Image.open(_saved(panel, format="png", dpi=dpi)) for panel in self.panels]
         sheet = Image.new("RGB", (sum(i.width for i in images), max(i.height for i in images)), "white")
         for index, image in enumerate(images):
             sheet.paste(

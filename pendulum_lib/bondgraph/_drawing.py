@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from ..scene._diagram import Channel, Diagram
-from ._labels import description, kind_tex, label_tex, signals
+from ._labels import description, kind_tex, label_tex, readable, signals
 from ._layout import Place
 from ._sheet import Sheet, Text, reach
 from ._structure import EULER, JUNCTIONS, TWO_PORTS, Bond, Node, Structure
@@ -99,7 +99,7 @@ class _Drawing:
         for bond in self.graph.bonds if self.marks.numbers else ():
             self._number(bond, *ends[bond])
         channels = [
-            Channel((a.real, a.imag), (b.real, b.imag), f"{bond.tail.name} → {bond.head.name}")
+            Channel((a.real, a.imag), (b.real, b.imag), readable(f"{bond.tail.name} → {bond.head.name}"))
             for bond, (a, b) in ends.items()
         ]
         return Diagram(

@@ -1,9 +1,11 @@
 """The words of a drawing: labels in LaTeX, the signals that each node reads or sends, a description."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 import sympy as sp
+from sympy.core.alphabets import greeks
 
 from ..mechanics._printing import symbol_tex
 from ..scene._diagram import outlined
@@ -73,5 +75,25 @@ def signals(graph: Structure) -> tuple[dict[Node, dict[str, bool]], dict[Node, d
     return {node: each for node, each in read.items() if each}, fed
 
 
+def readable(text: str) -> str:
+    """The names of nodes in a sentence, closer to how they are drawn.
+
+    >>> readable("MGY:J_z*omega_z et I:m#2")
+    'MGY:Jz·ωz et I:m (2)'
+    """
+
+    def letter(word: re.Match[str]) -> str:
+        name = word[0].upper().replace("LAMBDA", "LAMDA")
+        case = "CAPITAL" if word[0][0].isupper() else "SMALL"
+        return unicodedata.lookup(f"GREEK {case} LETTER {name}") if word[0].lower() in greeks else word[0]
+
+    def spelled(name: re.Match[str]) -> str:
+        greek = re.sub(r"[A-Za-z]+", letter, name[0])
+        return re.sub(r"#(\d+)", r" (\1)", greek).replace("**", "^").replace("*", "·").replace("_", "")
+
+    return re.sub(r"(?<=\w):\S+", spelled, text)
+
+
 def description(graph: Structure) -> str:
-    return f"Bond graph. Liens : {' ; '.join(f'{b.tail.name} vers {b.head.name}' for b in graph.bonds)}."
+    bonds = " ; ".join(f"{bond.tail.name} vers {bond.head.name}" for bond in graph.bonds)
+    return readable(f"Bond graph. Liens : {bonds}.")

@@ -5,8 +5,11 @@ nbgrader deletes the student folder before it reads the source, so it only ever 
 
 import json
 import logging
+import os
 import shutil
 import sys
+import sysconfig
+from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,34 +21,32 @@ from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import SQLAlchemyError
 from traitlets.config import Config, PyFileConfigLoader
 
+from .. import french
 from ..errors import CommandError
+from ._assignment import load
+from ._checks import check
 
 CONFIG = "nbgrader_config.py"
 
 
-def release(course: Path) -> list[Path]:
-    """Rehearse every assignment without the gradebook, then record them, then write the student files."""
-    sources = sorted(course.glob("solutions/[!.]*/[!.]*.ipynb"))
-    if not sources:
-        raise CommandError(
-            f"Aucun devoir dans « {course / 'solutions'} » : placez-vous dans le dossier du cours, "
-            "où chaque corrigé se range sous solutions/NOM/NOM.ipynb."
-        )
-    config = _load_config(course)
-    for source in sources:
-        _check_markers(source)
+def release(course: Path, chosen: Sequence[str] = ()) -> list[Path]:
+    """Rehearse and check the assignments without the gradebook, record them, then write the student files."""
+    sources = sources_of(course, chosen)
+    config = load_config(course)
     names = sorted({source.parent.name for source in sources})
     exercises = course / "exercises"
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         for name in names:
-            _generate(config, name, scratch, record=False)
+            generate(config, name, scratch, record=False)
         for name in _handed_in(course, config, names):
             before = _student_view(exercises / name)
             if before and before != _student_view(scratch / name):
                 raise _frozen(name)
+        for source in sources:
+            check(load(source, scratch / source.parent.name / source.name))
         for name in names:
-            _generate(config, name, scratch, record=True)
+            generate(config, name, scratch, record=True)
         try:
             shutil.copytree(scratch, exercises, dirs_exist_ok=True, copy_function=shutil.copyfile)
         except OSError as error:
@@ -53,7 +54,25 @@ def release(course: Path) -> list[Path]:
     return [exercises / source.parent.name / source.name for source in sources]
 
 
-def _load_config(course: Path) -> Config:
+def sources_of(course: Path, chosen: Sequence[str]) -> list[Path]:
+    """The notebooks of these assignments, or of all."""
+    sources = sorted(course.glob("solutions/[!.]*/[!.]*.ipynb"))
+    if not sources:
+        raise CommandError(
+            f"Aucun devoir dans « {course / 'solutions'} » : placez-vous dans le dossier du cours, "
+            "où chaque corrigé se range sous solutions/NOM/NOM.ipynb."
+        )
+    known = dict.fromkeys(source.parent.name for source in sources)
+    wanted = [Path(name).name for name in chosen]
+    if unknown := [name for name in wanted if name not in known]:
+        raise CommandError(french.unknown("Devoir", unknown[0], known))
+    sources = [source for source in sources if source.parent.name in (wanted or known)]
+    for source in sources:
+        _check_markers(source)
+    return sources
+
+
+def load_config(course: Path) -> Config:
     path = course / CONFIG
     if not path.is_file():
         raise CommandError(f"Le fichier « {path} » manque : copiez-y le {CONFIG} du dépôt du cours.")
@@ -95,20 +114,27 @@ def _student_view(folder: Path) -> dict[str, list[tuple[str, Any]]]:
     return {path.name: _cells(path) for path in folder.glob("[!.]*.ipynb")}
 
 
-def _handed_in(course: Path, config: Config, names: list[str]) -> list[str]:
-    """The assignments that have copies, graded or only collected."""
+def open_gradebook(layout: CourseDirectory) -> Gradebook:
+    # nbgrader runs `alembic` to create a gradebook, even from an environment that is not activated.
+    if not shutil.which("alembic"):
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     if not shutil.which("alembic"):
         raise CommandError(
             "nbgrader ne trouve pas le programme « alembic » : activez l'environnement virtuel."
         )
-    layout = CourseDirectory(config=config)
     try:
-        with Gradebook(layout.db_url, layout.course_id) as gradebook:
-            graded = {assignment.name for assignment in gradebook.assignments if assignment.submissions}
+        return Gradebook(layout.db_url, layout.course_id)
     except SQLAlchemyError as error:
         raise CommandError(
             f"Le carnet de notes « {layout.db_url} » est illisible : restaurez-en une sauvegarde."
         ) from error
+
+
+def _handed_in(course: Path, config: Config, names: list[str]) -> list[str]:
+    """The assignments that have copies, graded or only collected."""
+    layout = CourseDirectory(config=config)
+    with open_gradebook(layout) as gradebook:
+        graded = {assignment.name for assignment in gradebook.assignments if assignment.submissions}
     collected = {folder.name for folder in (course / layout.submitted_directory).glob("*/*")}
     return [name for name in names if name in graded | collected]
 
@@ -132,7 +158,7 @@ class _Causes(logging.Handler):
             self.errors.append(error)
 
 
-def _generate(config: Config, name: str, destination: Path, *, record: bool) -> None:
+def generate(config: Config, name: str, destination: Path, *, record: bool) -> None:
     config = deepcopy(config)
     config.CourseDirectory.assignment_id = name
     config.CourseDirectory.release_directory = str(destination)

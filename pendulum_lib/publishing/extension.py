@@ -14,6 +14,7 @@ from sphinx.config import Config
 
 from ..widgets.bundle import site_script, style_sheet
 from .folding import FoldSolutions
+from .handouts import Handout
 from .players import PlayerLinks, publish_players
 from .progress import setup_progress
 from .typography import BreakDisplayedMaths, FrenchSpacing
@@ -32,6 +33,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", _finish_page, priority=900)
     app.connect("build-finished", _write_entrance, priority=900)
     setup_progress(app)
+    app.add_directive("sujet", Handout)
     app.add_transform(PlayerLinks)
     app.add_post_transform(FoldSolutions)
     app.add_post_transform(FrenchSpacing)

@@ -32,6 +32,8 @@ def causality(
     >>> causality("masse", "Une masse", "Placez les traits.", BondGraph.parse("Se:F > 1:v > I:m"))
     <Question : Une masse>
     """
+    from ..bondgraph._labels import readable  # pages that have no graph do not load them
+
     text = Text(id, title, statement, skill, hints, solution)
     written, answer, bare = graph._written, graph.causality(derivative), graph.draw(numbers=True)
     if len(graph._scalar.bonds) > len(written.bonds):
@@ -43,7 +45,9 @@ def causality(
     at_head = [answer.strokes[bond.number] == bond.head.name for bond in written.bonds]
     spec = {
         "kind": "strokes",
-        "nodes": [{"kind": node.kind, "name": node.name, "derivative": node in imposed} for node in rank],
+        "nodes": [
+            {"kind": node.kind, "name": readable(node.name), "derivative": node in imposed} for node in rank
+        ],
         "bonds": [
             {"ends": [rank[bond.tail], rank[bond.head]], "start": channel.start, "end": channel.end}
             for bond, channel in zip(written.bonds, bare.channels, strict=True)
@@ -56,7 +60,8 @@ def causality(
         "answer": list(map(int, at_head)),
     }
     steps = "".join(
-        f"<span class='pl-step'>{i}. {prose(step.text)}</span>" for i, step in enumerate(answer.steps, 1)
+        f"<span class='pl-step'>{i}. {prose(readable(step.text))}</span>"
+        for i, step in enumerate(answer.steps, 1)
     )
     bonds = "\n".join(f"- Lien {n} : de `{tail}` vers `{head}`." for n, (tail, head) in graph.bonds.items())
     body = Body(
@@ -64,6 +69,6 @@ def causality(
         asked=f'<p class="pl-note pl-usage">{prose(USAGE)}</p><div class="pl-board">{bare.svg()}</div>',
         answer=f'{steps}<span class="pl-board">{answer.draw(numbers=True).svg()}</span>',
         asked_markdown=bonds,
-        answer_markdown=" ".join(step.text.replace("*", r"\*") for step in answer.steps),
+        answer_markdown=" ".join(readable(step.text) for step in answer.steps),
     )
     return Question(text, body)

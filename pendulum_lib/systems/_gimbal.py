@@ -94,7 +94,7 @@ def _parameters() -> list[Parameter]:
 @cache
 def _declaration() -> System:
     graph = BondGraph.parse(GRAPH, POSITIONS, TEX)
-    definitions = {}
+    definitions: dict[sp.Symbol, sp.Expr] = {}
     for names, cases in zip((ATTITUDE, HINGES), zip(*map(_kinematics, SEQUENCES), strict=True), strict=True):
         definitions |= {name: _chosen([case[k] for case in cases]) for k, name in enumerate(names)}
     volume = _volume(ANGLES[1])

@@ -160,7 +160,7 @@ def _declaration() -> System:
     states = _states()
     start = {state.symbol: state.initial for state in states}
     outputs = _outputs(graph, start)
-    at_start = {o.symbol: o.value.xreplace(start) for o in outputs if o.symbol in (kinetic, potential)}
+    at_start = {o.symbol: sp.S(o.value).xreplace(start) for o in outputs if o.symbol in (kinetic, potential)}
     return System(
         name="two_point_body",
         title="Caisse suspendue à un ressort",

@@ -1,50 +1,17 @@
 """Widgets in a real JupyterLab, with a real kernel."""
 
-import json
-import os
-import secrets
-import subprocess
-import sys
-import time
-
 import nbformat
 import pytest
 from book_files import ROOT
 from driving import answer, question, slider, type_value
+from lab_server import jupyterlab
 from playwright.sync_api import expect
-
-SETTINGS = {
-    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
-    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
-}
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    """A server of its own, which reads none of the user's settings. Gives its folder and address."""
-    home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
-    for plugin, values in SETTINGS.items():
-        file = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
-        file.write_text(json.dumps(values))
-    folders = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    folders |= {"JUPYTERLAB_SETTINGS_DIR": str(home / "settings")}
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
-    command = [sys.executable, "-m", "jupyterlab", *options, "--LabApp.extension_manager=readonly"]
-    environment = os.environ | folders | {"JUPYTER_TOKEN": token}
-    with (
-        (home / "log").open("w") as log,
-        subprocess.Popen(command, cwd=home, env=environment, stderr=log) as lab,
-    ):
-        try:
-            deadline = time.monotonic() + 90
-            while "/lab" not in (home / "log").read_text().partition("is running at")[2]:
-                assert lab.poll() is None and time.monotonic() < deadline, (home / "log").read_text()
-                time.sleep(0.2)
-            address = json.loads(next((home / "RUNTIME").glob("jpserver-*.json")).read_text())["url"]
-            yield home, lambda name: f"{address}lab/workspaces/{name}/tree/{name}.ipynb?token={token}"
-        finally:
-            lab.terminate()
+    with jupyterlab(home := tmp_path_factory.mktemp("lab")) as address:
+        yield home, lambda name: address(f"lab/workspaces/{name}/tree/{name}.ipynb")
 
 
 @pytest.fixture

@@ -20,7 +20,8 @@ export function diagramsPart(session) {
   const parts = diagrams.map((diagram) => diagramPart(session, diagram));
   function update() {
     const shown = diagrams.findIndex(({ when }) => when(session.now.values)[0]);
-    parts.forEach((part, i) => (part.element.hidden = i !== shown));
+    // Invisible rather than hidden: the controls below must not move with the height of the diagram.
+    parts.forEach((part, i) => (part.element.style.visibility = i === shown ? "" : "hidden"));
     parts[shown]?.update();
   }
   return { element: html("div", { class: "pl-diagrams" }, ...parts.map((part) => part.element)), update };

@@ -29,9 +29,11 @@ export function statusPart(session) {
     regime.classList.toggle("pl-alert", motion.failed);
     const meaningless = motion.failed && motion.end === 0;
     spec.readouts.forEach(({ slots, factor, unit }, i) => {
-      const numbers = slots.map((slot) =>
-        formatNumber(meaningless ? NaN : now.values[slot] * factor, 4, true),
-      );
+      const numbers = slots.map((slot) => {
+        // What an event leaves of a quantity that it brings to zero is rounding.
+        const isNoise = Math.abs(now.values[slot]) < 1e-13 * Math.abs(motion.samples[0][slot]);
+        return formatNumber(meaningless ? NaN : isNoise ? 0 : now.values[slot] * factor, 4, true);
+      });
       setText(outputs[i], withUnit(numbers.join("\u00a0; "), unit));
     });
   }

@@ -1,0 +1,81 @@
+"""What a cell of Python defines and uses, found without running it."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+
+WORD = re.compile(r"[^\W\d]\w*")
+
+
+@lru_cache(maxsize=512)
+def _tree(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def plain(source: str) -> str:
+    """Magics become calls to `get_ipython()`, as in a kernel."""
+    if _tree(source) is not None:
+        return source
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    if wrapped := re.match(r"\s*%%(?:time|capture)\b.*", source):
+        source = source[wrapped.end() :]
+    try:
+        return TransformerManager().transform_cell(source)
+    except (SyntaxError, RuntimeError):
+        return source
+
+
+def statements(source: str) -> list[str]:
+    """A script cut before each top-level statement, or, if it does not parse, each unindented paragraph."""
+    if (tree := _tree(source)) is None:
+        return re.split(r"\n\s*\n(?=\S)", source)
+    lines = source.split("\n")
+    starts = sorted(
+        {min(n.lineno for n in (each, *getattr(each, "decorator_list", ()))) - 1 for each in tree.body}
+    )
+    return [
+        "\n".join(lines[a:b]).strip("\n") for a, b in zip(starts, [*starts[1:], len(lines)], strict=False)
+    ]
+
+
+def definitions(source: str) -> dict[str, str]:
+    """Each name bound at the top level, as a "function", a "stub" that awaits its body, or a "value"."""
+    if (tree := _tree(source)) is None:
+        return dict.fromkeys(re.findall(r"^ ?def\s+(\w+)", source, re.MULTILINE), "function")
+    found: dict[str, str] = {}
+    waiting: list[ast.AST] = list(reversed(tree.body))
+    while waiting:
+        match node := waiting.pop():
+            case ast.FunctionDef(name=name):
+                found[name] = "stub" if all(map(_does_nothing, node.body)) else "function"
+            case ast.Assign(targets=[ast.Name(name)], value=ast.Lambda()):
+                found[name] = "function"
+            case ast.Name(name, ast.Store()) | ast.ClassDef(name=name):
+                found[name] = "function" if found.get(name) == "function" else "value"
+            case ast.alias(name, asname):
+                found[asname or name.partition(".")[0]] = "value"
+            case ast.ListComp() | ast.GeneratorExp() | ast.SetComp() | ast.DictComp() | ast.Lambda():
+                pass
+            case _:
+                waiting += reversed(list(ast.iter_child_nodes(node)))
+    return found
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+    return False
+
+
+def words(*sources: str) -> set[str]:
+    """More than the names that are used, never fewer. A star import counts as one that always is."""
+    return {"*", *(word for source in sources for word in WORD.findall(source))}
