@@ -29,7 +29,7 @@ class Handout(SphinxDirective):
                 packed.write(file, file.relative_to(folder.parent))
         links = [(archive, "Télécharger le sujet (ZIP)")]
         links += [
-            (file, "Le notebook seul, pour Capytale ou Colab") for file in files if file.suffix == ".ipynb"
+            (file, "Le notebook seul (.ipynb)") for file in files if file.suffix == ".ipynb"
         ]
         paragraph = nodes.paragraph(classes=["pl-handout"])
         for file, text in links:

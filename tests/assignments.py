@@ -1,0 +1,59 @@
+"""The course's assignments, and a quick way to try answers on their tests."""
+
+import re
+from copy import deepcopy
+from functools import cache
+
+from course_folder import ROOT, read
+from nbgrader.utils import is_grade, is_solution
+
+NAMES = sorted(path.parent.name for path in (ROOT / "solutions").glob("*/*.ipynb"))
+
+
+@cache
+class Notebooks:
+    def __init__(self, name):
+        self.name = name
+        self.solution, self.blank = (
+            read(ROOT / part / name / f"{name}.ipynb") for part in ("solutions", "exercises")
+        )
+        code = [cell for cell in self.solution.cells if cell.cell_type == "code"]
+        self.given = next(cell.source for cell in code if cell.id == "donnees")
+        self.answers = "\n".join(cell.source for cell in code if is_solution(cell))
+        self.functions = re.findall(r"^def (\w+)", self.answers, re.MULTILINE)
+        self.points = {cell.id: cell.metadata.nbgrader.points for cell in code if is_grade(cell)}
+        self.tests = {cell.id: compile(cell.source, cell.id, "exec") for cell in code if is_grade(cell)}
+
+    def edited(self, *changes):
+        """The solution's answers, with each (old, new) replacement made."""
+        code = self.answers
+        for old, new in changes:
+            assert old in code
+            code = code.replace(old, new)
+        return code
+
+    def load(self, answers):
+        namespace = {}
+        exec(f"{self.given}\n{answers}", namespace)
+        return namespace
+
+    def failures(self, answers):
+        """Run the test cells apart from the answers, sharing only the functions. Return {cell: message}."""
+        student = self.load(answers)
+        namespace = self.load("") | {name: student[name] for name in self.functions if name in student}
+        failed = {}
+        for name, test in self.tests.items():
+            try:
+                exec(test, namespace)
+            except (AssertionError, NotImplementedError, NameError) as error:
+                failed[name] = str(error)
+        return failed
+
+    def hand_in(self, answers):
+        """The student version, with all the answers in the first answer cell."""
+        notebook = deepcopy(self.blank)
+        first, *others = [cell for cell in notebook.cells if is_solution(cell) and cell.cell_type == "code"]
+        first.source = answers
+        for cell in others:
+            cell.source = ""
+        return notebook
