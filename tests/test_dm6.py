@@ -218,6 +218,7 @@ MISTAKES = {
     "square-cone": ([(NORM, "max(abs(t_x), abs(t_y))")], {"q8-cone": "la norme"}),
     "added-components": ([(NORM, "(abs(t_x) + abs(t_y))")], {"q8-cone": "perpendiculaires"}),
     "static-normal": ([("normal = gamma[2] + g", "normal = g")], {"q8-plan": "au poids"}),
+    "seat-weight-sign": ([("gamma[1] + g", "gamma[1] - g")], {"q8-plan": "projection du poids"}),
     "second-mistake-still-counts": (
         [(CORIOLIS, ""), ("propre - m * L", "propre + m * L")],
         {"q2-orthoradiale": "Coriolis", "q7-moment": "faux"},
