@@ -163,6 +163,7 @@ MISTAKES = {
     ),
     "frozen-angle": ([(" + pulsant", "")], {"q7-general": "dépend du temps"}),
     "rotor-basis": ([(DELTA, f"{TO_ROTOR} @ ({DELTA})")], {"q7-demarrage": "base 1"}),
+    "swapped-in-delta": ([("    Jyz = (B", "    B, C = C, B\n    Jyz = (B")], {"q7-demarrage": "échangés"}),
     "centrifugal": ([("-(psi_point**2)", "psi_point**2")], {"q8-resultante": "vers l'axe"}),
     "lever-to-o": ([("[d, 0, h]", "[0, 0, h]")], {"q8-moment": "jusqu'à G"}),
     "carried-projection-sign": (
