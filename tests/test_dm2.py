@@ -159,10 +159,6 @@ HAMILTONIAN = "H_r + H_theta + g"
 ORDER = "np.log2(np.linalg.norm(a - b) / np.linalg.norm(b - c))"
 
 
-def both_orders(words):
-    return {"q6-ordre": words, "q6-vecteur": words}
-
-
 MISTAKES = {
     "still-counterweight": ([RADIAL_ENERGY], {"q1-cinetique": "contrepoids bouge"}),
     "lagrangian-sign": ([LAGRANGIAN_SIGN], {"q1-potentielle": "signe"}),
@@ -187,8 +183,12 @@ MISTAKES = {
         {"q5-general": "milieu"},
     ),
     "euler": ([("(k1 + k2) / 2", "k1")], {"q5-lineaire": "chute libre", "q5-general": "faux"}),
-    "inverted-ratio": ([(ORDER, f"-{ORDER}")], both_orders("inversé")),
-    "natural-logarithm": ([("np.log2", "np.log")], both_orders("base")),
+    "inverted-ratio": ([(ORDER, f"-{ORDER}")], {"q6-ordre": "inversé"}),
+    "natural-logarithm": ([("np.log2", "np.log")], {"q6-ordre": "base"}),
+    "logarithm-and-first-component": (
+        [(ORDER, "np.log(abs((a - b)[0] / (b - c)[0]))")],
+        {"q6-ordre": "base", "q6-vecteur": "composantes"},
+    ),
     "first-component": ([(ORDER, "np.log2(abs((a - b)[0] / (b - c)[0]))")], {"q6-vecteur": "composantes"}),
     "kick-sign": (
         [("p_r + h * poids, p_theta + h", "p_r - h * poids, p_theta - h")],
@@ -198,10 +198,7 @@ MISTAKES = {
     "massless-turn": ([("h * p_theta / (m * r**2)", "h * p_theta")], {"q7-coordonnees": "pas une vitesse"}),
     "separable-turn": ([("p_r + h * centrifuge", "p_r")], {"q7-moments": "quatre équations"}),
     "same-way-back": ([("reversed(aller)", "aller")], {"q8-general": "symétrique"}),
-    "first-in-the-middle": (
-        [("milieu = flots", "milieu = flots[::-1]")],
-        {"q8-deux": "dernier", "q8-general": "dernier"},
-    ),
+    "first-in-the-middle": ([("milieu = flots", "milieu = flots[::-1]")], {"q8-deux": "dernier"}),
     # Carried through every later question, and charged once.
     "carried-still-counterweight": ([("(M + m)", "(m)")], {"q1-cinetique": "contrepoids bouge"}),
     "carried-lagrangian-sign": (
