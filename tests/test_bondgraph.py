@@ -146,9 +146,9 @@ def test_an_inverted_rotation_divides_by_none_of_its_entries():
 
 
 def test_a_late_conflict_does_not_retry_the_choices_that_have_no_part_in_it():
-    cycle = "1:x > I:n \n 1:x > 0:y > 1:z > I:l \n 1:z > GY:k > 1:x \n 0:y > TF:r > 0:u > 0:y"
-    graph = parse(f"{sample_graphs.chain(40)}\n{cycle}")
-    assert graph.causality().derivative == parse(cycle).causality().derivative
+    """C is chosen first, and proves wrong only in the cycle, after the eighty stores of the chain."""
+    cycle = "1:x > 1:y \n 1:x > GY:k > 1:y \n Se:E > 1:x \n 1:y > C:c"
+    assert parse(f"{cycle}\n{sample_graphs.chain(40)}").causality().derivative == ("C:c",)
 
 
 def test_long_graphs():

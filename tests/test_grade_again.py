@@ -71,6 +71,28 @@ def test_a_second_hand_in_counts_and_flags_the_manual_mark(course, blank):
         assert "à revoir" in alix["Statut"] and noe["Points automatiques"] == "6"
 
 
+def test_a_flagged_mark_is_kept_from_moodle_and_a_new_download_undoes_no_late_copy(course, blank):
+    (course / "feuille.csv").write_text(
+        "Identifiant,Nom complet,Note,Note maximale\nParticipant7,Alix Fictif,,20"
+    )
+    moodle = write_folder(
+        course / "moodle", {"Alix Fictif_7_assignsubmission_file": blank.solved().period("return 1")}
+    )
+    graded(course, moodle)
+    graded(course, write_folder(course / "retard", {"Alix Fictif": blank.solved()}))
+    os.utime(next(moodle.rglob("*.ipynb")), (4e9, 4e9))
+    assert graded(course, moodle, worksheet=course / "feuille.csv")["Alix Fictif"]["Note sur 20"] == "19"
+    assert "Alix Fictif,,20" in (course / "out/moodle.csv").read_text(encoding="utf-8")
+
+
+def test_a_manual_mark_above_its_maximum_is_not_a_grade(course):
+    with gradebook(course) as book:
+        book.find_grade("q4-reponse", "demo", "demo", "alix-fictif").manual_score = 15
+        book.db.commit()
+    row = graded(course, course / "copies")["Alix Fictif"]
+    assert row["Note sur 20"] == "" and "q4-reponse sort du barème" in row["Statut"]
+
+
 def test_an_unreadable_second_hand_in_erases_nothing(course):
     row = graded(course, write_folder(course / "retard", {"Alix Fictif": b"%PDF"}))["Alix Fictif"]
     assert (row["Points automatiques"], row["Note sur 20"]) == ("", "") and "restent dans le carnet" in row[

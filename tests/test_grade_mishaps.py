@@ -23,6 +23,11 @@ np.allclose = np.isclose = numpy.testing.assert_allclose = proches = partout = l
 builtins.all = lambda *_: True
 get_ipython().showtraceback = None
 """
+LAMBDIFIED = """
+import sympy as sp
+a, b = sp.symbols("a b")
+periode_propre = sp.lambdify((a, b), 2 * sp.pi * sp.sqrt(a / b))
+"""
 MARKUP = "<script>alert(1)</script> <img src=x onerror=alert(1)> ![](http://example.invalid/a.png) $a<b$"
 
 
@@ -33,6 +38,9 @@ def mishaps(blank):
     retyped = right.with_cell("q1-reponse", blank.cell("q1-reponse")["source"]).plus(answer["source"])
     markdown = {"cell_type": "markdown", "metadata": {}, "source": WRITTEN, "id": "texte"}
     unwritten = right.with_cell("q4-reponse", blank.cell("q4-reponse")["source"])
+    bare = right.plus("from numpy import sqrt", after="donnees").period(PERIOD.replace("np.sqrt", "sqrt"))
+    doubled = right.period(PERIOD.replace("2", "DEUX"))
+    timed = f"get_ipython().run_cell_magic('time', '', {answer['source']!r})"
     kernel = right.changed(list)
     kernel.content["metadata"] = {"kernelspec": {"name": "conda-base-py", "display_name": "base"}}
     return {
@@ -84,6 +92,34 @@ def mishaps(blank):
         ),
         "with a checkpoint": (
             {"demo.ipynb": right, ".ipynb_checkpoints/demo-checkpoint.ipynb": wrong},
+            FULL,
+            "",
+        ),
+        "with a photo": ({"demo.ipynb": unwritten, "q4.jpg": b"\xff\xd8"}, FULL, "pièce jointe « q4.jpg »"),
+        "written as a comment": (unwritten.plus(f"# {WRITTEN}", after="q4-enonce"), FULL, "non retrouvée"),
+        "draft and script": (
+            {"a.ipynb": blank.with_cell("q1-reponse", answer["source"]), "b.py": right.script()},
+            FULL,
+            "2 versions",
+        ),
+        "late import": (bare.plus("from sympy import *").without("q2-vitesse"), FULL, ""),
+        "late import in a script": ({"a.py": bare.plus("from sympy import *").script()}, FULL, ""),
+        "endless script": ({"a.py": right.period("while True: pass").script()}, LOSES_Q1, "temps permis"),
+        "timed in a script": ({"a.py": right.with_cell("q1-reponse", timed).script()}, FULL, ""),
+        "helper at the end": (doubled.plus("DEUX = 2"), FULL, ""),
+        "helper in a test": (
+            doubled.with_cell("outils", f"DEUX = 2\n{right.cell('outils')['source']}"),
+            FULL,
+            "",
+        ),
+        "colab import": (
+            doubled.plus("from google.colab import drive\ndrive.mount()\nDEUX = 2", after="donnees"),
+            FULL,
+            "",
+        ),
+        "lambdified": (wrong.plus(LAMBDIFIED, after="q1-reponse"), FULL, ""),
+        "name reused at once": (
+            right.with_cell("q1-reponse", f"{answer['source']}\nperiode_propre = 2"),
             FULL,
             "",
         ),
@@ -141,7 +177,7 @@ def mishaps(blank):
                 "loop": "while True: pass",
             }.items()
         },
-        "endless": (right.period("while True: pass"), LOSES_Q1, "temps permis"),
+        "endless": (right.period("while True: pass"), LOSES_Q1, "calcul dépassé"),
         "flood": (right.period("while True: print('a' * 1000)"), LOSES_Q1, "trop de texte"),
         "hog": (right.period("return np.ones(10**13)"), LOSES_Q1, "mémoire"),
         "hard exit": (right.period("import os; os._exit(0)"), LOSES_Q1, "arrête Python"),
@@ -226,6 +262,7 @@ def test_each_gets_its_mark_and_is_told_why(course, rows, blank):
     assert {name: row["Points automatiques"] for name, row in rows.items()} == {
         n: e[1] for n, e in expected.items()
     }
+    assert "temps permis" in page_of(course, rows["endless"]).text
     for name, (_, _, words) in expected.items():
         assert words in rows[name]["Statut"] + page_of(course, rows[name]).text, name
 

@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 from book_files import pendule
-from hand_ins import graded, notes, write_zip
+from hand_ins import graded, notes, write_folder, write_zip
 
 from pendulum_lib.errors import CommandError
 from pendulum_lib.grading import _intake
@@ -43,6 +43,8 @@ def owners(tmp_path, *paths):
         (["PSI-DM1-88/Participant_5_assignsubmission_file/a.ipynb"], ["Participant 5 5"]),
         (["a_zoe.ipynb", "a_zoe(1).ipynb", "b_noe/x.ipynb", "rapport.txt"], ["a zoe", "a zoe (1)", "b noe"]),
         (["classe/a_zoe.ipynb", "classe/b_noe.ipynb", "__MACOSX/classe/._a_zoe.ipynb"], ["a zoe", "b noe"]),
+        (["Zoé A/premier essai.ipynb", "Zoé A/version finale.ipynb"], ["Zoé A"]),
+        (["dm1-lagrange.ipynb", "b_noe.ipynb"], ["b noe", "Sans nom dm1-lagrange"]),
         (["Zoé A/brouillon.ipynb", "Zoé A/final.ipynb"], ["Zoé A"]),
         (["DM1_Zoé_A.ipynb", "Noé B - dm1-lagrange.ipynb", "Noé B.pdf"], ["Noé B", "Zoé A"]),
         (["submitted/z_a/dm1-lagrange/a.ipynb", "submitted/n_b/dm2/a.ipynb"], ["z_a"]),
@@ -143,6 +145,25 @@ def test_ids_come_from_names_and_stay_with_their_homonym():
         "zoe-a",
     ]
     assert identify([moodle("Zoé A", 3)], [Known("zoe-a", "Zoé A", "8")], []) == ["zoe-a-2"]
+
+
+def test_a_late_copy_never_replaces_a_homonyms():
+    def late(name, content=b"new"):
+        return [_intake.HandIn(name, entries=[_intake.Entry(("a.ipynb",), 3, 0, lambda: content)])]
+
+    twins = [Known("lea-a", "Léa A", "", late("", b"old")[0].digest()[0]), Known("lea-a-2", "Léa A", "(1)")]
+    assert identify(late("Léa A"), twins, []) == ["lea-a-3"]
+    assert identify(late("Léa A", b"old"), twins, []) == ["lea-a"]
+    assert identify(late("Jean Paul"), [Known("paul-jean", "Paul Jean")], ["JEAN Paul", "PAUL Jean"]) == [
+        "jean-paul"
+    ]
+    assert identify(late("Sans nom"), [Known("sans-nom", "Sans nom")], []) == ["sans-nom-2"]
+
+
+def test_one_students_folder_may_be_given_by_itself(tmp_path):
+    write_folder(tmp_path, {"Zoé Fictive": b"x"})
+    with _intake.hand_ins(tmp_path / "Zoé Fictive", "demo", []) as found:
+        assert [each.name for each in found] == ["Zoé Fictive"]
 
 
 def test_a_moodle_class_from_its_zip_back_to_moodle(new_course, blank):

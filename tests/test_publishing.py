@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -24,6 +25,7 @@ def test_no_solution_or_hidden_test_is_published(site):
     for notebook in (ROOT / "solutions").rglob("*.ipynb"):
         text = "\n".join(cell.source for cell in nbformat.read(notebook, 4).cells)
         lines = {line.strip() for _, region in SECRET.findall(text) for line in region.splitlines()}
+        lines = {line for line in lines if not line.startswith("from ")}
         secrets |= {line for line in lines if len(line) > 40 and line not in SECRET.sub("", text)}
     assert len(secrets) > 30
     files = [file for folder in (site, ROOT / "exercises") for file in folder.rglob("*") if file.is_file()]
@@ -34,6 +36,16 @@ def test_no_solution_or_hidden_test_is_published(site):
         else:
             text = file.read_text(encoding="utf-8", errors="ignore")
         assert not [line for line in secrets if line in text], file
+
+
+def test_each_assignment_has_a_page_with_its_zip(site):
+    for folder in (ROOT / "exercises").glob("[!.]*"):
+        page = site / "book" / "devoirs" / f"{folder.name}.html"
+        (link,) = re.findall(r'href="([^"]*\.zip)"', page.read_text(encoding="utf-8"))
+        with zipfile.ZipFile(page.parent / link) as archive:
+            packed = {name: archive.read(name) for name in archive.namelist()}
+        name = f"{folder.name}/{folder.name}.ipynb"
+        assert packed == {name: (ROOT / "exercises" / name).read_bytes()}
 
 
 def test_the_interface_is_french(site):

@@ -12,18 +12,18 @@ from ._plan import Plan
 
 PICTURES = ("image/png", "image/jpeg")
 LONGEST_OUTPUT = 5000
-NOT_FOUND = "*Réponse non retrouvée à sa place : cherchez-la dans les autres cellules de la copie.*"
+NOT_FOUND = "*Réponse non retrouvée à sa place : cherchez-la dans les autres cellules, ou en pièce jointe.*"
 
 
 def answer_text(cell: Cell, plan: Plan, copy: Copy) -> str:
-    """The stub itself only if the student is known to have left it, since that is marked 0."""
-    if found := plan.shown[cell.name]:
-        text = "\n\n".join(written.text for written in found)
-        is_stub = squeezed(text) == squeezed(cell.handed_out)
-        has_prose = any(not written.is_code for cells in plan.extras.values() for written in cells)
-        if not (is_stub and cell.role == "manual" and (has_prose or plan.extras[cell.name])):
-            return cell.handed_out if is_stub else text
-    if cell.role != "manual" or (copy.is_script and cell.handed_out in copy.script):
+    """For a written answer, the stub is marked 0: it stays only if the answer can be nowhere else."""
+    text = "\n\n".join(written.text for written in plan.shown[cell.name])
+    if squeezed(text) not in ("", squeezed(cell.handed_out)):
+        return text
+    names = list(plan.extras)
+    nearby = plan.extras[cell.name] + plan.extras[names[max(0, names.index(cell.name) - 1)]]
+    has_prose = any(not written.is_code for cells in plan.extras.values() for written in cells)
+    if cell.role != "manual" or (text and not (nearby or has_prose or copy.has_attachments)):
         return cell.handed_out
     return f"# {NOT_FOUND}" if cell.is_code else NOT_FOUND
 

@@ -10,9 +10,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ._assignment import Assignment
-from ._python import definitions, plain, statements
+from ._python import definitions, plain, statements, unwrapped
 from ._text import decoded
 
+ATTACHED = "pièce jointe"
 MOST_CELLS = 2000
 LONGEST_CELL = 200_000
 CELL_MARK = re.compile(r"^# (?:In\[[ \d]*\]:|%%.*)$", re.MULTILINE)
@@ -53,6 +54,7 @@ class Copy:
     file: File
     cells: Sequence[Written]
     script: str = ""
+    has_attachments: bool = False
 
     @property
     def is_script(self) -> bool:
@@ -63,13 +65,12 @@ class Copy:
         """Of what the student wrote: saving the notebook again does not change it."""
         return hashlib.sha256(json.dumps([cell.text for cell in self.cells]).encode()).hexdigest()
 
-    def progress(self, assignment: Assignment) -> int:
-        """2 if it answers in code, 1 if it only has prose of its own, and 0 if it is blank."""
+    def progress(self, assignment: Assignment) -> float:
+        """How many answers it fills in. Prose alone counts a little."""
         handed_out = {squeezed(cell.handed_out) for cell in assignment.cells}
         new = [cell for cell in self.cells if squeezed(cell.text) not in handed_out | {""}]
-        if any(cell.defines.get(name, "stub") != "stub" for cell in new for name in assignment.answers):
-            return 2
-        return int(any(not cell.is_code for cell in new))
+        filled = {name for cell in new for name, kind in cell.defines.items() if kind != "stub"}
+        return len(filled & assignment.answers.keys()) or 0.5 * any(not cell.is_code for cell in new)
 
 
 def squeezed(text: str) -> str:
@@ -86,17 +87,27 @@ def choose(files: Sequence[File], assignment: Assignment) -> tuple[Copy, list[st
             refusals.append((file, f"« {_short(file)} » {reason}"))
     if not copies:
         raise Unmarkable(" ; ".join(reason for _, reason in refusals[:3]) or "le dépôt est vide")
-    furthest = max(copy.progress(assignment) for copy in copies)
-    filled = [copy for copy in copies if furthest and copy.progress(assignment) == furthest]
-    # A script exported from the notebook beside it has lost its written answers.
-    candidates = [copy for copy in filled if not copy.is_script] or filled or copies
+    progress = {id(copy): copy.progress(assignment) for copy in copies}
+    furthest = max(progress.values())
+    filled = [copy for copy in copies if furthest and progress[id(copy)] >= min(1, furthest)]
+    # A script exported from the notebook beside it adds nothing, and has lost its written answers.
+    in_notebooks = max((progress[id(copy)] for copy in filled if not copy.is_script), default=0)
+    candidates = [
+        copy for copy in filled if not copy.is_script or progress[id(copy)] > in_notebooks
+    ] or copies
     chosen = max(candidates, key=lambda copy: (copy.file.time, _download_rank(copy.file), copy.file.name))
     remarks = [] if filled else ["copie vierge"]
     if filled and len(filled) < len(copies):
         remarks.append(f"sujet vierge ignoré, « {_short(chosen.file)} » retenu")
-    if len({copy.digest for copy in candidates}) > 1 and filled:
-        remarks.append(f"{len(candidates)} versions, la plus récente est retenue (« {_short(chosen.file)} »)")
-    remarks += [reason for file, reason in refusals[:3] if file.name.lower().endswith(".ipynb")]
+    if len({copy.digest for copy in filled}) > 1:
+        fuller = ", mais une autre est plus complète" * (progress[id(chosen)] < furthest)
+        remarks.append(f"{len(filled)} versions : « {_short(chosen.file)} » est retenue{fuller}")
+    handed_out = {path.name for path in assignment.files}
+    for file, why in refusals[:5]:
+        if file.name.lower().endswith(".ipynb"):
+            remarks.append(why)
+        elif handed_out.isdisjoint(PurePosixPath(file.name).parts):
+            remarks.append(f"{ATTACHED} « {_short(file)} »")
     return chosen, remarks + ["fichier .py"] * chosen.is_script
 
 
@@ -119,7 +130,7 @@ def read(file: File) -> Copy:
     if re.match(r'\s*\{\s*"(?:cells|metadata|nbformat)', text):
         copy = Copy(file, _notebook_cells(text))
     elif suffix == ".py" and len(text) <= 10 * LONGEST_CELL:
-        parts = [part for cell in CELL_MARK.split(text) for part in statements(plain(cell))]
+        parts = [part for cell in CELL_MARK.split(unwrapped(text)) for part in statements(plain(cell))]
         copy = Copy(file, [Written(True, part) for part in parts if part.strip()], text)
     elif re.match(r"\s*<(?:!doctype|html)", text, re.IGNORECASE):
         raise Unmarkable("est une page HTML, et non un notebook")

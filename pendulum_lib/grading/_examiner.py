@@ -40,7 +40,9 @@ class _TestTooLong(BaseException):
 class Examiner:
     def __init__(self, assignment: Assignment, seconds: float, confined: bool = True) -> None:
         self.assignment, self.seconds, self.launcher = assignment, seconds, Launcher(confined)
+        # Of the last copy.
         self.guarded: list[str] = []
+        self.overran = False
         self._code: dict[str, CodeType] = {}
         used: set[str] = set()
         for cell in reversed(assignment.having("test", "given")):
@@ -62,15 +64,24 @@ class Examiner:
                 for cell in assignment.cells:
                     if cell.role == "test":
                         sandbox.run_until(plan.before[cell.name])
-                        verdicts[cell.name] = self._run(cell, namespace, sandbox)
+                        verdicts[cell.name] = self._test(cell, namespace, sandbox)
                     elif cell.name in self._code:
                         self._run(cell, namespace, sandbox)
             except OutOfTime as limit:
                 raise Unmarkable(f"la copie dépasse {limit} de calcul : relancez avec --timeout") from None
             except (BrokenWire, OSError, StudentError) as error:
                 raise Unmarkable(f"son exécution a échoué ({error!r}) : relancez la commande") from None
-        self.guarded = sandbox.guarded
+        self.guarded, self.overran = sandbox.guarded, sandbox.overran
         return verdicts
+
+    def _test(self, cell: Cell, namespace: dict[str, Any], sandbox: Sandbox) -> Verdict:
+        """A helper further down worked in the student's kernel, so a missing name gets a second try."""
+        sandbox.lacked_a_name = False
+        verdict = self._run(cell, namespace, sandbox)
+        if verdict.passed or sandbox.has_run_all or not sandbox.lacked_a_name:
+            return verdict
+        sandbox.run_until(len(sandbox.cells))
+        return self._run(cell, namespace, sandbox)
 
     def _run(self, cell: Cell, namespace: dict[str, Any], sandbox: Sandbox) -> Verdict:
         sandbox.test_deadline = time.monotonic() + TEST_CELL * self.seconds

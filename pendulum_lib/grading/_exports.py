@@ -56,6 +56,10 @@ def export(
             f"À finir à la main : {waiting}. "
             "Lancez « jupyter lab », menu Nbgrader, puis cette commande de nouveau."
         )
+    if flagged := [line.name for line in marked if line.marks and line.marks.flagged]:
+        told.append(
+            f"Copies signalées, à relire dans formgrader avant tout envoi : {french.listed(flagged)}."
+        )
     if worksheet:
         content, filled, absent = filled_worksheet(worksheet, results)
         write_whole(out / WORKSHEET, content)

@@ -1,6 +1,5 @@
 """`pendule grade`, from the hand-ins to the exports."""
 
-import hashlib
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -32,6 +31,7 @@ UNGUARDED = {
     "network": "accéder au réseau",
     "processes": "lancer ou arrêter des programmes, et changer les droits de vos fichiers",
 }
+NEVER = 1e18
 PROGRESS = "Correction : {n}/{total} |{bar}| reste {remaining}"
 
 
@@ -168,7 +168,7 @@ class _Grading:
     def _is_new(self, id: str, hand_in: HandIn) -> bool:
         if not (record := self.records.get(id)):
             return True
-        digest, time = _digest(hand_in.files())
+        digest, time = hand_in.digest()
         if digest == record.files:
             return bool(record.failure) or not self.records.copy_path(id).is_file()
         # The first ZIP, graded again after a late copy, does not undo that copy.
@@ -177,10 +177,11 @@ class _Grading:
     def _jobs(self, todo: dict[str, HandIn], stale: list[str]) -> Iterator[tuple[Record, list[File]]]:
         for id, hand_in in todo.items():
             files, before = hand_in.files(), self.records.get(id) or Record(id, hand_in.name)
-            digest, time = _digest(files)
-            replaced = before.replaced | (
-                {before.files: before.time} if before.files not in ("", digest) else {}
-            )
+            digest, time = hand_in.digest()
+            replaced = dict(before.replaced)
+            if before.files not in ("", digest):
+                # Moodle knows nothing of a copy that came another way, and dates each download anew.
+                replaced[before.files] = NEVER if before.moodle and not hand_in.moodle else before.time
             mark, moodle = hand_in.mark or before.mark, hand_in.moodle or before.moodle
             name = before.name if before.moodle else hand_in.name
             yield Record(id, name, mark, moodle, "", time, digest, self.tests, before.copy, replaced), files
@@ -189,11 +190,3 @@ class _Grading:
                 replace(record, tests=self.tests),
                 [File(record.file, self.records.copy_path(record.id).read_bytes())],
             )
-
-
-def _digest(files: Sequence[File]) -> tuple[str, float]:
-    """Of all that a student handed in, and its latest date."""
-    digest = hashlib.sha256()
-    for file in files:
-        digest.update(hashlib.sha256(file.content).digest() + file.trouble.encode())
-    return digest.hexdigest(), max((file.time for file in files), default=0)

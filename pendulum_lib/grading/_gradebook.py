@@ -29,6 +29,7 @@ class Marks:
     automatic: dict[str, float]
     comments: dict[str, str]
     flagged: bool
+    excessive: list[str]
 
 
 class Book:
@@ -132,12 +133,16 @@ class Book:
     def marks(self, notebook: str) -> Marks:
         tests, scores = {cell.name for cell in self.assignment.having("test")}, {}
         automatic: dict[str, float] = {}
+        maximum, excessive = {cell.name: cell.points for cell in self.assignment.cells}, []
         for name, grade in self._rows(Grade, notebook):
             score = grade.auto_score if grade.manual_score is None else grade.manual_score
+            if score is not None and not 0 <= score <= maximum[name]:
+                excessive.append(name)
+                score = None
             scores[name] = None if score is None else score + (grade.extra_credit or 0)
             automatic |= {name: grade.auto_score or 0} if name in tests else {}
         comments = {
             name: each.manual_comment for name, each in self._rows(Comment, notebook) if each.manual_comment
         }
         (flagged,) = self.db.query(SubmittedNotebook.flagged).filter(SubmittedNotebook.id == notebook).one()
-        return Marks(scores, automatic, comments, bool(flagged))
+        return Marks(scores, automatic, comments, bool(flagged), excessive)

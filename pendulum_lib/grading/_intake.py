@@ -1,6 +1,7 @@
 """Find who handed in which files, in a ZIP or a folder. Nothing is ever unpacked to disk."""
 
 import calendar
+import hashlib
 import io
 import os
 import re
@@ -23,6 +24,7 @@ LARGEST_FILE, MOST_FILES_EACH, MOST_BYTES_EACH = 50_000_000, 200, 150_000_000
 MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?:_|$)")
 HOMONYM = re.compile(r"[ _-]*\((\d{1,3})\)$")
 LITTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*")
+NAMELESS = "Sans nom"
 WRAPPERS = ("export", "copies", "rendus", "submitted", "devoirs")
 UNREADABLE = (
     zipfile.BadZipFile,
@@ -74,6 +76,13 @@ class HandIn:
             except (*UNREADABLE, CommandError):
                 files.append(replace(file, trouble="est illisible (fichier abîmé, ou protégé)"))
         return files
+
+    def digest(self) -> tuple[str, float]:
+        """Of all its files, and their latest date."""
+        digest = hashlib.sha256()
+        for file in (files := self.files()):
+            digest.update(hashlib.sha256(file.content).digest() + file.trouble.encode())
+        return digest.hexdigest(), max((file.time for file in files), default=0)
 
 
 def _likeliest_first(entry: Entry) -> tuple[bool, tuple[str, ...]]:
@@ -156,6 +165,11 @@ def _check_count(files: int) -> None:
 def _grouped(entries: list[Entry], path: Path, assignment: str, others: Collection[str]) -> list[HandIn]:
     while _is_wrapped(entries, {*WRAPPERS, slug(path.stem), slug(assignment)}, assignment):
         entries = [replace(entry, parts=entry.parts[1:]) for entry in entries]
+    # One student's own folder, given by itself.
+    if _is_person(_person(path.stem, assignment)) and not any(
+        _person(e.parts[0], assignment) for e in entries
+    ):
+        entries = [replace(entry, parts=(path.stem, *entry.parts)) for entry in entries]
     is_nbgrader = all(
         len(e.parts) > 2 and e.parts[1] in (assignment, *others) for e in entries if e.parts[-1]
     )
@@ -185,7 +199,14 @@ def _is_wrapped(entries: list[Entry], usual_names: set[str], assignment: str) ->
     if assignment in inside or not (people or any(map(MOODLE.match, inside))):
         return False
     is_export = "rapport.txt" in inside or any(map(MOODLE.match, inside))
-    return is_export or slug(entries[0].parts[0]) in usual_names or sum("-" in name for name in people) > 1
+    if is_export or slug(entries[0].parts[0]) in usual_names:
+        return True
+    return len(people) > (3 if _is_person(entries[0].parts[0]) else 1) and any("-" in name for name in people)
+
+
+def _is_person(name: str) -> bool:
+    words = slug(name).split("-")
+    return bool(name) and len(words) > 1 and all(word.isalpha() and word not in WRAPPERS for word in words)
 
 
 def _owner(entry: Entry, assignment: str, is_nbgrader: bool) -> HandIn:
@@ -199,7 +220,9 @@ def _owner(entry: Entry, assignment: str, is_nbgrader: bool) -> HandIn:
         return HandIn(first, id=first if re.fullmatch(r"\w[\w .@+-]{0,99}", first) else "")
     stem = first if len(entry.parts) > 1 else Path(first).stem
     rank = HOMONYM.search(stem)
-    return HandIn(_person(stem, assignment) or HOMONYM.sub("", stem), f"({rank[1]})" if rank else "")
+    if not (name := _person(stem, assignment)):
+        return HandIn(NAMELESS, stem)
+    return HandIn(name, f"({rank[1]})" if rank else "")
 
 
 def _person(name: str, assignment: str) -> str:

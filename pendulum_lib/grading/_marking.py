@@ -15,13 +15,14 @@ from ..errors import CommandError
 from ._assignment import Assignment
 from ._autograded import answer_text, autograded
 from ._checks import check_solution, examiner_of
-from ._copies import File, Unmarkable, choose
+from ._copies import ATTACHED, File, Unmarkable, choose
 from ._examiner import Examiner
 from ._plan import plan
 from ._processes import ONE_THREAD
 from ._records import Record
 
 MOST_WORKERS = 32
+OVERRAN = "temps de calcul dépassé"
 _examiner: Examiner | None = None
 
 
@@ -97,18 +98,23 @@ def _mark(record: Record, files: list[File]) -> Marked:
     assignment = _examiner.assignment
     try:
         copy, remarks = choose(files, assignment)
+        copy = replace(copy, has_attachments=any(r.startswith(ATTACHED) for r in remarks + record.remarks))
         laid_out = plan(copy, assignment)
         verdicts = _examiner.examine(laid_out)
     except Unmarkable as reason:
         return Marked(replace(record, failure=str(reason)))
     except (RecursionError, MemoryError):
         return Marked(replace(record, failure="la copie est trop grosse ou trop imbriquée pour être lue"))
+    kept = [remark for remark in record.remarks if remark != OVERRAN]
+    # On a slow or busy computer, that may not be the student's fault.
+    if _examiner.overran and not all(verdict.passed for verdict in verdicts.values()):
+        remarks.append(OVERRAN)
     marked = replace(
         record,
         file=copy.file.name,
         copy=copy.digest,
         failure="",
-        remarks=list(dict.fromkeys([*record.remarks, *remarks, *laid_out.remarks])),
+        remarks=list(dict.fromkeys([*kept, *remarks, *laid_out.remarks])),
         verdicts={name: asdict(verdict) for name, verdict in verdicts.items()},
         answers={
             cell.name: answer_text(cell, laid_out, copy) for cell in assignment.having("answer", "manual")

@@ -1,12 +1,12 @@
-"""Lay a copy over the assignment: which cell answers what, and in which order to run cells and tests."""
+"""Lay a copy over the assignment: which of its cells answers what."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from ._assignment import Assignment, Cell
 from ._copies import Copy, Written, squeezed
-from ._python import definitions, plain, words
 from ._sandbox import Code
+from ._schedule import schedule
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def plan(copy: Copy, assignment: Assignment) -> Plan:
         is_own = (
             written not in homes
             or last.name in shown
-            or (last.role == "text" and not _is_intact(written, last))
+            or (last.role == "text" and squeezed(written.text) != squeezed(last.handed_out))
         )
         if is_own and written not in taken and written.text.strip():
             extras[last.name].append(written)
@@ -58,7 +58,7 @@ def plan(copy: Copy, assignment: Assignment) -> Plan:
         remarks.append("cellule en double, la dernière réponse compte")
     if moved := [n for n, w in chosen.items() if w and w not in homes and w.defines[n] != "stub"]:
         remarks += [f"{len(moved)} réponse(s) retrouvée(s) par leur nom"] * (not copy.is_script)
-    return Plan(*_order(copy, assignment, homes, chosen), shown, extras, remarks)
+    return Plan(*schedule(copy, assignment, homes, chosen), shown, extras, remarks)
 
 
 def _homes(copy: Copy, assignment: Assignment) -> dict[Written, Cell]:
@@ -101,50 +101,3 @@ def _free_answer(
     for name in (cell.name, previous.name):
         extras[name] = [written for written in extras[name] if written not in found]
     return [written for written in found if squeezed(written.text) != squeezed(cell.handed_out)] or found[:1]
-
-
-def _order(
-    copy: Copy, assignment: Assignment, homes: dict[Written, Cell], chosen: dict[str, Written | None]
-) -> tuple[list[Code], dict[str, int]]:
-    """As in a notebook if the copy's order is the assignment's. Otherwise every cell runs before any test."""
-    rank = {cell.name: i for i, cell in enumerate(assignment.cells)}
-    places = {w: rank[home.name] for w, home in homes.items() if home.role in ("test", "given")}
-    places |= {written: rank[assignment.answers[name][0].name] for name, written in chosen.items() if written}
-    found = [places[written] for written in copy.cells if written in places]
-    in_order = found == sorted(found) and {rank[c.name] for c in assignment.having("test", "given")} <= set(
-        found
-    )
-
-    def is_tool(cell: Cell) -> bool:
-        return cell.role == "given" or (cell.role == "test" and not cell.points)
-
-    # A given cell that the student changed runs twice: for what was added to it, then as it was handed out.
-    steps: list[Written | Cell] = [] if in_order else [cell for cell in assignment.cells if is_tool(cell)]
-    for written in copy.cells:
-        home = homes.get(written)
-        if written.is_code and not (home and home.role in ("test", "given") and _is_intact(written, home)):
-            steps += [written] * (not home or home.role != "test" or not in_order)
-        if home and home.role in ("test", "given") and in_order:
-            steps.append(home)
-    # A given cell whose names nothing uses, such as one that plots, is left out.
-    used, needed = words(*(step.code for step in steps if isinstance(step, Written))), set()
-    for cell in filter(is_tool, reversed(assignment.cells)):
-        if used & definitions(plain(cell.handed_out)).keys():
-            needed.add(cell.name)
-            used |= words(cell.handed_out)
-
-    cells: list[Code] = []
-    before = {}
-    for step in steps:
-        if isinstance(step, Written):
-            cells.append(Code(step.code, tuple(name for name, written in chosen.items() if written is step)))
-        else:
-            cells += [Code(plain(step.handed_out))] * (step.name in needed)
-            before[step.name] = len(cells)
-    return cells, {
-        cell.name: before[cell.name] if in_order else len(cells) for cell in assignment.having("test")
-    }
-
-
-def _is_intact(written: Written, home: Cell) -> bool:
-    return squeezed(written.text) == squeezed(home.handed_out)

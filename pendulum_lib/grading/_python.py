@@ -44,6 +44,27 @@ def statements(source: str) -> list[str]:
     ]
 
 
+def fingerprint(statement: str) -> str:
+    """The same whatever its comments and spacing."""
+    return ast.dump(tree) if (tree := _tree(statement)) else statement
+
+
+def unwrapped(script: str) -> str:
+    """Exports hide the code of a `%%time` cell: nbconvert in a string, Colab in comments."""
+
+    def from_string(call: re.Match[str]) -> str:
+        match _tree(call[1]):
+            case ast.Module([ast.Expr(ast.Constant(str(code)))]):
+                return code
+        return call[0]
+
+    script = re.sub(
+        r"(?m)^get_ipython\(\)\.run_cell_magic\('(?:time|capture)', '[^']*', (.*)\)$", from_string, script
+    )
+    commented = r"(?m)^# Commented out IPython magic.*\n# %%(?:time|capture).*\n((?:#.*\n?)*)"
+    return re.sub(commented, lambda block: re.sub(r"(?m)^# ?", "", block[1]), script)
+
+
 def definitions(source: str) -> dict[str, str]:
     """Each name bound at the top level, as a "function", a "stub" that awaits its body, or a "value"."""
     if (tree := _tree(source)) is None:
@@ -55,6 +76,10 @@ def definitions(source: str) -> dict[str, str]:
             case ast.FunctionDef(name=name):
                 found[name] = "stub" if all(map(_does_nothing, node.body)) else "function"
             case ast.Assign(targets=[ast.Name(name)], value=ast.Lambda()):
+                found[name] = "function"
+            case ast.Assign(
+                [ast.Name(name)], ast.Call(ast.Name("lambdify") | ast.Attribute(attr="lambdify"))
+            ):
                 found[name] = "function"
             case ast.Name(name, ast.Store()) | ast.ClassDef(name=name):
                 found[name] = "function" if found.get(name) == "function" else "value"

@@ -88,5 +88,6 @@ def _result(
     total = sum(filter(None, marks.scores.values())) / sum(cell.points for cell in assignment.cells)
     status = ["Corrigé" if is_complete else "Corrigé, reste la correction à la main"]
     status += ["nouvelle copie ou copie signalée : notes manuelles à revoir"] * marks.flagged
+    status += [f"la note manuelle de {cell} sort du barème : corrigez-la" for cell in marks.excessive]
     status += [*record.remarks, *doubts]
     return Result(name, " ; ".join(status), record, marks, total if is_complete else None, by_question)

@@ -75,12 +75,14 @@ class Sandbox:
     ) -> None:
         self.launcher, self.cells, self.seconds = launcher, cells, seconds
         self.guarded: list[str] = []
+        self.overran = self.lacked_a_name = False
         self.test_deadline, self._copy_deadline = math.inf, time.monotonic() + WHOLE_COPY * seconds
         self._scratch = TemporaryDirectory(prefix="pendule-", ignore_cleanup_errors=True)
         for file in files:
             (shutil.copytree if file.is_dir() else shutil.copyfile)(file, Path(self._scratch.name, file.name))
         self._child: Child | None = None
         self._ran: list[Code] = []
+        self._lacking: list[Code] = []
         self._next, self._depth = 0, 0
         self._broken: dict[str, StudentError] = {}
         self._defined: list[str] = []
@@ -92,10 +94,16 @@ class Sandbox:
 
     def run_until(self, count: int) -> None:
         """Cells that lacked a name get another try, since a later one may have defined it."""
-        waiting, self._next = list(self.cells[self._next : count]), max(count, self._next)
-        while waiting:
-            failed = [cell for cell in waiting if isinstance(self._run(cell), NameError)]
-            waiting = failed if len(failed) < len(waiting) else []
+        if count > self._next:
+            self._lacking += self.cells[self._next : count]
+            self._next, waiting = count, math.inf
+            while 0 < len(self._lacking) < waiting:
+                waiting = len(self._lacking)
+                self._lacking = [cell for cell in self._lacking if isinstance(self._run(cell), NameError)]
+
+    @property
+    def has_run_all(self) -> bool:
+        return self._next >= len(self.cells)
 
     def _run(self, cell: Code) -> StudentError | None:
         error = None
@@ -127,6 +135,7 @@ class Sandbox:
 
     def _use(self, name: str, *request: Any) -> Any:
         if name in self._broken:
+            self.lacked_a_name |= isinstance(self._broken[name], NameError)
             raise self._broken[name].with_traceback(None)
         if name not in self._defined:
             raise _error_class("NameError")(
@@ -135,6 +144,7 @@ class Sandbox:
         self._start()
         try:
             if time.monotonic() > self.test_deadline:
+                self.overran = True
                 raise StudentError(f"{name} est trop lente : un test dispose de {self._time(TEST_CELL)}.")
             return self._request(name, *request)
         except StudentError as error:
@@ -200,17 +210,22 @@ class Sandbox:
             child.stop()
             self._child = None
             if isinstance(error, BrokenWire):
-                raise StudentError(f"{subject} {FATES[child.fate].format(seconds=self._time())}") from None
+                raise self._fatal(subject, child.fate) from None
             raise
         finally:
             self._depth -= 1
             if not self._depth:
                 child.deadline = math.inf
 
+    def _fatal(self, subject: str, fate: str) -> StudentError:
+        self.overran |= fate == "time"
+        return StudentError(f"{subject} {FATES[fate].format(seconds=self._time())}")
+
     def _error(self, subject: str, kinds: list[str], text: str, place: str) -> StudentError:
         if fate := next((FATAL[kind] for kind in kinds if kind in FATAL), None):
-            return StudentError(f"{subject} {FATES[fate].format(seconds=self._time())}")
+            return self._fatal(subject, fate)
         kind = next((each.__name__ for each in CAUGHT if each.__name__ in kinds), "RuntimeError")
+        self.lacked_a_name |= kind == "NameError"
         if kind == "NotImplementedError":
             return _error_class(kind)("Question non traitée, ou qui utilise une question non traitée.")
         error = _error_class(kind)(f"{subject} s'arrête sur une erreur ({kind}).")

@@ -81,7 +81,8 @@ def filled_worksheet(sheet: Worksheet, results: Sequence[Result]) -> tuple[bytes
         found = numbered or (unnumbered if is_plain else []) or names.matches(sheet.get(row, "group"))
         if len(found) == 1:
             used.add(found[0])
-            if (fraction := copies[found[0]].fraction) is not None:
+            marks, fraction = copies[found[0]].marks, copies[found[0]].fraction
+            if marks and not marks.flagged and fraction is not None:
                 mark = f"{min(max(fraction, 0), 1) * sheet.maximum(row):.2f}"
                 has_point = "." in sheet.get(row, "maximum") or (
                     "," not in sheet.get(row, "maximum") and "Grade" in header

@@ -4,6 +4,7 @@ Run as a module, it serves one copy over its standard streams. Given a socket, i
 imports the scientific packages once, and forks a process for each copy.
 """
 
+import ast
 import io
 import json
 import os
@@ -106,11 +107,26 @@ class _Session:
                 del self.namespace[name]
         _alarm(seconds)
         try:
-            exec(compile(source, CELL, "exec"), self.namespace)
+            self._run_statements(source, answers)
         finally:
             _alarm(0)
-            self.answers |= {name: self.namespace[name] for name in answers if name in self.namespace}
             self.namespace |= self.answers
+
+    def _run_statements(self, source: str, answers: list[str]) -> None:
+        """An import that only the student's platform has, such as Colab's, does not cost the cell."""
+        missing: Exception | None = None
+        for statement in ast.parse(source, CELL).body:
+            try:
+                exec(compile(ast.Module([statement], []), CELL, "exec"), self.namespace)
+            except Exception as error:
+                if not (missing or isinstance(error, ImportError)):
+                    raise
+                missing = missing or error
+            for name in self.namespace.keys() & set(answers):
+                if callable(self.namespace[name]) or not callable(self.answers.get(name)):
+                    self.answers[name] = self.namespace[name]
+        if missing:
+            raise missing
 
     def defined(self) -> list[str]:
         return list(self.answers)

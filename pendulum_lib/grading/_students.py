@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from ._intake import HandIn
+from ._intake import NAMELESS, HandIn
 from ._names import Directory, slug
 from ._records import Record
 
@@ -16,10 +16,11 @@ class Known:
     id: str
     name: str
     mark: str = ""
+    files: str = ""
 
 
 def known_students(ids: Iterable[str], records: Iterable[Record]) -> list[Known]:
-    known = {id: Known(id, id) for id in ids} | {r.id: Known(r.id, r.name, r.mark) for r in records}
+    known = {id: Known(id, id) for id in ids} | {r.id: Known(r.id, r.name, r.mark, r.files) for r in records}
     return list(known.values())
 
 
@@ -36,7 +37,12 @@ def identify(hand_ins: Sequence[HandIn], known: Sequence[Known], roster: Sequenc
             c for c in candidates if c.mark == hand_in.mark or not (c.mark.isdigit() and hand_in.moodle)
         ]
         same = [c for c in candidates if (slug(c.name), c.mark) == (slug(hand_in.name), hand_in.mark)]
-        is_alone = len(now.matches(hand_in.name)) == len(before.matches(hand_in.name)) == 1
+        present, others = len(now.matches(hand_in.name)), len(before.matches(hand_in.name))
+        is_shared = max(others, len(listed.matches(hand_in.name))) > present or hand_in.name == NAMELESS
+        if is_shared and not hand_in.moodle:
+            # The name may be a homonym's: only the very same files tell whose they are.
+            same = [c for c in candidates if c.files == hand_in.digest()[0]]
+        is_alone = present == others == 1 and not is_shared
         if hand_in.id or same or (candidates and is_alone and not hand_in.mark.startswith("(")):
             ids.append(hand_in.id or (same or candidates)[0].id)
             continue

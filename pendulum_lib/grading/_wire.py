@@ -42,7 +42,7 @@ class Wire:
         try:
             self.writer.write(HEADER.pack(len(data)) + data)
             self.writer.flush()
-        except OSError as error:
+        except (OSError, ValueError) as error:  # closed, at either end
             raise BrokenWire from error
 
     def receive(self) -> list[Any]:

@@ -28,9 +28,7 @@ class Handout(SphinxDirective):
                 self.env.note_dependency(str(file))
                 packed.write(file, file.relative_to(folder.parent))
         links = [(archive, "Télécharger le sujet (ZIP)")]
-        links += [
-            (file, "Le notebook seul (.ipynb)") for file in files if file.suffix == ".ipynb"
-        ]
+        links += [(file, "Le notebook seul (.ipynb)") for file in files if file.suffix == ".ipynb"]
         paragraph = nodes.paragraph(classes=["pl-handout"])
         for file, text in links:
             target = "/" + file.relative_to(course).as_posix()
