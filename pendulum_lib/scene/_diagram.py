@@ -95,7 +95,7 @@ class Diagram:
         for line in self.lines:
             style: dict[str, Any] = {"color": PALETTE[line.color][0], "alpha": line.opacity}
             style |= {"linewidth": line.width * scale, "capstyle": "round", "joinstyle": "round"}
-            ax.add_patch(Polygon(line.points, closed=line.filled, fill=line.filled, **style))
+            ax.add_patch(Polygon(line.points, closed=line.filled, fill=line.filled, snap=False, **style))
         font = FontProperties(family="serif", math_fontfamily="cm")
         for formula in self.formulas:
             path = TextPath((0, 0), f"${formula.tex}$", size=formula.size, prop=font)

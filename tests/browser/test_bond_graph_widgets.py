@@ -57,9 +57,9 @@ def test_each_wrong_stroke_is_told_its_rule(visit, modules_url):
         "sources\u00a0: Sf:V": {6: 0},
         "gyrateur\u00a0: GY:k": {2: 1, 3: 1},
         "transformateur\u00a0: TF:r": {4: 1, 5: 0},
-        "jonction 1\u00a0: 1:i reçoit son flux par les liens 2 et 9": {2: 1, 9: 1},
-        "jonction 1\u00a0: aucun lien n’apporte à 1:i": {1: 1, 2: 0, 9: 0},
-        "jonction 0\u00a0: 0:F reçoit son effort par les liens 5 et 8": {5: 1, 8: 0},
+        "jonctions\u00a0: la jonction 1:i reçoit son flux par les liens 2 et 9": {2: 1, 9: 1},
+        "jonctions\u00a0: aucun lien n’apporte son flux à la jonction 1:i": {1: 1, 2: 0, 9: 0},
+        "jonctions\u00a0: la jonction 0:F reçoit son effort par les liens 5 et 8": {5: 1, 8: 0},
         "stockages\u00a0: I:J est en causalité dérivée": {7: 0},
     }
     tries = [[placed.get(number) for number in EVERY_KIND.bonds] for placed in told.values()]

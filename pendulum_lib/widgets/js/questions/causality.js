@@ -109,13 +109,13 @@ function brokenRule(kind, name, { efforts, flows, open }) {
   const rule = `Un seul trait va ${where}${kind === "0" ? " " : ""}elle.`;
   if (strong.length > 1) {
     return fault(
-      `de la jonction ${kind}`,
-      `${name} reçoit ${common} par ${numbered(strong)} à la fois. ${rule}`,
+      "des jonctions",
+      `la jonction ${name} reçoit ${common} par ${numbered(strong)} à la fois. ${rule}`,
       strong,
     );
   }
   if (!strong.length && !open.length) {
-    return fault(`de la jonction ${kind}`, `aucun lien n’apporte à ${name} ${common}. ${rule}`);
+    return fault("des jonctions", `aucun lien n’apporte ${common} à la jonction ${name}. ${rule}`);
   }
   return null;
 }
