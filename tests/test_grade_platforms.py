@@ -151,7 +151,10 @@ def test_a_late_copy_never_replaces_a_homonyms():
     def late(name, content=b"new"):
         return [_intake.HandIn(name, entries=[_intake.Entry(("a.ipynb",), 3, 0, lambda: content)])]
 
-    twins = [Known("lea-a", "Léa A", "", late("", b"old")[0].digest()[0]), Known("lea-a-2", "Léa A", "(1)")]
+    twins = [
+        Known("lea-a", "Léa A", "", _intake.digest_of(late("", b"old")[0].files())[0]),
+        Known("lea-a-2", "Léa A", "(1)"),
+    ]
     assert identify(late("Léa A"), twins, []) == ["lea-a-3"]
     assert identify(late("Léa A", b"old"), twins, []) == ["lea-a"]
     assert identify(late("Jean Paul"), [Known("paul-jean", "Paul Jean")], ["JEAN Paul", "PAUL Jean"]) == [

@@ -67,14 +67,17 @@ class Assignment:
             if name in used and (kind != "value" or name not in given)
         }
 
+    @property
+    def every_file(self) -> list[Path]:
+        """`files`, with folders opened."""
+        return [file for path in self.files for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
+
     @cached_property
     def digest(self) -> str:
         content = json.dumps(
             [(cell.name, cell.role, cell.source, cell.points) for cell in self.cells]
         ).encode()
-        files = (
-            file.read_bytes() for path in self.files for file in (path, *path.rglob("*")) if file.is_file()
-        )
+        files = (file.read_bytes() for file in self.every_file)
         return hashlib.sha256(b"".join([content, *files])).hexdigest()
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 from contextlib import closing
-from pathlib import Path
 
 from .. import french
 from ..errors import CommandError
@@ -68,12 +67,10 @@ def _verdicts(examiner: Examiner, sources: list[str]) -> dict[str, Verdict]:
 
 
 def _check_leaks(assignment: Assignment) -> None:
-    files: list[Path] = [
-        file for path in assignment.files for file in (path, *path.rglob("*")) if file.is_file()
-    ]
     public = {f"la cellule {cell.name}": cell.handed_out for cell in assignment.cells}
     public |= {
-        f"le fichier {file.name}": file.read_text(encoding="utf-8", errors="replace") for file in files
+        f"le fichier {file.name}": file.read_text(encoding="utf-8", errors="replace")
+        for file in assignment.every_file
     }
     secrets = {
         squeezed(body): cell.name for cell in assignment.cells for _, body in REGION.findall(cell.source)

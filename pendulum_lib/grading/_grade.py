@@ -18,7 +18,7 @@ from ._confinement import readable_folders
 from ._copies import File
 from ._exports import WORKSHEET, export
 from ._gradebook import Book
-from ._intake import HandIn, hand_ins
+from ._intake import HandIn, digest_of, hand_ins
 from ._marking import mark_all
 from ._records import Record, Records, write_whole
 from ._results import results
@@ -168,7 +168,7 @@ class _Grading:
     def _is_new(self, id: str, hand_in: HandIn) -> bool:
         if not (record := self.records.get(id)):
             return True
-        digest, time = hand_in.digest()
+        digest, time = digest_of(hand_in.files())
         if digest == record.files:
             return bool(record.failure) or not self.records.copy_path(id).is_file()
         # The first ZIP, graded again after a late copy, does not undo that copy.
@@ -177,7 +177,7 @@ class _Grading:
     def _jobs(self, todo: dict[str, HandIn], stale: list[str]) -> Iterator[tuple[Record, list[File]]]:
         for id, hand_in in todo.items():
             files, before = hand_in.files(), self.records.get(id) or Record(id, hand_in.name)
-            digest, time = hand_in.digest()
+            digest, time = digest_of(files)
             replaced = dict(before.replaced)
             if before.files not in ("", digest):
                 # Moodle knows nothing of a copy that came another way, and dates each download anew.

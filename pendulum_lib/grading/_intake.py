@@ -77,12 +77,13 @@ class HandIn:
                 files.append(replace(file, trouble="est illisible (fichier abîmé, ou protégé)"))
         return files
 
-    def digest(self) -> tuple[str, float]:
-        """Of all its files, and their latest date."""
-        digest = hashlib.sha256()
-        for file in (files := self.files()):
-            digest.update(hashlib.sha256(file.content).digest() + file.trouble.encode())
-        return digest.hexdigest(), max((file.time for file in files), default=0)
+
+def digest_of(files: list[File]) -> tuple[str, float]:
+    """Of all that a student handed in, and its latest date."""
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(hashlib.sha256(file.content).digest() + file.trouble.encode())
+    return digest.hexdigest(), max((file.time for file in files), default=0)
 
 
 def _likeliest_first(entry: Entry) -> tuple[bool, tuple[str, ...]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from ._intake import NAMELESS, HandIn
+from ._intake import NAMELESS, HandIn, digest_of
 from ._names import Directory, slug
 from ._records import Record
 
@@ -41,7 +41,7 @@ def identify(hand_ins: Sequence[HandIn], known: Sequence[Known], roster: Sequenc
         is_shared = max(others, len(listed.matches(hand_in.name))) > present or hand_in.name == NAMELESS
         if is_shared and not hand_in.moodle:
             # The name may be a homonym's: only the very same files tell whose they are.
-            same = [c for c in candidates if c.files == hand_in.digest()[0]]
+            same = [c for c in candidates if c.files == digest_of(hand_in.files())[0]]
         is_alone = present == others == 1 and not is_shared
         if hand_in.id or same or (candidates and is_alone and not hand_in.mark.startswith("(")):
             ids.append(hand_in.id or (same or candidates)[0].id)
