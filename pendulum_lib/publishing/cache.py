@@ -1,0 +1,64 @@
+"""When a page must run again. Jupyter Book's own cache looks only at the code of its cells."""
+
+import hashlib
+import shutil
+import sys
+from collections.abc import Iterable
+from importlib.metadata import distributions
+from pathlib import Path
+
+from jupyter_cache import get_cache
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+LIBRARY = Path(__file__).parent.parent
+PAGES = (".md", ".ipynb")
+BROWSER_CODE = (".js", ".css")
+
+
+def setup_cache(app: Sphinx) -> None:
+    # Sphinx reads every page again when this value changes, or the path of the cache.
+    app.add_config_value("library_digest", _digest(LIBRARY, _files(LIBRARY)), "env")
+    app.connect("config-inited", _choose_cache)
+
+
+def _choose_cache(app: Sphinx, config: Config) -> None:
+    caches = Path(app.outdir).parent / ".jupyter_cache"
+    current = caches / execution_digest(Path(app.srcdir))
+    for outdated in set(caches.glob("*")) - {current}:
+        shutil.rmtree(outdated, ignore_errors=True)
+    config.nb_execution_cache_path = str(current)
+    # Created now, or pages that run in parallel would race to create its database.
+    get_cache(current).list_cache_records()
+
+
+def execution_digest(course: Path) -> str:
+    """Changes with Python, an installed package, what a kernel uses of the library, or a file of book/."""
+    library = [
+        file
+        for file in _files(LIBRARY)
+        if file.suffix not in BROWSER_CODE and LIBRARY / "publishing" not in file.parents
+    ]
+    data = [file for file in _files(course / "book") if file.suffix not in PAGES]
+    described = (package.metadata for package in distributions())
+    packages = sorted({f"{package['Name']} {package['Version']}" for package in described})
+    parts = [sys.version, *packages, _digest(LIBRARY, library), _digest(course, data)]
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+
+
+def _files(folder: Path) -> list[Path]:
+    """Without what Python, Jupyter and editors leave behind."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.is_file()
+        and not any(part.startswith((".", "__pycache__")) for part in file.relative_to(folder).parts)
+    ]
+
+
+def _digest(folder: Path, files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(file.relative_to(folder).as_posix().encode())
+        digest.update(hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()

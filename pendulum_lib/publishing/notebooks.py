@@ -1,0 +1,107 @@
+"""Each page as a notebook to download, which reads well in JupyterLab with no extension."""
+
+import posixpath
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import nbformat
+from myst_nb.core.read import read_myst_markdown_notebook
+from myst_parser.config.main import MdParserConfig
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from sphinx.application import Sphinx
+from sphinx.util.osutil import relative_uri
+
+from .folding import FOLDED
+from .plain_markdown import PlainMarkdown
+
+HIDDEN = {"remove-input", "remove-cell", "hide-input"}
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+RUN_ME = (
+    '*Installez la bibliothèque du cours et JupyterLab (`pip install ".[lab]"` dans le dossier du cours), '
+    "puis exécutez toutes les cellules (menu Run, Run All Cells) pour voir les résultats, les figures, les "
+    "animations et les questions. Le code replié contient les réponses.*"
+)
+UNFOLD = "*Cliquez sur le triangle à gauche du titre pour déplier ou replier cette partie.*"
+# Under a heading of its own: JupyterLab unfolds the section of the last cell that it runs.
+CLOSING = (
+    "## À propos de ce notebook\n\nC’est une page du cours « {} ». Un lien vers une autre page ouvre le "
+    "notebook de celle-ci, si vous l’avez téléchargé dans le même dossier."
+)
+
+
+def setup_notebooks(app: Sphinx) -> None:
+    app.connect("html-page-context", _offer)
+
+
+def _offer(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
+    if doctree is None or context["page_source_suffix"] != ".md":
+        return
+    source = Path(app.env.doc2path(page)).read_text(encoding="utf-8")
+    made = notebook(page, source, app.env.found_docs, app.env.myst_config, app.config.html_title)
+    address = f"notebooks/{file_name(page)}"
+    file = Path(app.outdir) / address
+    file.parent.mkdir(exist_ok=True)
+    nbformat.write(made, file)
+    link = f'<a href="{relative_uri(page, address)}" download>Télécharger cette page en notebook</a>'
+    context["body"] = context["body"].replace("</h1>", f'</h1><p class="pl-notebook">{link}</p>', 1)
+
+
+def file_name(page: str) -> str:
+    """With its folder, so that no download takes the name of another, or of a student's assignment.
+
+    >>> file_name("book/devoirs/dm1-lagrange")
+    'devoirs-dm1-lagrange.ipynb'
+    """
+    return f"{page.removeprefix('book/').replace('/', '-')}.ipynb"
+
+
+def notebook(
+    page: str, source: str, pages: Collection[str], config: MdParserConfig, book: str
+) -> NotebookNode:
+    """The code cells as they are and with no outputs, amid the text in plain Markdown."""
+    markdown = PlainMarkdown(config, partial(_relink, page, pages))
+    cells = []
+    for cell in read_myst_markdown_notebook(source, config=config).cells:
+        if cell.cell_type == "code":
+            hidden = HIDDEN.intersection(cell.metadata.get("tags", []))
+            cells.append(
+                new_code_cell(cell.source, metadata={"jupyter": {"source_hidden": True}} if hidden else {})
+            )
+        else:
+            cells += _text_cells(markdown, cell.source)
+    if any(cell.cell_type == "code" for cell in cells):
+        cells.insert(0, new_markdown_cell(RUN_ME))
+    cells.append(new_markdown_cell(CLOSING.format(book)))
+    for rank, cell in enumerate(cells):
+        cell.id = f"cell-{rank}"  # random otherwise, and each build would give another file
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}})
+
+
+def _text_cells(markdown: PlainMarkdown, myst: str) -> Iterator[NotebookNode]:
+    """A heading has a cell to itself, since JupyterLab folds a section from the next cell on."""
+    for is_heading, blocks in groupby(markdown.parse(myst), lambda block: block.type == "heading"):
+        if not is_heading:
+            if text := markdown.blocks(blocks):
+                yield new_markdown_cell(text)
+            continue
+        for heading in blocks:
+            cell = new_markdown_cell(markdown.blocks([heading]))
+            if heading.children[0].content in FOLDED:
+                cell.source += f"\n\n{UNFOLD}"
+                cell.metadata["jp-MarkdownHeadingCollapsed"] = True
+            yield cell
+
+
+def _relink(page: str, pages: Collection[str], target: str) -> str | None:
+    parts = urlsplit(target)
+    if parts.scheme or (not parts.path and "?" in parts.fragment):  # another site, or a player
+        return target
+    linked = posixpath.normpath(posixpath.join("/", posixpath.dirname(page), parts.path))[1:].removesuffix(
+        ".md"
+    )
+    return file_name(linked) if parts.path and linked in pages else None
