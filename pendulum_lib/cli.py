@@ -2,13 +2,14 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from . import french
+from . import extras, french
 from .errors import CommandError
 
 # argparse has no French of its own.
@@ -21,6 +22,11 @@ TRANSLATIONS = {
     "invalid float value": "il faut un nombre (avec un point), et non ",
     "expected one argument": "il manque sa valeur",
 }
+NEXT_STEPS = """\
+  jupyter lab           pour travailler : les devoirs sont dans exercises/, le livre dans book/
+                        (clic droit sur une page, puis Open With > Notebook)
+  pendule serve         pour construire le site et le lire
+  pendule grade --demo  pour un enseignant : la correction d'une classe fictive"""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,8 +50,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"pendule : {error}", file=sys.stderr)
         return 1
     except ModuleNotFoundError as error:
-        remedy = "lancez « pip install -r requirements.txt » à la racine du cours"
-        print(f"pendule : il manque le module {error.name} ; {remedy}.", file=sys.stderr)
+        print(
+            f"pendule : il manque le module {error.name}. Cette commande demande l'extra "
+            f"« {options.extra} » du cours, qui s'installe ainsi :\n"
+            f"  {extras.install_command(options.extra)}",
+            file=sys.stderr,
+        )
         return 1
     except KeyboardInterrupt:
         print("\npendule : interrompu. Relancez la commande pour reprendre.", file=sys.stderr)
@@ -54,17 +64,33 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="pendule", description="Les outils du cours. À lancer depuis sa racine.")
+    parser = _Parser(
+        prog="pendule",
+        description="Les outils du cours. À lancer dans son dossier, que « pendule start » crée.",
+    )
     commands = parser.add_subparsers(title="commandes", metavar="COMMANDE", required=True)
-    commands.add_parser("build", help="construit le site dans _build/html").set_defaults(run=_build)
+    start = commands.add_parser(
+        "start", help="copie le livre et les sujets dans un dossier, sans rien écraser"
+    )
+    start.add_argument("folder", type=Path, metavar="DOSSIER", help="créé au besoin ; complété s'il existe")
+    start.set_defaults(run=_start, extra="lab")
+    build = commands.add_parser("build", help="construit le site dans _build/html")
+    build.add_argument(
+        "--pdf", action="store_true", help="puis le livre à imprimer, dans _build/pdf (demande TeX)"
+    )
+    build.set_defaults(run=_build, extra="book")
     serve = commands.add_parser("serve", help="construit le site, puis le sert sur cette machine")
     serve.add_argument("--port", type=int, default=8000, help="8000 par défaut ; 0 prend un port libre")
-    serve.set_defaults(run=_serve)
+    serve.set_defaults(run=_serve, extra="book", pdf=False)
     assign = commands.add_parser("assign", help="tire de solutions/ les sujets de exercises/")
     assign.add_argument("names", nargs="*", metavar="DEVOIR", help="tous par défaut")
     assign.add_argument("--new", metavar="NOM", help="crée solutions/NOM à partir d'un modèle")
-    assign.set_defaults(run=_assign)
-    grade = commands.add_parser("grade", help="corrige les copies d'une classe")
+    assign.set_defaults(run=_assign, extra="teacher")
+    _describe_grade(commands.add_parser("grade", help="corrige les copies d'une classe"))
+    return parser
+
+
+def _describe_grade(grade: argparse.ArgumentParser) -> None:
     grade.add_argument("name", nargs="?", metavar="DEVOIR", help="un dossier de solutions/")
     grade.add_argument(
         "copies", nargs="?", type=Path, metavar="COPIES", help="un ZIP ou un dossier ; submitted/ par défaut"
@@ -82,15 +108,47 @@ def _parser() -> argparse.ArgumentParser:
         help="par appel ou par cellule ; 10 par défaut",
     )
     grade.add_argument("--demo", action="store_true", help="corrige une classe fictive, pour voir")
-    grade.set_defaults(run=_grade)
-    return parser
+    grade.set_defaults(run=_grade, extra="teacher")
+
+
+def _start(here: Path, options: argparse.Namespace) -> None:
+    from .starting import start
+
+    folder = Path(os.path.expanduser(options.folder))  # noqa: PTH111, which raises on an unknown ~name
+    outcome = start(folder)
+    if count := len(outcome.added):
+        added = f"{count} fichiers ajoutés" if count > 1 else f"{outcome.added[0]} ajouté"
+        print(f"Le cours est dans « {folder.resolve()} » : {added}.")
+    else:
+        print(f"Le cours est déjà dans « {folder.resolve()} » : il n'y manque rien.")
+    if outcome.kept:
+        print("\nCes fichiers diffèrent de ceux du cours, et restent tels quels :")
+        print(*(f"  {name}" for name in outcome.kept), sep="\n")
+        print("Pour retrouver la version du cours, renommez la vôtre, puis relancez la commande.")
+    if extras.absent("lab"):
+        print("\nPour ouvrir les pages du livre dans JupyterLab, installez l'extra « lab » :")
+        print(f"  {extras.install_command('lab')}")
+    print("\nEnsuite :")
+    if folder.resolve() != here.resolve():
+        print(f"  cd {extras.quoted(folder)}")
+    print(NEXT_STEPS)
 
 
 def _build(course: Path, options: argparse.Namespace) -> None:
     from .publishing.build import build
 
+    # Sphinx would bury a missing package under a traceback.
+    if absent := extras.absent("book"):
+        raise ModuleNotFoundError(name=absent[0])
+    if options.pdf:
+        from .publishing.printing import build_pdf, require_tex
+
+        require_tex()
     print("Exécution des pages et construction du site…", flush=True)
     print(f"Le site est prêt : {(build(course) / 'index.html').as_uri()}")
+    if options.pdf:
+        print("Composition du livre à imprimer, en quelques minutes…", flush=True)
+        print(f"Le PDF est prêt : {build_pdf(course).as_uri()}")
 
 
 def _serve(course: Path, options: argparse.Namespace) -> None:

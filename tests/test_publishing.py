@@ -9,33 +9,20 @@ import zipfile
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-import nbformat
 import pytest
 from book_files import HEADER, ROOT, code_cell, one_page_book, pendule
+from secret_lines import leaks
 
 from pendulum_lib.publishing import extension
 
 PLAYER = code_cell("from pendulum_lib import play, systems\nplay(systems.double_pendulum(), name='p')")
 REMOVED = "\n:tags: [remove-input]\n"
-SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS)(.*?)END \1", re.DOTALL)
 
 
 def test_no_solution_or_hidden_test_is_published(site):
-    secrets = set()
-    for notebook in (ROOT / "solutions").rglob("*.ipynb"):
-        text = "\n".join(cell.source for cell in nbformat.read(notebook, 4).cells)
-        lines = {line.strip() for _, region in SECRET.findall(text) for line in region.splitlines()}
-        lines = {line for line in lines if not line.startswith("from ")}
-        secrets |= {line for line in lines if len(line) > 40 and line not in SECRET.sub("", text)}
-    assert len(secrets) > 30
     files = [file for folder in (site, ROOT / "exercises") for file in folder.rglob("*") if file.is_file()]
     assert any(file.suffix == ".ipynb" for file in files if site in file.parents)
-    for file in files:
-        if file.suffix == ".ipynb":
-            text = "\n".join(cell.source for cell in nbformat.read(file, 4).cells)
-        else:
-            text = file.read_text(encoding="utf-8", errors="ignore")
-        assert not [line for line in secrets if line in text], file
+    assert leaks({file: file.read_bytes() for file in files}) == []
 
 
 def test_each_assignment_has_a_page_with_its_zip(site):

@@ -40,8 +40,11 @@ def new_assignment(course: Path, name: str) -> Path:
         raise CommandError(
             f"« {name} » ne peut pas nommer un devoir : gardez lettres sans accent, chiffres et tirets."
         )
-    if (folder := course / "solutions" / name).exists():
-        raise CommandError(f"« {folder} » existe déjà : choisissez un autre nom.")
+    folder = course / "solutions" / name
+    # A course folder has subjects without their solutions, and `assign` would replace them.
+    for taken in (folder, course / "exercises" / name):
+        if taken.exists():
+            raise CommandError(f"« {taken} » existe déjà : choisissez un autre nom.")
     folder.mkdir(parents=True)
     return Path(shutil.copyfile(TEMPLATE, folder / f"{name}.ipynb"))
 

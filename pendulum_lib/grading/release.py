@@ -27,6 +27,7 @@ from ._assignment import load
 from ._checks import check
 
 CONFIG = "nbgrader_config.py"
+NOT_SHIPPED = "Les corrigés ne sont pas installés avec le livre"
 
 
 def release(course: Path, chosen: Sequence[str] = ()) -> list[Path]:
@@ -57,14 +58,23 @@ def release(course: Path, chosen: Sequence[str] = ()) -> list[Path]:
 def sources_of(course: Path, chosen: Sequence[str]) -> list[Path]:
     """The notebooks of these assignments, or of all."""
     sources = sorted(course.glob("solutions/[!.]*/[!.]*.ipynb"))
-    if not sources:
-        raise CommandError(
-            f"Aucun devoir dans « {course / 'solutions'} » : placez-vous dans le dossier du cours, "
-            "où chaque corrigé se range sous solutions/NOM/NOM.ipynb."
-        )
     known = dict.fromkeys(source.parent.name for source in sources)
     wanted = [Path(name).name for name in chosen]
-    if unknown := [name for name in wanted if name not in known]:
+    unknown = [name for name in wanted if name not in known]
+    if unknown and unknown[0] in (folder.name for folder in course.glob("exercises/*")):
+        raise CommandError(
+            f"Le corrigé de {unknown[0]} manque dans « {course / 'solutions'} ». {NOT_SHIPPED} : "
+            f"copiez ici le dossier solutions/{unknown[0]} du dépôt privé du cours."
+        )
+    if not sources:
+        remedy = (
+            f"{NOT_SHIPPED} : copiez ici le dossier solutions/ du dépôt privé du cours, "
+            "ou créez votre devoir par « pendule assign --new NOM »."
+            if (course / CONFIG).is_file()
+            else "Placez-vous dans le dossier du cours, ou créez-le par « pendule start DOSSIER »."
+        )
+        raise CommandError(f"Aucun devoir (NOM/NOM.ipynb) dans « {course / 'solutions'} ». {remedy}")
+    if unknown:
         raise CommandError(french.unknown("Devoir", unknown[0], known))
     sources = [source for source in sources if source.parent.name in (wanted or known)]
     for source in sources:
@@ -75,7 +85,10 @@ def sources_of(course: Path, chosen: Sequence[str]) -> list[Path]:
 def load_config(course: Path) -> Config:
     path = course / CONFIG
     if not path.is_file():
-        raise CommandError(f"Le fichier « {path} » manque : copiez-y le {CONFIG} du dépôt du cours.")
+        raise CommandError(
+            f"Le fichier « {path} » manque : placez-vous dans le dossier du cours, "
+            "ou complétez celui-ci par « pendule start . »."
+        )
     try:
         config = PyFileConfigLoader(CONFIG, path=str(course)).load_config()
     except Exception as error:  # the file is the teacher's own Python
