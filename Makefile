@@ -26,6 +26,7 @@ lint: $(INSTALLED) node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python .ci/lint_pages.py
+	.ci/lint_workflows
 	$(BIN)/mypy
 	npm run --silent check
 
