@@ -24,10 +24,12 @@ from ..widgets._drawings import Formulas, scene_data
 from ..widgets._spec import formulas_of
 from ..widgets._still import history, paint_scene
 from ..widgets.style import COLORS, STYLE, use_decimal_commas
-from ._prose import prose
+from ._prose import markdown, prose
 
 ROLES = {color: role for role, color in COLORS.items()}
 WIDTH = 4.2  # inches: at a phone's width, text stays legible
+WIDEST_ROW = 10.8  # inches: the same, once shrunk to a printed page
+PRINT_DPI = 200
 
 
 @contextmanager
@@ -91,22 +93,43 @@ class Illustration:
             raise ValueError(
                 f"Aucune cellule de {notebook} ne montre {name} : écrivez ![…](attachment:{name})."
             )
-        Image.open(io.BytesIO(self._repr_png_(dpi=110))).quantize(128).save(png, format="png", optimize=True)
+        _sheet([self._images(110)]).quantize(128).save(png, format="png", optimize=True)
         cells[0].setdefault("attachments", {})[name] = {
             "image/png": base64.b64encode(png.getvalue()).decode()
         }
         nbformat.write(content, notebook)
 
-    def _repr_png_(self, dpi: int = 150) -> bytes:
-        images = [Image.open(_saved(panel, format="png", dpi=dpi)) for panel in self.panels]
-        sheet = Image.new("RGB", (sum(i.width for i in images), max(i.height for i in images)), "white")
-        for index, image in enumerate(images):
-            sheet.paste(
-                image, (sum(i.width for i in images[:index]), (sheet.height - image.height) // 2), image
-            )
+    def _repr_markdown_(self) -> str:
+        """The caption, which the PDF sets under the PNG."""
+        return markdown(self.caption)
+
+    def _repr_png_(self) -> bytes:
+        rows: list[list[Image.Image]] = []
+        for image in self._images(PRINT_DPI):
+            if rows and sum(each.width for each in (*rows[-1], image)) <= WIDEST_ROW * PRINT_DPI:
+                rows[-1].append(image)
+            else:
+                rows.append([image])
         png = io.BytesIO()
-        sheet.save(png, format="png")
+        _sheet(rows).save(png, format="png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=3)
         return png.getvalue()
+
+    def _images(self, dpi: int) -> list[Image.Image]:
+        # TIFF is not compressed, which would take longer than drawing.
+        return [Image.open(_saved(panel, format="tiff", dpi=dpi)) for panel in self.panels]
+
+
+def _sheet(rows: Sequence[Sequence[Image.Image]]) -> Image.Image:
+    """Rows of images, centred on white."""
+    widths = [sum(image.width for image in row) for row in rows]
+    heights = [max(image.height for image in row) for row in rows]
+    sheet = Image.new("RGB", (max(widths), sum(heights)), "white")
+    for index, row in enumerate(rows):
+        left, top = (sheet.width - widths[index]) // 2, sum(heights[:index])
+        for image in row:
+            sheet.paste(image, (left, top + (heights[index] - image.height) // 2), image)
+            left += image.width
+    return sheet
 
 
 def _saved(panel: Any, **options: object) -> io.BytesIO:

@@ -1,4 +1,4 @@
-"""An author's sentences as HTML. Formulas become MathML, which needs no script in a notebook."""
+"""An author's sentences as HTML, whose MathML needs no script in a notebook, and as Markdown for print."""
 
 import html
 import re
@@ -24,6 +24,15 @@ def prose(text: str) -> str:
         return (
             f"<code>{html.escape(code)}</code>" if code else html.escape(french.typeset(words), quote=False)
         )
+
+    return PIECE.sub(written, " ".join(text.split()))
+
+
+def markdown(text: str) -> str:
+    """The same text on one line, with what Markdown would take for markup escaped."""
+
+    def written(piece: re.Match[str]) -> str:
+        return re.sub(r"[\\*_<>\[\]{}#&|]", r"\\\g<0>", piece[4]) if piece[4] else piece[0]
 
     return PIECE.sub(written, " ".join(text.split()))
 

@@ -18,19 +18,35 @@ KERNEL_ENVIRONMENT = {"PYTHONSTARTUP": str(Path(__file__).with_name("kernel_star
 
 def build(course: Path) -> Path:
     """Run the pages and write the site. Any warning is an error. Returns the site's folder."""
+    return run_sphinx(course, "html")
+
+
+def run_sphinx(
+    course: Path, builder: str, doctrees: str = ".doctrees", extensions: Sequence[str] = ()
+) -> Path:
+    """Write `_build/BUILDER`, with these `extensions` after the course's own."""
     for name in ("_config.yml", "_toc.yml"):
         if not (course / name).is_file():
             raise CommandError(f"{name} est introuvable dans {course} : placez-vous à la racine du cours.")
+    from jupyter_book.config import get_final_config
     from jupyter_book.sphinx import build_sphinx
 
-    site = course / "_build" / "html"
-    settings = {"external_toc_path": (course / "_toc.yml").as_posix(), "latex_individualpages": False}
+    output, config = course / "_build" / builder, course / "_config.yml"
+    settings: dict[str, Any] = {
+        "external_toc_path": (course / "_toc.yml").as_posix(),
+        "latex_individualpages": False,
+    }
+    if extensions:
+        own, _ = get_final_config(user_yaml=config, cli_config=dict(settings), validate=False)
+        settings["extensions"] = [*own["extensions"], *extensions]
     with patch.dict(os.environ, KERNEL_ENVIRONMENT), patch("sphinx.builders.make_chunks", _small_tasks):
         outcome = build_sphinx(
             course,
-            site,
+            output,
+            builder=builder,
+            doctreedir=output.with_name(doctrees),
             noconfig=True,
-            path_config=str(course / "_config.yml"),
+            path_config=str(config),
             confoverrides=settings,
             warningiserror=True,
             keep_going=True,
@@ -39,9 +55,9 @@ def build(course: Path) -> Path:
         )
     if outcome:
         # Sphinx would not read a faulty page again, and the next build would pass.
-        shutil.rmtree(site.with_name(".doctrees"), ignore_errors=True)
+        shutil.rmtree(output.with_name(doctrees), ignore_errors=True)
         raise CommandError("La construction a échoué : corrigez ce qui est signalé ci-dessus, puis relancez.")
-    return site
+    return output
 
 
 def _small_tasks(pages: Sequence[str], processes: int) -> list[Sequence[str]]:

@@ -1,9 +1,11 @@
 """The reader places the causal strokes of a bond graph."""
 
+import base64
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from ..authoring._prose import prose
+from ..authoring._prose import markdown, prose
+from ..scene._diagram import Diagram
 from ._question import Body, Question, Text
 
 if TYPE_CHECKING:
@@ -63,12 +65,18 @@ def causality(
         f"<span class='pl-step'>{i}. {prose(readable(step.text))}</span>"
         for i, step in enumerate(answer.steps, 1)
     )
-    bonds = "\n".join(f"- Lien {n} : de `{tail}` vers `{head}`." for n, (tail, head) in graph.bonds.items())
+    listed = "\n".join(f"{i}. {markdown(readable(step.text))}" for i, step in enumerate(answer.steps, 1))
+    solved = answer.draw(numbers=True)
     body = Body(
         spec=spec,
         asked=f'<p class="pl-note pl-usage">{prose(USAGE)}</p><div class="pl-board">{bare.svg()}</div>',
-        answer=f'{steps}<span class="pl-board">{answer.draw(numbers=True).svg()}</span>',
-        asked_markdown=bonds,
-        answer_markdown=" ".join(readable(step.text) for step in answer.steps),
+        answer=f'{steps}<span class="pl-board">{solved.svg()}</span>',
+        asked_markdown=_image(bare),
+        answer_markdown=f"Les traits se placent dans cet ordre.\n\n{listed}\n\n{_image(solved)}",
     )
     return Question(text, body)
+
+
+def _image(diagram: Diagram) -> str:
+    png = base64.b64encode(diagram._repr_png_()).decode()
+    return f"![{markdown(diagram.description)}](data:image/png;base64,{png})"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from ..authoring._prose import prose
+from ..authoring._prose import markdown, prose
 from ._question import Body, Question, Text
 
 
@@ -61,15 +61,13 @@ def choice(
         for letter, option in lettered.items()
     )
     answer = f"Il fallait cocher {', '.join(letters[:-1])}{' et ' * (len(letters) > 1)}{letters[-1]}."
-    reasons = " ".join(f"**{letter}.** {' '.join(option.why.split())}" for letter, option in lettered.items())
-    listed = "\n".join(
-        f"- **{letter}.** {' '.join(option.text.split())}" for letter, option in lettered.items()
-    )
+    reasons = "\n".join(f"- **{letter}.** {markdown(option.why)}" for letter, option in lettered.items())
+    listed = "\n".join(f"- **{letter}.** {markdown(option.text)}" for letter, option in lettered.items())
     body = Body(
         spec={"kind": "choice", "correct": [option.correct for option in options], "several": several},
         asked=f"<fieldset><legend>{instruction}</legend>{rows}</fieldset>",
         answer=answer,
-        asked_markdown=f"{instruction}\n\n{listed}",
-        answer_markdown=f"{answer} {reasons}",
+        asked_markdown=f"*{instruction}*\n\n{listed}",
+        answer_markdown=f"{answer}\n\n{reasons}",
     )
     return Question(text, body)

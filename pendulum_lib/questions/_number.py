@@ -12,7 +12,7 @@ import sympy as sp
 from .. import french
 from ..authoring._checks import WrongResult
 from ..authoring._formula import expression, terms
-from ..authoring._prose import mathml
+from ..authoring._prose import markdown, mathml
 from ..simulation import Parameter, Result, System
 from ..simulation._quantities import Quantity
 from ._cases import Model, draws, same
@@ -69,15 +69,15 @@ def number(
         f'<span class="pl-datum">{html.escape(value)}</span></li>'
         for p, value in zip(shown, values, strict=True)
     )
+    givens = [f"${tex_of(p)} =$\u00a0{markdown(value)}" for p, value in zip(shown, values, strict=True)]
     spec = {"kind": "number", "unit": unit, "factor": factor, "tolerance": tolerance, "variants": variants}
     body = Body(
         spec=spec | {"dataUnits": [p.shown_in or p.unit for p in shown]},
         asked=f'<ul class="pl-data" aria-live="polite">{listed}</ul>{field(members[0], mistakes)}',
         answer=f'{typeset(members)} <span class="pl-nowrap">= '
         f'<span class="pl-expected">{html.escape(expected)}</span></span>',
-        asked_markdown=" ; ".join(f"${tex_of(p)}$ = {value}" for p, value in zip(shown, values, strict=True))
-        + ".",
-        answer_markdown=f"${equation}$ = {expected}.",
+        asked_markdown=f"*Données :* {' ; '.join(givens)}." if givens else "",
+        answer_markdown=f"${equation} =$\u00a0{markdown(expected)}.",
     )
     return Question(text, body)
 
@@ -95,9 +95,13 @@ def _variants(
     evaluate, own = source.evaluator(formulas), source.system.values
     factors = {name: source.parameter(name).shown_factor() for name in data}
     fixed = {name: own[name] * factor for name, factor in factors.items()}
-    variants: dict[tuple[float, ...], dict[str, Any]] = {}
+    variants: list[dict[str, Any]] = []
+    tried: set[tuple[float, ...]] = set()
     for drawn in chain([{}], draws({name: bounds for name, bounds in data.items() if bounds})):
         shown = {name: float(f"{value:.6g}") for name, value in (fixed | drawn).items()}
+        if tuple(shown.values()) in tried:
+            continue
+        tried.add(tuple(shown.values()))
         used = {name: value / factors[name] for name, value in shown.items()}
         values = evaluate(used, at)
         if values is None or not np.isfinite(values).all() or abs(values[0]) < 1e-14:
@@ -114,7 +118,7 @@ def _variants(
             if nudged is not None and not same(values[0], nudged[0]):
                 raise ValueError(f"La réponse de {id} dépend de {name} : ajoutez ce paramètre à data.")
         variant = {"data": list(shown.values()), "expected": values[0], "mistakes": values[answers:].tolist()}
-        variants[tuple(shown.values())] = variant
+        variants.append(variant)
         if len(variants) == VARIANTS:
             break
     if not variants:
@@ -122,4 +126,4 @@ def _variants(
             f"Aucune donnée de {id} ne donne une réponse finie, non nulle et distincte de chaque erreur : "
             "revoyez data ou mistakes."
         )
-    return list(variants.values())
+    return variants

@@ -11,7 +11,7 @@ import anywidget
 import traitlets
 
 from .. import french
-from ..authoring._prose import prose
+from ..authoring._prose import markdown, prose
 from ..widgets.bundle import notebook_module, style_sheet
 from ._skills import SKILLS
 
@@ -63,13 +63,15 @@ class Question(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        text, body = self._text, self._body
-        paragraphs = [
-            f"**Question. {text.title}.** {' '.join(text.statement.split())}",
-            body.asked_markdown,
-            f"*Réponse.* {body.answer_markdown} {' '.join(text.solution.split())}",
-        ]
-        return data | {"text/html": self._html, "text/markdown": "\n\n".join(paragraphs)}, metadata
+        return data | {"text/html": self._html, "text/markdown": _printed(self._text, self._body)}, metadata
+
+
+def _printed(text: Text, body: Body) -> str:
+    """The title, what is asked, then a quotation for each hint and one for the answer. The PDF parts them."""
+    hints = [f"> {markdown(hint)}" for hint in text.hints]
+    answer = f"{body.answer_markdown}\n\n{markdown(text.solution)}".strip().replace("\n", "\n> ")
+    asked = [f"**{markdown(text.title)}**", markdown(text.statement), body.asked_markdown]
+    return "\n\n".join([*asked, *hints, f"> *Réponse.* {answer}"])
 
 
 def _markup(text: Text, body: Body) -> str:

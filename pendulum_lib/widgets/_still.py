@@ -1,6 +1,7 @@
 """The still figure of a widget, for print and for readers without JavaScript."""
 
 import io
+import textwrap
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -9,23 +10,26 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from .. import french
 from ..scene import View
+from ..scene._diagram import PIXELS_PER_INCH
 from ..simulation import SimulationError, System
 from ..simulation._codegen import Array, to_numpy
 from ..simulation._request import ADAPTIVE
-from ._drawings import Data, plot_data, scene_data
+from ._drawings import Data, Formulas, plot_data, scene_data
 from ._painter import Painter, camera_axes
-from ._spec import formulas_of
-from .style import STYLE, use_decimal_commas
+from ._spec import _readout, formulas_of
+from .style import COLORS, STYLE, use_decimal_commas
 
 SAMPLES = 801
 DPI = 150
+LINE = 0.25  # inches
+READOUTS_PER_LINE = 5
 
 
 def still(system: System, view: View, method: str, step: float) -> tuple[bytes, tuple[int, int]]:
     """A PNG of the scene at the view's `still_time` beside the whole plots, and its size in pixels."""
     formulas = formulas_of(system, to_numpy)
-    layers = [layer.name for layer in view.layers if layer.shown]
     with mpl.rc_context(STYLE), np.errstate(all="ignore"):
         duration = formulas([view.duration])(history(system, [0])[0])[0]
         try:
@@ -36,26 +40,51 @@ def still(system: System, view: View, method: str, step: float) -> tuple[bytes, 
             rows = history(system, [0])
         past = rows[rows[:, 0] <= view.still_time + 1e-9]
 
-        diagrams = [each for each in view.drawn_diagrams if formulas([each.when])(past[-1])[0]][:1]
-        columns = max(1, bool(view.scene) + len(diagrams) + bool(view.plots))
-        figure = Figure(
-            figsize=(max(4.6 + 3.8 * bool(view.plots), 4 * columns), max(3.8, 1.9 * len(view.plots))),
-            layout="constrained",
-        )
-        grid = figure.add_gridspec(max(1, len(view.plots)), columns)
-        if view.scene:
-            paint_scene(figure.add_subplot(grid[:, 0]), scene_data(view.scene, formulas), past, layers)
-        for diagram in diagrams:
-            diagram.paint(figure.add_subplot(grid[:, int(bool(view.scene))]))
-        for row, plot in enumerate(view.plots):
-            paint_plot(figure.add_subplot(grid[row, -1]), plot_data(plot, formulas), past[-1], rows, layers)
-        if not (view.scene or diagrams or view.plots):
-            figure.set_figheight(0.5)
-            figure.text(0.5, 0.5, system.title, ha="center", va="center", parse_math=False)
+        figure = _figure(view, formulas, past, rows)
+        if status := _status(system, view, formulas, past[-1]) or [system.title] * (not figure.axes):
+            figure.set_figheight(figure.get_figheight() + LINE * len(status))
+            figure.supxlabel("\n".join(status), fontsize=10.5, linespacing=1.5)
         png = io.BytesIO()
         figure.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
     width, height = figure.get_size_inches() * DPI
     return png.getvalue(), (round(width), round(height))
+
+
+def _figure(view: View, formulas: Formulas, past: Array, rows: Array) -> Figure:
+    """The scene beside the plots. A bond graph needs the whole width, and goes below."""
+    layers = [layer.name for layer in view.layers if layer.shown]
+    diagrams = [each for each in view.drawn_diagrams if formulas([each.when])(past[-1])[0]][:1]
+    width = 8.4 if view.plots or diagrams else 6.0
+    heights = [max(3.4, 2.0 * len(view.plots))] if view.scene or view.plots else []
+    heights += [min(each.box[3] / PIXELS_PER_INCH, width * each.box[3] / each.box[2], 5) for each in diagrams]
+    figure = Figure(figsize=(width, sum(heights) or LINE), layout="constrained")
+    if not heights:
+        return figure
+    bands = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    grid = bands[0].add_gridspec(max(1, len(view.plots)), 1 + bool(view.scene and view.plots))
+    if view.scene:
+        paint_scene(bands[0].add_subplot(grid[:, 0]), scene_data(view.scene, formulas), past, layers)
+    for row, plot in enumerate(view.plots):
+        paint_plot(bands[0].add_subplot(grid[row, -1]), plot_data(plot, formulas), past[-1], rows, layers)
+    for diagram in diagrams:
+        diagram.paint(bands[-1].add_axes((0, 0, 1, 1)))
+    return figure
+
+
+def _status(system: System, view: View, formulas: Formulas, now: Array) -> list[str]:
+    """What the live widget says in words and numbers at that instant, as lines."""
+    regimes = [text for holds, text in view.regimes if formulas([holds])(now)[0]]
+    numbers = [f"$t$ = {french.number(now[0], 's', 3)}"] if now[0] else []
+    for readout in (_readout(system, name, formulas) for name in view.readouts):
+        values = np.round(now[readout["slots"]] * readout["factor"], 10)
+        if np.isfinite(values).all():
+            digits = [french.number(float(f"{x:.4g}")) for x in values]
+            unit = readout["unit"] if readout["unit"] in ("", "°") else f" {readout['unit']}"
+            numbers.append(f"{readout['symbol']} = {' ; '.join(digits)}{unit}")
+    lines = textwrap.wrap(french.typeset("".join(regimes[:1])), 100 if view.plots else 70)
+    for start in range(0, len(numbers), READOUTS_PER_LINE):
+        lines.append("      ".join(numbers[start : start + READOUTS_PER_LINE]))
+    return lines
 
 
 def history(system: System, times: Sequence[float] | Array, **scheme: Any) -> Array:
@@ -77,6 +106,9 @@ def paint_scene(ax: Axes, scene: Data, past: Array, layers: Collection[str]) -> 
 
 def paint_plot(ax: Axes, plot: Data, now: Array, rows: Array, layers: Collection[str]) -> None:
     Painter(ax, now, list(rows), layers).paint(plot["shapes"])
+    if plot["againstTime"] and now[0]:
+        ax.axvline(now[0], color=COLORS["muted"], linewidth=0.8, linestyle=":")  # the instant of the scene
+    ax.locator_params(axis="x", nbins=6)
     for name in "xy":
         axis = plot[name]
         ax.set(**{f"{name}label": axis["name"] + (f" ({axis['unit']})" if axis["unit"] else "")})
