@@ -1,5 +1,6 @@
 """Declare a physical system once, in SymPy, and simulate it."""
 
+from ._ensemble import Ensemble
 from ._modes import Event, Linear, Mode
 from ._quantities import NON_NEGATIVE, POSITIVE, Condition, Domain, Output, Parameter, Result, State, t
 from ._run import Run, SimulationError
@@ -10,6 +11,7 @@ __all__ = [
     "POSITIVE",
     "Condition",
     "Domain",
+    "Ensemble",
     "Event",
     "Linear",
     "Mode",

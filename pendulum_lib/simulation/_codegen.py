@@ -17,7 +17,7 @@ Array = NDArray[np.float64]
 Function = Callable[..., Array]
 
 
-class _NumPy(SciPyPrinter):
+class NumPyPrinter(SciPyPrinter):
     def _print_Float(self, value: sp.Float) -> str:
         return repr(float(value))
 
@@ -50,7 +50,7 @@ def to_numpy(routine: Routine) -> Function:
     import scipy.special
 
     lines = [f"{symbol} = float64({source})" for symbol, source in routine.reads.items()]
-    steps, returns = _printed(routine, _NumPy({"strict": True}), "NumPy")
+    steps, returns = _printed(routine, NumPyPrinter({"strict": True}), "NumPy")
     lines += [f"{left} = {right}" for left, right in steps]
     body = "".join(f"\n    {line}" for line in [*lines, f"return real({returns})"])
     scope: dict[str, Any] = {"numpy": np, "scipy": scipy, "functools": functools}
@@ -67,16 +67,19 @@ def to_javascript(routine: Routine) -> str:
     return f"({','.join(routine.arguments)})=>{{{declarations}return {returns}}}"
 
 
+def printed(value: sp.Expr, printer: CodePrinter, language: str) -> str:
+    try:
+        return printer.doprint(value)
+    except PrintMethodNotImplementedError:
+        names = ", ".join(sorted({type(call).__name__ for call in value.atoms(sp.Function)})) or value
+        raise ValueError(
+            f"Une formule ne se traduit pas en {language} ({names}) : "
+            "récrivez-la avec des fonctions élémentaires."
+        ) from None
+
+
 def _printed(routine: Routine, printer: CodePrinter, language: str) -> tuple[list[tuple[str, str]], str]:
-    def code(value: sp.Expr) -> str:
-        try:
-            return printer.doprint(value)
-        except PrintMethodNotImplementedError:
-            names = ", ".join(sorted({type(call).__name__ for call in value.atoms(sp.Function)})) or value
-            raise ValueError(
-                f"Une formule ne se traduit pas en {language} ({names}) : "
-                "récrivez-la avec des fonctions élémentaires."
-            ) from None
+    code = functools.partial(printed, printer=printer, language=language)
 
     def listed(values: Any) -> str:
         return f"[{','.join(map(code, values))}]"

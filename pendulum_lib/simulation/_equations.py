@@ -43,29 +43,23 @@ def equations(system: "System", translate: Callable[[Routine], Code]) -> Equatio
     """Check the declaration and translate each of its formulas."""
     _check_names(system)
     parameters = [parameter.name for parameter in system.parameters]
-    states = [state.name for state in system.states]
-    shared = _by_name(system.definitions)
-    shared |= {output.name: output.value for output in system.outputs if output.value is not None}
-    shared |= {r.name: r.components[0] for r in system.declared_results if len(r.components) == 1}
+    shared = _shared_definitions(system)
 
     def at_start(targets: Iterable[sp.Expr]) -> Code:
         initial = {"t": 0} | {state.name: state.initial for state in system.states}
         return translate(routine({"p": parameters}, targets, shared | initial, system.solves))
 
     def of_mode(mode: Mode) -> ModeEquations[Code]:
-        def moving(targets: Iterable[sp.Expr]) -> Code:
-            arguments = {"t": "t", "y": states, "p": parameters}
-            definitions = shared | _by_name(mode.definitions)
-            return translate(routine(arguments, targets, definitions, [*system.solves, *mode.solves]))
+        def code(targets: Iterable[sp.Expr]) -> Code:
+            return translate(moving(system, mode, targets))
 
-        rates = _by_name(mode.rates)
         resets = [_by_name(event.reset) for event in mode.events]
         mode_names = [each.name for each in system.modes]
         return ModeEquations(
-            rates=moving(rates[name] for name in states),
-            outputs=moving(output.symbol for output in system.outputs),
-            guards=moving(event.guard for event in mode.events),
-            resets=[moving(reset.get(s.name, s.symbol) for s in system.states) for reset in resets],
+            rates=code(rates_of(system, mode)),
+            outputs=code(output.symbol for output in system.outputs),
+            guards=code(event.guard for event in mode.events),
+            resets=[code(reset.get(s.name, s.symbol) for s in system.states) for reset in resets],
             next_modes=[mode_names.index(event.then or mode.name) for event in mode.events],
         )
 
@@ -77,6 +71,24 @@ def equations(system: "System", translate: Callable[[Routine], Code]) -> Equatio
         results=translate(routine({"p": parameters}, results, shared, system.solves)),
         modes=[of_mode(mode) for mode in system.modes],
     )
+
+
+def moving(system: "System", mode: Mode, targets: Iterable[sp.Expr]) -> Routine:
+    """Plan `targets` as a function of (t, y, p) in one mode."""
+    arguments = {"t": "t", "y": [s.name for s in system.states], "p": [p.name for p in system.parameters]}
+    definitions = _shared_definitions(system) | _by_name(mode.definitions)
+    return routine(arguments, targets, definitions, [*system.solves, *mode.solves])
+
+
+def rates_of(system: "System", mode: Mode) -> list[sp.Expr]:
+    rates = _by_name(mode.rates)
+    return [rates[state.name] for state in system.states]
+
+
+def _shared_definitions(system: "System") -> dict[str, sp.Expr]:
+    shared = _by_name(system.definitions)
+    shared |= {output.name: output.value for output in system.outputs if output.value is not None}
+    return shared | {r.name: r.components[0] for r in system.declared_results if len(r.components) == 1}
 
 
 def _by_name(mapping: Mapping[sp.Symbol, sp.Expr]) -> dict[str, sp.Expr]:

@@ -8,10 +8,11 @@ import numpy as np
 
 from .. import french
 from ._codegen import Array
-from ._request import ADAPTIVE, MAX_STEPS
+from ._kernels import FINISHED, NEAR_EVENT, SINGULAR, STAGES
+from ._request import ADAPTIVE, MAX_COMPILED_STEPS, MAX_STEPS
 from ._run import Named, Run, SimulationError
 from ._schemes import SCHEMES
-from ._stepping import FIRST_STEP, Step, adaptive_steps, fixed_steps
+from ._stepping import FIRST_STEP, Step, adaptive_steps, fixed_steps, singularity
 
 if TYPE_CHECKING:
     from ._system import System
@@ -20,6 +21,7 @@ RUNAWAY = 1e12  # times the size of the motion at its start
 CHATTER = 1e-7  # seconds between two occurrences of one event
 GUARD_CHECKS = 200  # at least, over a run: a polynomial motion would be crossed in one step
 PACE_CHECK = 5_000  # steps between two estimates of the work left
+OUTPUTS_AT_ONCE = 4_096
 
 
 class Integration:
@@ -40,35 +42,64 @@ class Integration:
         self.events: dict[str, list[float]] = {e.name: [] for mode in system.modes for e in mode.events}
         self.stopped_by: str | None = None
         self.steps_taken, self.last_pace_check = 0, 0.0
-        self.rows: list[Array] = []
-        self.row_modes: list[str] = []
+        self.motion = np.empty((len(system.states) + len(system.outputs), len(times)))
+        self.recorded_modes: list[str] = []
 
     def run(self) -> Run:
         self._check_state(0.0, self.y)
         self._record(Step(0.0, 0.0, self.y, lambda _: self.y), until=0.0)
         while self.t < self.times[-1] and not self.stopped_by:
-            self._follow_mode()
+            leaps = self.method == "gauss" and self.step is None and self.y.size
+            self._follow_mode(self._leap() if leaps else float(self.times[-1]))
         names = [quantity.name for quantity in (*self.system.states, *self.system.outputs)]
-        columns = np.array(self.rows).reshape(len(self.rows), len(names)).T
+        columns = self.motion[:, : len(self.recorded_modes)]
         for column, row in np.argwhere(~np.isfinite(columns))[:1]:
             raise SimulationError(
                 f"La grandeur {names[column]} n'est pas définie à t = "
                 f"{french.number(self.times[row], 's')} : le modèle y est singulier, changez les paramètres."
             )
         return Run(
-            t=self.times[: len(self.rows)],
+            t=self.times[: len(self.recorded_modes)],
             values=Named("Grandeur", dict(zip(names, columns, strict=True))),
             events=Named("Événement", {name: np.array(times) for name, times in self.events.items()}),
-            modes=tuple(self.row_modes),
+            modes=tuple(self.recorded_modes),
             stopped_by=self.stopped_by,
         )
 
-    def _follow_mode(self) -> None:
-        """Go on until the first event, or the end."""
+    def _leap(self) -> float:
+        """Go on by the kernel of order 16. Returns the end of the step in which it foresees an event."""
+        blocks, first, states = self.system._blocks, len(self.recorded_modes), len(self.y)
+        kernel = blocks.gauss(self.mode)
+        work = np.concatenate([self.y, 0 * self.y, self.scale, self.p, [0]])[:, None].repeat(STAGES, axis=1)
+        clock, recorded, outcome = np.array([self.t, FIRST_STEP * max(self.t, 1)]), first, None
+        most = MAX_COMPILED_STEPS if kernel.compiled else MAX_STEPS
+        while outcome not in (FINISHED, NEAR_EVENT):
+            before = recorded
+            outcome, recorded = kernel.run(
+                work, clock, self.times, self.motion, recorded, self._longest(), PACE_CHECK
+            )
+            self.t, self.y = float(clock[0]), work[:states, 0].copy()
+            self._check_state(self.t, self.y)
+            if outcome == SINGULAR:
+                raise singularity(self.t)
+            # Times that crowd together slow the run only for a while.
+            if outcome not in (FINISHED, NEAR_EVENT) and recorded - before < PACE_CHECK / 2:
+                self._check_pace(self.t, PACE_CHECK, most)
+        for start in range(first, recorded, OUTPUTS_AT_ONCE):
+            span = slice(start, min(start + OUTPUTS_AT_ONCE, recorded))
+            outputs = blocks.equations.modes[self.mode].outputs
+            self.motion[states:, span] = outputs(self.times[span], self.motion[:states, span], self.p)
+        self.recorded_modes += [self.system.modes[self.mode].name] * (recorded - first)
+        return min(max(self.t + clock[1], np.nextafter(self.t, np.inf)), float(self.times[-1]))
+
+    def _follow_mode(self, end: float) -> None:
+        """Go on until the first event, or `end`."""
+        if self.t == end:
+            return
         guards = self.equations.modes[self.mode].guards
         events = self.system.modes[self.mode].events
         before = guards(self.t, self.y, self.p)
-        for step in self._steps():
+        for step in self._steps(end):
             self._check_state(step.end, step.y)
             self._check_pace(step.end)
             after = guards(step.end, step.y, self.p)
@@ -84,20 +115,22 @@ class Integration:
                 return
             self._record(step, until=step.end)
             before = after
-        self.t = self.times[-1]
+        self.t, self.y = end, step.y
 
     def _rates(self, time: float, y: Array) -> Array:
         return self.equations.modes[self.mode].rates(time, y, self.p)
 
-    def _steps(self) -> Iterator[Step]:
-        end = float(self.times[-1])
+    def _longest(self) -> float:
+        watchful = self.system.modes[self.mode].events
+        return max(float(self.times[-1]) / GUARD_CHECKS, FIRST_STEP) if watchful else math.inf
+
+    def _steps(self, end: float) -> Iterator[Step]:
         start = (self._rates, self.t, self.y, end, self.scale)
         if self.method != ADAPTIVE and self.step:
             return fixed_steps(*start, SCHEMES[self.method], float(self.step))
-        longest = max(end / GUARD_CHECKS, FIRST_STEP) if self.system.modes[self.mode].events else math.inf
         if not self.y.size:
-            return fixed_steps(*start, SCHEMES["euler"], min(longest, end))
-        return adaptive_steps(*start, longest)
+            return fixed_steps(*start, SCHEMES["euler"], min(self._longest(), end))
+        return adaptive_steps(*start, self._longest())
 
     def _locate(self, step: Step, index: int, before: float) -> float:
         """Bisect to the first float past the crossing, so that the event cannot fire again at once."""
@@ -150,36 +183,32 @@ class Integration:
 
     def _record(self, step: Step, until: float) -> None:
         outputs = self.equations.modes[self.mode].outputs
-        while len(self.rows) < len(self.times) and (time := self.times[len(self.rows)]) <= until:
+        while (index := len(self.recorded_modes)) < len(self.times) and (time := self.times[index]) <= until:
             y = step.y if time == step.end else step.at(time)
-            self.rows.append(np.concatenate([y, outputs(time, y, self.p)]))
-            self.row_modes.append(self.system.modes[self.mode].name)
+            self.motion[:, index] = np.concatenate([y, outputs(time, y, self.p)])
+            self.recorded_modes.append(self.system.modes[self.mode].name)
 
     def _check_state(self, time: float, y: Array) -> None:
         sound = np.isfinite(y) & (abs(y) <= self.bound)
         if not sound.all():
             index = int(np.argmin(sound))
             state = self.system.states[index]
-            remedy = (
-                "vérifiez les paramètres"
-                if self.method == ADAPTIVE
-                else "réduisez step ou changez de méthode"
-            )
+            remedy = "réduisez step ou changez de méthode" if self.step else "vérifiez les paramètres"
             raise SimulationError(
                 f"Le calcul diverge : à t = {french.number(time, 's')}, {state.name} vaut "
                 f"{french.number(y[index], state.unit, digits=3)}. Pour y remédier, {remedy}."
             )
 
-    def _check_pace(self, time: float) -> None:
+    def _check_pace(self, time: float, steps: int = 1, most: int = MAX_STEPS) -> None:
         """Judge by the latest steps, since a run can start well and then stall, as on a sign(v)."""
-        self.steps_taken += 1
-        if self.steps_taken % PACE_CHECK:
+        self.steps_taken += steps
+        if self.steps_taken % PACE_CHECK >= steps:
             return
         covered, self.last_pace_check = time - self.last_pace_check, time
-        if PACE_CHECK * (self.times[-1] - time) > (1.01 * MAX_STEPS - self.steps_taken) * covered:
+        if PACE_CHECK * (self.times[-1] - time) > (1.01 * most - self.steps_taken) * covered:
             raise SimulationError(
                 f"Après {french.count(self.steps_taken)} pas, le calcul n'en est qu'à t = "
-                f"{french.number(time, 's', digits=3)} : il en faudrait plus de {french.count(MAX_STEPS)} "
+                f"{french.number(time, 's', digits=3)} : il en faudrait plus de {french.count(most)} "
                 f"pour atteindre {french.number(self.times[-1], 's')}. Réduisez la durée, les vitesses ou la "
                 "raideur du système ; si un effort change brusquement de signe, déclarez un événement."
             )

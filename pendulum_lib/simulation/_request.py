@@ -1,7 +1,8 @@
 """Check what `simulate` is asked for, before any work."""
 
 import math
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,8 +11,14 @@ from ._codegen import Array
 from ._quantities import as_real
 from ._schemes import SCHEMES
 
+if TYPE_CHECKING:
+    from ._system import System
+
 ADAPTIVE = "adaptive"
 MAX_STEPS = 2_000_000
+MAX_COMPILED_STEPS = 200_000_000
+MAX_VALUES = 250_000_000  # in an ensemble: 2 GB
+MAX_THREADS = 1024
 MAX_TIMES = 2_000_000
 
 
@@ -21,17 +28,7 @@ def checked_times(times: Any) -> Array:
         raise ValueError(
             f"{french.count(size)} instants demandés : n'en demandez pas plus de {french.count(MAX_TIMES)}."
         )
-    try:
-        given = np.array(times, ndmin=1)
-        if given.dtype.kind == "O":
-            given = np.array([as_real(time) for time in given.flat]).reshape(given.shape)
-        if given.dtype.kind not in "iuf":
-            raise TypeError
-        array = given.astype(float)
-    except (TypeError, ValueError):
-        raise TypeError(
-            f"Les instants valent {times!r:.60} : donnez des nombres, comme [0, 0.5, 1]."
-        ) from None
+    array = np.array(_real_array(times, "Les instants valent", "[0, 0.5, 1]"), ndmin=1)
     if array.ndim != 1 or not array.size:
         raise ValueError(
             f"Les instants forment un tableau de forme {array.shape} : donnez une liste non vide."
@@ -47,6 +44,20 @@ def checked_times(times: Any) -> Array:
             f"{french.number(array[i], 's')}. Rangez-les dans l'ordre croissant."
         )
     return array
+
+
+def _real_array(numbers: Any, subject: str, example: str) -> Array:
+    if _length(numbers) > MAX_VALUES:
+        raise ValueError(f"{subject} trop nombreuses : n'en donnez pas plus de {french.count(MAX_VALUES)}.")
+    try:
+        given = np.asarray(numbers)
+        if given.dtype.kind == "O":
+            given = np.array([as_real(number) for number in given.flat]).reshape(given.shape)
+        if given.dtype.kind not in "iuf":
+            raise TypeError
+        return given.astype(float, copy=False)
+    except (TypeError, ValueError):
+        raise TypeError(f"{subject} {numbers!r:.60} : donnez des nombres, comme {example}.") from None
 
 
 def _length(times: Any) -> int:
@@ -79,3 +90,50 @@ def check_method(method: Any, step: Any, duration: float) -> None:
             f"{french.count(steps)} pas, pour {french.count(MAX_STEPS)} au plus : "
             "augmentez step ou réduisez la durée."
         )
+
+
+def checked_members(system: "System", values: Any, size: int) -> tuple[tuple[int, ...], dict[str, Array]]:
+    """The common shape of an ensemble's values, and each of them flattened. A motion takes `size` numbers."""
+    if not isinstance(values, Mapping) or not values:
+        raise TypeError(
+            f'Les valeurs sont {values!r:.60} : donnez un dictionnaire, comme {{"theta0": [0.1, 0.2]}}.'
+        )
+    parameters = {parameter.name: parameter for parameter in system.parameters}
+    arrays = {
+        str(name): _real_array(given, f"Les valeurs de {name} sont", "[0.1, 0.2]")
+        for name, given in values.items()
+    }
+    for name in arrays.keys() - parameters.keys():
+        raise TypeError(french.unknown(f"Paramètre de {system.name}", name, parameters))
+    shapes = french.listed(f"{array.shape} pour {name}" for name, array in arrays.items())
+    try:
+        shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    except ValueError:
+        raise ValueError(
+            f"Les valeurs ont pour formes {shapes} : donnez-leur la même, ou croisez-les par np.meshgrid."
+        ) from None
+    if not 0 < (count := math.prod(shape)) * size <= MAX_VALUES:
+        raise ValueError(
+            f"{french.count(count)} mouvements de {french.count(size)} nombres chacun : demandez de 1 à "
+            f"{french.count(MAX_VALUES)} nombres en tout, en jouant sur les valeurs ou sur les instants."
+        )
+    for name, array in arrays.items():
+        for value in np.unique(array) if parameters[name].options else (array.min(), array.max()):
+            parameters[name].checked(value)
+    return shape, {name: np.broadcast_to(array, shape).ravel() for name, array in arrays.items()}
+
+
+def check_ensemble_options(system: "System", tolerance: Any, threads: Any) -> None:
+    if not system.states:
+        raise ValueError(f"{system.name} n'a pas d'état à intégrer : lisez ses results.")
+    for mode in system.modes:
+        for event in mode.events:
+            if not event.stops and (event.reset or event.then not in (None, mode.name)):
+                raise ValueError(
+                    f"Les équations ou l'état de {system.name} changent à l'événement {event.name} : "
+                    "ensemble ne le permet pas, appelez simulate dans une boucle."
+                )
+    if not 1e-14 <= (as_real(tolerance) or 0) <= 1e-3:
+        raise ValueError(f"tolerance vaut {tolerance!r} : donnez un nombre entre 1e-14 et 1e-3.")
+    if threads is not None and not (isinstance(threads, int | np.integer) and 1 <= threads <= MAX_THREADS):
+        raise ValueError(f"threads vaut {threads!r} : donnez un entier de 1 à {MAX_THREADS}, ou retirez-le.")

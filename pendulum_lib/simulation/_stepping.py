@@ -41,12 +41,16 @@ def adaptive_steps(f: Rates, t: float, y: Array, end: float, scale: Array, longe
     while solver.status == "running":
         solver.step()
         if solver.status == "failed":
-            raise SimulationError(
-                f"Le calcul diverge à t = {french.number(solver.t, 's')} : les équations y deviennent "
-                "singulières. Arrêtez-vous avant cet instant, ou changez les paramètres."
-            )
+            raise singularity(solver.t)
         interpolant = cache(solver.dense_output)  # three more evaluations, made only if needed
         yield Step(solver.t_old, solver.t, solver.y, partial(_interpolated, interpolant))
+
+
+def singularity(time: float) -> SimulationError:
+    return SimulationError(
+        f"Le calcul diverge à t = {french.number(time, 's')} : les équations y deviennent "
+        "singulières. Arrêtez-vous avant cet instant, ou changez les paramètres."
+    )
 
 
 def _interpolated(interpolant: Callable[[], Callable[[float], Array]], time: float) -> Array:

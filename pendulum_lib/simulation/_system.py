@@ -12,11 +12,13 @@ from numpy.typing import ArrayLike
 
 from .. import french
 from ._codegen import Array, Function, to_numpy
+from ._compiled import Blocks
+from ._ensemble import Ensemble, Members
 from ._equations import Equations, equations
 from ._integrate import Integration
 from ._modes import Linear, Mode
 from ._quantities import Condition, Output, Parameter, Result, State
-from ._request import ADAPTIVE, check_method, checked_times
+from ._request import ADAPTIVE, check_ensemble_options, check_method, checked_times
 from ._run import Named, Run
 
 if TYPE_CHECKING:
@@ -57,6 +59,7 @@ class System:
     view: "View | None" = None
     graphs: Mapping[str, "BondGraph"] = field(default_factory=dict)
     _numpy: Equations[Function] = field(init=False)
+    _blocks: Blocks = field(init=False)
 
     def __post_init__(self) -> None:
         for name in ("parameters", "states", "modes", "outputs", "declared_results", "solves", "conditions"):
@@ -64,6 +67,7 @@ class System:
         for name in ("definitions", "graphs"):
             object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
         object.__setattr__(self, "_numpy", equations(self, to_numpy))
+        object.__setattr__(self, "_blocks", Blocks(self))
         self._check_conditions()
 
     @property
@@ -103,11 +107,37 @@ class System:
 
         The default method keeps its local error under 1e-12. "euler", "rk4", "midpoint" and "gauss"
         (Gauss-Legendre, two stages) take a fixed `step`, whose grid does not depend on `times`.
+        With no step, "gauss" has eight stages and is accurate to round-off; numba compiles it, if installed.
         """
         checked = checked_times(times)
-        check_method(method, step, checked[-1])
+        if not (isinstance(method, str) and method == "gauss" and step is None):
+            check_method(method, step, checked[-1])
         with np.errstate(all="ignore"):
             return Integration(self, checked, method, step).run()
+
+    def ensemble(
+        self,
+        times: ArrayLike,
+        values: Mapping[Any, ArrayLike],
+        *,
+        until: sp.Basic | None = None,
+        tolerance: float = 1e-12,
+        threads: int | None = None,
+        progress: bool = True,
+    ) -> Ensemble:
+        """One motion for each set of `values`: arrays by parameter name, which are broadcast together.
+
+        Each takes its own steps of order 8, with a local error under `tolerance`, and stops once the
+        inequalities of `until` hold. A progress bar appears after a second.
+
+        >>> from pendulum_lib import systems
+        >>> past_the_bottom = sp.Symbol("theta") < 0
+        >>> falls = systems.simple_pendulum().ensemble([0, 1], {"theta0": [0.1, 3]}, until=past_the_bottom)
+        >>> falls["theta"].shape, falls.stopped_at.round(2)
+        ((2, 2), array([0.5, inf]))
+        """
+        check_ensemble_options(self, tolerance, threads)
+        return Members(self, checked_times(times), values, until, tolerance).run(threads, progress)
 
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(f'{name}={value:g}' for name, value in self.values.items())})"

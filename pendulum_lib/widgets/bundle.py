@@ -32,7 +32,7 @@ def site_script() -> str:
 @cache
 def style_sheet() -> str:
     light, dark = ("".join(f"--pl-{role}:{pair[i]};" for role, pair in PALETTE.items()) for i in (0, 1))
-    sheets = ("player.css", "questions.css", "diagrams.css")
+    sheets = ("player.css", "questions.css", "diagrams.css", "outputs.css")
     rules = "".join((HERE / name).read_text(encoding="utf-8") for name in sheets)
     return f":root {{{light}}}\n@media screen {{ {DARK} {{{dark}}} }}\n{rules}"
 

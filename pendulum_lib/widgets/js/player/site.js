@@ -21,15 +21,15 @@ async function share(session) {
 /** @param {HTMLElement} root */
 export function startPlayer(root) {
   const session = mount(root, JSON.parse(root.querySelector("script")?.textContent ?? ""), { share });
-  const restore = () => {
-    const query = queryFor(location.hash, session.spec.name);
+  const restore = (/** @type {string} */ address) => {
+    const query = queryFor(address, session.spec.name);
     if (query !== null) follow(session, query);
     return query !== null;
   };
   // Formulas change the height of the page as they are typeset.
   const settled = () => /** @type {any} */ (window).MathJax?.startup?.promise;
-  if (restore()) addEventListener("load", () => Promise.resolve(settled()).then(() => reveal(root, false)));
-  addEventListener("hashchange", () => restore() && reveal(root, session.autoplay));
+  if (restore(location.hash)) addEventListener("load", () => Promise.resolve(settled()).then(() => reveal(root, false)));
+  addEventListener("hashchange", ({ newURL }) => restore(newURL) && reveal(root, session.autoplay));
 
   // Only the reader's own changes rewrite the address, not a motion that comes to its end.
   let timer = 0;
