@@ -4,6 +4,7 @@ import os
 import shutil
 import threading
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -46,9 +47,22 @@ def browser():
                 "BROWSER TESTS NOT RUN: no usable Chromium. Put `chromium` on PATH, or run "
                 f"`.venv/bin/playwright install chromium`. ({error.message.splitlines()[0]})"
             )
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+            _cannot_run(reason)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """The source of axe-core."""
+    script = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+    if not script.is_file():
+        _cannot_run("ACCESSIBILITY TESTS NOT RUN: axe-core is missing. Install Node, and run `npm ci`.")
+    return script.read_text(encoding="utf-8")
+
+
+def _cannot_run(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @contextmanager
@@ -69,6 +83,12 @@ def _watched(browser, address, *, width=1280, before=None, **options):
         page.goto(address)
         yield page
     assert not faults
+
+
+@pytest.fixture(scope="module")
+def watch(browser):
+    """For a page that the tests of a module share: `with watch(address) as page`."""
+    return partial(_watched, browser)
 
 
 @pytest.fixture

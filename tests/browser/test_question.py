@@ -64,7 +64,7 @@ def test_a_finger_writes_a_formula_with_the_keys_and_sees_how_it_is_read(visit, 
     asked = question(visit(address, width=390, has_touch=True, is_mobile=True), "acceleration")
     field = asked.get_by_role("textbox")
     field.fill("2")
-    for key in ("g, pesanteur", "sinus", "α, pente"):
+    for key in ("g, pesanteur", "sin, sinus", "α, pente"):
         asked.get_by_role("button", name=key, exact=True).tap()
     expect(field).to_be_focused()
     field.press("End")

@@ -91,6 +91,13 @@ def test_a_formula_is_read_as_students_write_it(run, python, spellings):
     assert run("value", SYMBOLS, *spellings) == [{"value": pytest.approx(value_of(python))}] * len(spellings)
 
 
+@pytest.mark.parametrize("name", ["phi", "varphi"])
+def test_phi_has_every_spelling_whichever_its_author_chose(run, name):
+    spec = {"symbols": [{"name": name}, {"name": f"{name}_dot"}], "point": [2, 3]}
+    spellings = ["φφ'", "ϕ ϕ\u0307", "phi*phi_dot", "varphi varphi'"]
+    assert run("value", spec, *spellings) == [{"value": 6}] * 4
+
+
 @pytest.mark.parametrize(
     ("typed", "outcome", "message"),
     [
@@ -162,6 +169,9 @@ def test_a_foreseen_mistake_is_known_in_any_form(run, slope):
         (1e-3, "s", ["1 ms", "1*10-3 s", "10^-3 s", "10⁻³ s", "1000 µs"]),
         (4, "kg/(m·s)", ["4 kg/m/s", "4 kg/m.s", "4 Pa·s"]),
         (6.9, "kg·m²/s", ["6,9 kg.m².rad/s", "6,9 J·s"]),
+        (4.7e-9, "C", ["4,7 nC", "4,7e-9 A·s", "0,0047 µC"]),
+        (2.2e-10, "F", ["220 pF", "0,22 nF", "220 pC/V", "2,2e-10 farad"]),
+        (5e-3, "H", ["5 mH", "0,005 Ω·s"]),
         (2 / 3, "", ["2/3", "0,667", "66,7 %"]),
     ],
 )
@@ -176,6 +186,7 @@ def test_equal_quantities_are_the_same_answer(run, value, unit, spellings):
         (10.48, "N·m", "10,48 N", "wrong", "« N » mesure une force, et l’on attend une énergie ou un moment"),
         (10.48, "N·m", "10,48 kg·m³", "wrong", "une grandeur en kg·m³"),
         (2, "rad/s", "2 Hz", "wrong", "une fréquence, et l’on attend une vitesse angulaire"),
+        (2e-6, "F", "2 µC", "wrong", "une charge électrique, et l’on attend une capacité"),
         (0.5, "", "0,5 rad", "wrong", "mesure un angle"),
         (10.48, "N·m", "-10,48 Nm", "wrong", "erreur de signe"),
         (10.48, "N·m", "21 Nm", "wrong", "trop grand d’un facteur 2"),

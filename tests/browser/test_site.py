@@ -1,10 +1,12 @@
 """Every page of the built site, as a reader meets it on a phone."""
 
 import json
+import re
 from functools import cache
 from urllib.parse import unquote, urldefrag
 
 from answering import check_question
+from auditing import english, faults, fetched
 from driving import SETTLED, center, light, settled
 
 RAW_LATEX = r"""() => {
@@ -53,6 +55,12 @@ FOLLOW = f"""async (link) => {{
     const notice = player.querySelector(".pl-notice").textContent;
     return {{ inSight: top < innerHeight && bottom > 0, notice }};
 }}"""
+
+ALTERNATIVES = """() => [...document.querySelectorAll("article :is(img, canvas, svg, [role=img])")]
+    .filter((each) => !each.parentElement.closest("[role=img], svg, button, summary"))
+    .filter((each) => !each.closest("[aria-hidden=true], .pl-formula"))
+    .map((each) => each.alt ?? each.ariaLabel ?? "")"""
+MOST_BYTES = 750_000
 
 
 @cache
@@ -108,3 +116,26 @@ def test_each_right_answer_passes_and_each_mistake_gets_its_hint(book_page):
     for spec in book_page.locator("[data-question] > script").all_text_contents():
         check_question(book_page, json.loads(spec))
     assert book_page.locator("mjx-merror").count() == 0
+
+
+# These come last: by now the page also shows verdicts, hints and solutions, and has fetched their fonts.
+def test_it_is_light(book_page, site, site_url, record_property):
+    sizes = fetched(book_page, site, site_url)
+    record_property("gzipped_bytes", sum(sizes.values()))
+    assert "_static/pendule.js" in sizes and sum(sizes.values()) <= MOST_BYTES, sizes
+    stills = light(book_page, ".pl-still").evaluate_all("all => all.map((still) => still.src)")
+    assert not [name for name in sizes if f"{site_url}/{name}" in stills]
+    assert not [name for name in sizes if "fontawesome" in name], "An icon is missing from assets.ICONS."
+
+
+def test_its_labels_are_french(book_page):
+    assert english(book_page) == []
+
+
+def test_its_figures_are_described_in_words(book_page):
+    for text in book_page.evaluate(ALTERNATIVES):
+        assert len(text.split()) >= 3 and not re.search(r"\.(png|svg|jpe?g)\b|[0-9a-f]{16}|[\\$]", text), text
+
+
+def test_it_is_accessible(axe, book_page):
+    assert faults(book_page, axe) == []

@@ -47,7 +47,7 @@ export function transportPart(session, share) {
     session.update({ time: (scrub.valueAsNumber / NOTCHES) * span(), playing: false }),
   );
   const clock = html("span", { class: "pl-clock" });
-  const slow = iconButton("Ralenti", "×¼", () => session.update({ slow: !session.state.slow }));
+  const slow = iconButton("Ralenti ×¼", "×¼", () => session.update({ slow: !session.state.slow }));
   const pace = html("span", { class: "pl-caption" });
   const timing = html("span", { class: "pl-time" }, clock, pace);
   const timed = [play, scrub, timing, slow];

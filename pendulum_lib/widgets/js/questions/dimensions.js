@@ -28,6 +28,8 @@ const NAMES = {
   "1,2,-3,0": "une puissance",
   "1,-1,-2,0": "une pression",
   "1,2,-3,-1": "une tension électrique",
+  "0,0,1,1": "une charge électrique",
+  "-1,-2,4,2": "une capacité",
 };
 
 /**

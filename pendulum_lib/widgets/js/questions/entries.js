@@ -12,8 +12,12 @@ import { show, typeset } from "./preview.js";
 import { Unreadable } from "./reading.js";
 import { spelling } from "./tokens.js";
 
-/** @type {(face: string, label: string, before?: string, after?: string) => Key} */
-const key = (face, label, before = face, after = "") => ({ face, label, before, after });
+/** @type {(face: string, name: string, before?: string, after?: string) => Key} */
+const key = (face, name, before = face, after = "") => {
+  // Someone who commands by voice says what is written on the key.
+  const label = /\p{L}/u.test(face) ? `${face}, ${name}` : name;
+  return { face, label, before, after };
+};
 const [MINUS, OVER, SQUARED] = [key("−", "moins", "-"), key("/", "divisé par"), key("x²", "au carré", "²")];
 const NUMBER_KEYS = [
   MINUS,

@@ -15,14 +15,14 @@ import { Unreadable, quoted } from "./reading.js";
 const GREEK = Object.fromEntries(
   (
     "alpha:α beta:β gamma:γ delta:δ epsilon:ε zeta:ζ eta:η theta:θ kappa:κ lambda:λ mu:μ nu:ν xi:ξ rho:ρ " +
-    "sigma:σ tau:τ phi:φ chi:χ psi:ψ omega:ω Gamma:Γ Delta:Δ Theta:Θ Phi:Φ Psi:Ψ Omega:Ω"
+    "sigma:σ tau:τ phi:φ varphi:φ chi:χ psi:ψ omega:ω Gamma:Γ Delta:Δ Theta:Θ Phi:Φ Psi:Ψ Omega:Ω"
   )
     .split(" ")
     .map((pair) => pair.split(":")),
 );
 
 /** @type {Record<string, string>} */
-const NICKNAMES = { theta: "teta", omega: "w" };
+const NICKNAMES = { theta: "teta", omega: "w", phi: "varphi", varphi: "phi" };
 
 /** @type {Record<string, string>} Each spelling, and the function that it means. */
 const CALLS = {

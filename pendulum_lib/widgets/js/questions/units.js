@@ -32,6 +32,9 @@ const PREFIXED = {
   Pa: { dimension: [1, -1, -2, 0] },
   V: { dimension: [1, 2, -3, -1] },
   Ω: { dimension: [1, 2, -3, -2] },
+  C: { dimension: [0, 0, 1, 1] },
+  F: { dimension: [-1, -2, 4, 2] },
+  H: { dimension: [1, 2, -2, -2] },
   Hz: { dimension: [0, 0, -1, 0], hertz: true },
   rad: { angle: 1 },
 };
@@ -52,6 +55,8 @@ const PLAIN = [
   ["newton newtons", PREFIXED.N],
   ["joule joules", PREFIXED.J],
   ["watt watts", PREFIXED.W],
+  ["coulomb coulombs", PREFIXED.C],
+  ["farad farads", PREFIXED.F],
 ];
 
 /** @type {Map<string, Unit>} */
@@ -60,6 +65,10 @@ for (const [prefix, scale] of [...Object.entries(PREFIXES), /** @type {const} */
   for (const [name, unit] of Object.entries(PREFIXED)) {
     UNITS.set(prefix + name, { ...ONE, ...unit, factor: scale * (unit.factor ?? 1) });
   }
+}
+// Only for these: elsewhere « nm » is a mistyped N·m far more often than a nanometre.
+for (const [prefix, factor] of Object.entries({ n: 1e-9, p: 1e-12 })) {
+  for (const name of "CF") UNITS.set(prefix + name, { ...ONE, ...PREFIXED[name], factor });
 }
 for (const [names, unit] of PLAIN) for (const name of names.split(" ")) UNITS.set(name, { ...ONE, ...unit });
 

@@ -1,0 +1,91 @@
+"""The search, over HTTP and from disk."""
+
+import re
+import unicodedata
+
+import pytest
+from book_files import PAGES, cells
+from driving import TYPESET, light
+from playwright.sync_api import expect
+
+
+@pytest.fixture(scope="module")
+def search(watch, site_url):
+    """Gives the search page, with the results of a query."""
+    with watch(f"{site_url}/search.html") as page:
+
+        def results_of(query):
+            field = page.locator(".bd-search-container").get_by_role("searchbox")
+            field.fill(query)
+            with page.expect_navigation():
+                field.press("Enter")
+            return page
+
+        yield results_of
+
+
+def pages_found(page):
+    links = page.locator(".pl-results h2 a").evaluate_all("all => all.map((a) => a.getAttribute('href'))")
+    return [link.partition(".html")[0] for link in links]
+
+
+def prose(page):
+    return " ".join(cell.source for cell in cells(page) if cell.cell_type == "markdown")
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["énergie", "energie", "ÉNERGIE", unicodedata.normalize("NFD", "énergie")],
+        ["équilibre", "equilibre"],
+        ["lagrangien", "Làgrangién"],
+    ],
+    ids=lambda spellings: spellings[1],
+)
+def test_accents_and_capitals_do_not_count(search, spellings):
+    found, *others = (pages_found(search(spelling)) for spelling in spellings)
+    assert others == [found] * len(others)
+    # Not the word in the address of a link.
+    holding = {page for page in PAGES if re.search(rf"[ '’]{spellings[0]}\b", prose(page))}
+    assert holding and holding <= set(found) < set(PAGES)
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("schemas numeriques", "book/double-pendule/schemas"),
+        ("l'echelle", "book/pfd/exercice-04-echelle"),
+        ("cabestans", "book/pfd/exercice-08-cabestan"),
+    ],
+)
+def test_a_title_comes_first(search, query, first):
+    assert pages_found(search(query))[0] == first
+
+
+def test_excerpts_mark_the_word_and_hold_only_prose(search):
+    page = search("energie")
+    assert "énergie" in page.locator(".pl-results p mark").all_inner_texts()
+    texts = page.evaluate("searchIndex.pages.flatMap((p) => p.sections.flatMap((s) => [s.title, s.text]))")
+    assert len(texts) > 10 * len(PAGES)
+    assert [text for text in texts if re.search(r'\\[a-z(\[]|\$|\{"|":|</|&\w+;', text)] == []
+
+
+@pytest.mark.parametrize("query", ["zzyzx", "(*", "<img src=x onerror=zzyzx>"])
+def test_a_query_with_no_answer_is_told_so(search, query):
+    expect(search(query).get_by_role("status")).to_contain_text(f"Aucune page ne contient « {query} »")
+
+
+@pytest.mark.parametrize("scheme", ["http", "file"])
+def test_a_result_opens_its_section_and_marks_the_word(visit, site, site_url, scheme):
+    page = visit(f"{site_url if scheme == 'http' else site.as_uri()}/book/sources.html", width=390)
+    page.locator(".search-button").click()
+    page.keyboard.type("cylindre ADHERENCE\n")
+    hit = page.locator('.pl-results p:has(a[href*="exercice-03"][href$="#corrige"])')
+    expect(hit.locator("mark", has_text="adhérence").first).to_be_visible()
+    hit.get_by_role("link").click()
+    page.wait_for_url("**/exercice-03-cylindre.html#corrige")
+    page.evaluate(TYPESET)
+    expect(light(page, "#corrige mark").filter(has_text="adhérence").first).to_be_visible()
+    expect(light(page, "#corrige > h2")).to_be_in_viewport()
+    light(page, ".pl-erase").click()
+    expect(light(page, "mark")).to_have_count(0)
