@@ -13,6 +13,7 @@ import pytest
 from book_files import HEADER, ROOT, code_cell, one_page_book, pendule
 from secret_lines import leaks
 
+from pendulum_lib.cli import main
 from pendulum_lib.publishing import extension
 
 PLAYER = code_cell("from pendulum_lib import play, systems\nplay(systems.double_pendulum(), name='p')")
@@ -97,6 +98,15 @@ def test_serve_builds_then_answers_on_loopback(tmp_path):
             assert b"Bonjour" in build_opener(ProxyHandler({})).open(f"{address}book/page.html").read()
         finally:
             serving.terminate()
+
+
+def test_a_missing_tex_is_reported_before_the_site_is_built(tmp_path, monkeypatch, capsys):
+    one_page_book(tmp_path, "# Bonjour\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["build", "--pdf"]) == 1
+    assert "texlive-xetex" in capsys.readouterr().err
+    assert not (tmp_path / "_build").exists()
 
 
 def test_a_busy_port_is_reported(tmp_path):
