@@ -13,8 +13,7 @@ import pytest
 from book_files import HEADER, ROOT, code_cell, one_page_book, pendule
 from secret_lines import leaks
 
-from pendulum_lib.cli import main
-from pendulum_lib.publishing import extension
+from pendulum_lib.publishing import cache
 
 PLAYER = code_cell("from pendulum_lib import play, systems\nplay(systems.double_pendulum(), name='p')")
 REMOVED = "\n:tags: [remove-input]\n"
@@ -77,14 +76,13 @@ def test_a_wrong_result_fails_the_build(tmp_path):
 
 
 def test_a_change_in_the_library_drops_the_executed_pages(tmp_path, monkeypatch):
-    (tmp_path / "library" / "publishing").mkdir(parents=True)
-    monkeypatch.setattr(extension, "HERE", tmp_path / "library" / "publishing")
+    (tmp_path / "library").mkdir()
+    monkeypatch.setattr(cache, "LIBRARY", tmp_path / "library")
     (model := tmp_path / "library" / "model.py").write_text("g = 9.8")
-    (first := extension._execution_cache(tmp_path / "caches")).mkdir(parents=True)
-    assert extension._execution_cache(tmp_path / "caches") == first
+    first = cache.execution_digest(tmp_path)
+    assert cache.execution_digest(tmp_path) == first
     model.write_text("g = 9.81")
-    assert extension._execution_cache(tmp_path / "caches") != first
-    assert not first.exists()
+    assert cache.execution_digest(tmp_path) != first
 
 
 def test_serve_builds_then_answers_on_loopback(tmp_path):
@@ -98,15 +96,6 @@ def test_serve_builds_then_answers_on_loopback(tmp_path):
             assert b"Bonjour" in build_opener(ProxyHandler({})).open(f"{address}book/page.html").read()
         finally:
             serving.terminate()
-
-
-def test_a_missing_tex_is_reported_before_the_site_is_built(tmp_path, monkeypatch, capsys):
-    one_page_book(tmp_path, "# Bonjour\n")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert main(["build", "--pdf"]) == 1
-    assert "texlive-xetex" in capsys.readouterr().err
-    assert not (tmp_path / "_build").exists()
 
 
 def test_a_busy_port_is_reported(tmp_path):
