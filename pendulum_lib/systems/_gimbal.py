@@ -2,7 +2,8 @@
 
 The sequence PQR means A = R_P(q1) R_Q(q2) R_R(q3), each turn being about an axis that the earlier ones have
 moved. A takes components in the body to components in the fixed frame. The aircraft has x towards its nose,
-y towards its left wing and z up, so a positive turn about y lowers the nose.
+y towards its left wing and z up, so a positive turn about y lowers the nose. Widgets show the angles
+as ψ, θ and φ, like the book.
 """
 
 from collections.abc import Sequence
@@ -70,15 +71,18 @@ def _volume(q2: sp.Expr) -> sp.Expr:
 
 def _parameters() -> list[Parameter]:
     ranks = ("premier", "deuxième", "troisième")
+    letters = (r"\psi", r"\theta", r"\varphi")
     return [
         Parameter(sequence, "séquence", "", 1, (0, 4), options=SEQUENCES, tex=r"\mathrm{axes}"),
         *(
-            Parameter(angle, f"{rank} angle", "rad", value, (-pi, pi), increment=pi / 180, shown_in="°")
-            for angle, rank, value in zip(ANGLES, ranks, (0.5, 0.8, -0.3), strict=True)
+            Parameter(q, f"{rank} angle", "rad", value, (-pi, pi), increment=pi / 180, shown_in="°", tex=tex)
+            for q, rank, value, tex in zip(ANGLES, ranks, (0.5, 0.8, -0.3), letters, strict=True)
         ),
         *(
-            Parameter(rate, f"dérivée du {rank} angle", "rad/s", value, (-2, 2), increment=0.1)
-            for rate, rank, value in zip(RATES, ranks, (0.2, -0.4, 1.1), strict=True)
+            Parameter(
+                rate, f"dérivée du {rank} angle", "rad/s", value, (-2, 2), increment=0.1, tex=rf"\dot{tex}"
+            )
+            for rate, rank, value, tex in zip(RATES, ranks, (0.2, -0.4, 1.1), letters, strict=True)
         ),
         *(
             Parameter(sp.Symbol(f"V_{axis}"), f"vitesse selon l'axe {axis} du solide", "m/s", value, (-5, 5))

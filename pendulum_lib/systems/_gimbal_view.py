@@ -96,7 +96,7 @@ def _plot(volume: Callable[[sp.Expr], sp.Expr]) -> sc.Plot:
         ],
         "La vitesse que doit prendre le troisième pivot pour que l'avion tourne autour de n devient infinie "
         "au blocage.",
-        sc.Axis("$q_2$", "°", (-180, 180)),
+        sc.Axis(r"$\theta$", "°", (-180, 180)),
         sc.Axis("$1/D$", "", (0, CEILING)),
     )
 

@@ -31,11 +31,11 @@ POSITIONS: dict[str, str | dict[str, tuple[float, float]]] = {
         **{"1:V2": (0, -1.3), "C:1/K2": (0, -2.3), "R:b2": (0, -0.3)},
         **{"TF:b/L": (-1.1, 1.3), "TF:-1/L": (1.1, 1.3), "TF:a/L": (-1.1, -1.3), "TF:1/L": (1.1, -1.3)},
     },
-    "multiport_I": """
-        .       Se:M*g*b/L  .     Se:M*g*a/L  .
-        C:1/K1  1:V1        I:Mx  1:V2        C:1/K2
-        .       R:b1        .     R:b2        .
-    """,
+    "multiport_I": {
+        **{"1:V1": (-1.4, 0), "Se:M*g*b/L": (-1.4, 1), "C:1/K1": (-1.95, -1), "R:b1": (-0.75, -1)},
+        **{"1:V2": (1.4, 0), "Se:M*g*a/L": (1.4, 1), "C:1/K2": (1.95, -1), "R:b2": (0.75, -1)},
+        "I:Mx": (0, 0),
+    },
 }
 TYRE = 0.36
 # A strut as drawn: its unloaded length, and the most that it shortens.

@@ -14,7 +14,7 @@ from math import pi
 import sympy as sp
 
 from ..bondgraph import BondGraph
-from ..simulation import NON_NEGATIVE, POSITIVE, Condition, Mode, Output, Parameter, State, System
+from ..simulation import NON_NEGATIVE, POSITIVE, Condition, Mode, Output, Parameter, State, System, t
 from ._two_point_body_view import GA, GB, HALF, OA, OB, F, G, Q, components, framing, view
 
 g, m, K, Jx, Jy, Jz, yaw0, pitch0, roll0 = sp.symbols("g m K Jx Jy Jz yaw0 pitch0 roll0")
@@ -110,11 +110,11 @@ def _parameters() -> list[Parameter]:
         *_vector("{}B", "position de B, axe {}", "m", (-0.2, 0.1, -0.25), HALF, "%s_B"),
         *_vector("F{}", "force en B, axe {} fixe", "N", (1, 0.5, 0), (6, 6, 2), "F_%s"),
         *_vector("{}0", "départ de G, axe {} fixe", "m", (0.1, 0, -0.9), (0.5, 0.5, 1.5), "%s_0"),
-        angle(yaw0, "lacet initial", "rad", 0.3, tex=r"\psi_0"),
-        angle(pitch0, "tangage initial", "rad", -0.2, tex=r"\theta_0"),
-        angle(roll0, "roulis initial", "rad", 0.4, tex=r"\varphi_0"),
-        *_vector("V{}0", "vitesse initiale, axe {}", "m/s", (0.2, 0, 0.1), (1, 1, 1), "V_{%s0}"),
-        *_vector("omega_{}0", "rotation initiale, axe {}", "rad/s", (0.5, -1, 2), (8, 8, 8), r"\omega_{%s0}"),
+        angle(yaw0, "lacet initial", "rad", 0.3, tex=r"\psi(0)"),
+        angle(pitch0, "tangage initial", "rad", -0.2, tex=r"\theta(0)"),
+        angle(roll0, "roulis initial", "rad", 0.4, tex=r"\varphi(0)"),
+        *_vector("V{}0", "vitesse initiale, axe {}", "m/s", (0.2, 0, 0.1), (1, 1, 1), "V_%s(0)"),
+        *_vector("omega_{}0", "rotation initiale, axe {}", "rad/s", (0.5, -1, 2), (8, 8, 8), r"\omega_%s(0)"),
     ]
 
 
@@ -139,6 +139,7 @@ def _outputs(graph: BondGraph, start: Mapping[sp.Symbol, sp.Expr]) -> list[Outpu
     stored = graph.energy()
     elastic = stored.xreplace(dict.fromkeys([*MOMENTUM, *ANGULAR_MOMENTUM], 0))
     at_B = G + Q * GB
+    done = F.dot(at_B - at_B.xreplace(start))
     return [
         *(
             Output(x, label, unit)
@@ -150,7 +151,8 @@ def _outputs(graph: BondGraph, start: Mapping[sp.Symbol, sp.Expr]) -> list[Outpu
         Output(potential, "énergie potentielle", "J", elastic + m * g * G[2], tex="E_p"),
         Output(energy, "énergie mécanique", "J", stored + m * g * G[2], tex="E_m"),
         Output(power, "puissance de la force en B", "W", F.dot(components("V_B0_{}")), tex="P_B"),
-        Output(work, "travail de la force en B", "J", F.dot(at_B - at_B.xreplace(start)), tex="W_B"),
+        # At the start, rounding would make it read 1e-17.
+        Output(work, "travail de la force en B", "J", sp.Piecewise((done, t > 0), (0, True)), tex="W_B"),
     ]
 
 
