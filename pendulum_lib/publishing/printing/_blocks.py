@@ -10,7 +10,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from ... import french
 from ..typography import VERBATIM, _balanced, _within
-from ._nodes import command, environment, escaped, replace, wrapped
+from ._nodes import command, environment, escaped, replace
 from ._outputs import equations
 
 BOX_COLORS = {"objectifs": "solid1", "essayer": "motion", "piege": "force", "retenir": "energy"}
@@ -29,6 +29,7 @@ class PrintBlocks(SphinxPostTransform):
             (nodes.container, _component),
             (nodes.admonition, _admonition),
             (nodes.math_block, _formula),
+            (nodes.literal_block, _output),
             (nodes.inline, _badge),
             (nodes.paragraph, _handout),
             (nodes.reference, self._link),
@@ -65,7 +66,9 @@ def _component(node: nodes.container) -> None:
     """A dropdown is open, and a card is a line of a list."""
     if node.get("design_component") == "dropdown":
         title, body = (node[0].children, node[1:]) if node["has_title"] else ([], node[:])
-        replace(node, environment("pdunfolded", [title], body))
+        # A box within a box could not go on overleaf.
+        kind = "pdunfolded" if _within(node, (nodes.Admonition,)) else "pdaside"
+        replace(node, environment(kind, [title], body))
     elif node.get("design_component") == "card":
         parts = {part.get("design_component"): part for part in node.findall(nodes.container)}
         title = [nodes.Text(parts["card-title"].astext())] if "card-title" in parts else []
@@ -107,12 +110,19 @@ def _handout(paragraph: nodes.paragraph) -> None:
     if "pl-handout" in paragraph["classes"]:
         targets = [link["reftarget"] for link in paragraph.findall(addnodes.download_reference)]
         files = [rf"\texttt{{{escaped(target[1:])}}}" for target in targets if target.endswith(".ipynb")]
-        notice = f"Le sujet se télécharge sur le site. Dans le dossier du cours~: {french.listed(files)}."
-        replace(paragraph, environment("pdcard", ["Sujet"], [wrapped(notice)]))
+        replace(paragraph, command("pdhandout", french.listed(files)))
+
+
+def _output(block: nodes.literal_block) -> None:
+    if "output" in block["classes"]:
+        replace(block, environment("pdoutput", [], [block.deepcopy()]))
 
 
 def _table(table: nodes.table) -> None:
     """Columns keep their alignment. Sphinx would not wrap those of a long table, so these get widths."""
+    for formula in list(table.findall(nodes.math)):
+        if re.search(r"frac|\\begin", formula.astext()):
+            replace(formula, command("pdtall", [formula.deepcopy()]))
     rows = [row.children for row in table.findall(nodes.row)]
     if "colwidths-given" in table["classes"] or len({len(row) for row in rows}) > 1:
         return

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from sphinx import addnodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from ._nodes import command, environment, escaped, wrapped
-from ._questions import part_answers
+from ._questions import AnswerKey
 from ._tex import PAGE_MARK
 
 NUMBERED = re.compile(r"((?:(?:Partie|Exercice|Problème|Devoir)\s)?(?:\d+(?:\.\d+)*|[IVX]+(?=\.)))\.?\s+")
@@ -37,7 +36,7 @@ class BindChapters(SphinxPostTransform):
     formats = ("latex",)
 
     def run(self, **kwargs: Any) -> None:
-        groups, numbers = self._groups(), count(1)
+        groups, key = self._groups(), AnswerKey()
         parts = r"\\".join(
             escaped(_split(g.caption)[1]) for g in groups if g.opens_part and _split(g.caption)[0]
         )
@@ -51,11 +50,11 @@ class BindChapters(SphinxPostTransform):
             after_short = False
             for page in group.pages:
                 short = len(page.astext()) < SHORT and not page.next_node(nodes.image)
-                part_answers(page, numbers)
+                key.collect(page, wrapped(self._mark(page), [command("pdkeyheading", *self._heading(page))]))
                 self._chapter(page, runs_on=short and after_short)
                 book.append(page)
                 after_short = short
-        self.document[:] = book
+        self.document[:] = [*book, *key.chapters()]
 
     def _groups(self) -> list[Group]:
         """Takes the pages out of one another. « Ma progression » means nothing on paper."""
@@ -117,8 +116,11 @@ class BindChapters(SphinxPostTransform):
         if sheet:
             sheet[0][:] = [wrapped(r"\phantomsection")]
             sheet[1:] = [command("pdsheet", sheet[1:])]
-        source = Path(self.env.doc2path(page["docname"], base=False)).as_posix()
-        page.insert(0, wrapped(f"\n{PAGE_MARK}{source}\n"))
+        page.insert(0, wrapped(self._mark(page)))
+
+    def _mark(self, page: addnodes.start_of_file) -> str:
+        """A comment, from which a LaTeX error is traced to its page."""
+        return f"\n{PAGE_MARK}{Path(self.env.doc2path(page['docname'], base=False)).as_posix()}\n"
 
 
 def _split(title: str) -> tuple[str, str]:

@@ -46,11 +46,12 @@ def _printed(forms: dict[str, nodes.Element]) -> nodes.Element | None:
 
 
 def _player_caption(markup: str) -> list[nodes.Node]:
-    player = re.search(r'data-player=.*?<script[^>]*>(.*?)</script>.*? alt="([^"]*)"', markup, re.DOTALL)
-    if not player:
+    if not (player := re.search(r"data-player=.*?<script[^>]*>(.*?)</script>", markup, re.DOTALL)):
         return []
-    title = nodes.Text(f"Animation : {json.loads(player[1])['title']}.")
-    return [command("pdlead", [title]), nodes.Text(f" {html.unescape(player[2])}")]
+    spec = json.loads(player[1])
+    descriptions = [drawing["description"] for drawing in (spec["scene"], *spec["plots"]) if drawing]
+    title = nodes.Text(f"Animation : {spec['title']}.")
+    return [command("pdlead", [title]), nodes.Text(" ".join(["", *descriptions]))]
 
 
 def equations(lines: list[list[str]], framed: bool = False) -> nodes.Element:

@@ -1,6 +1,6 @@
-"""Questions stay where they are asked. Their hints and answers go to the end of the chapter."""
+"""Questions stay where they are asked. Their hints and their answers go to the end of the book."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from docutils import nodes
 
@@ -8,26 +8,44 @@ from ._nodes import command, environment, replace, wrapped
 from ._outputs import QUESTION
 
 
-def part_answers(page: nodes.Element, numbers: Iterator[int]) -> None:
-    """Reads the Markdown of `questions/_question.py`: title, statement, hints, then the answer."""
-    hints, answers = [], []
-    for question in [node for node in page.findall(nodes.container) if QUESTION in node["classes"]]:
-        number = str(next(numbers))
+@dataclass
+class AnswerKey:
+    """Numbers the questions through the book, and keeps what it takes from them."""
+
+    count: int = 0
+    hints: list[nodes.Node] = field(default_factory=list)
+    answers: list[nodes.Node] = field(default_factory=list)
+
+    def collect(self, page: nodes.Element, heading: nodes.Element) -> None:
+        questions = [node for node in page.findall(nodes.container) if QUESTION in node["classes"]]
+        entries = [self._take(question) for question in questions]
+        if hints := [hint for hint, _ in entries if hint]:
+            self.hints += [heading.deepcopy(), *hints]
+        if entries:
+            self.answers += [heading.deepcopy(), *(answer for _, answer in entries)]
+
+    def chapters(self) -> list[nodes.Element]:
+        titled = (("Indices", self.hints), ("Réponses aux questions", self.answers))
+        return [environment("pdkey", [title], entries) for title, entries in titled if entries]
+
+    def _take(self, question: nodes.container) -> tuple[nodes.Element | None, nodes.Element]:
+        """Reads the Markdown of `questions/_question.py`: title, statement, hints, then the answer."""
+        self.count += 1
+        number = str(self.count)
         for options in list(question.findall(nodes.bullet_list)):  # their letters stand for bullets
             replace(options, environment("pdoptions", [], [options.deepcopy()]))
         title, *rest = question.children
-        *tips, answer = (node for node in rest if isinstance(node, nodes.block_quote))
+        *hints, answer = (node for node in rest if isinstance(node, nodes.block_quote))
         asked = [node for node in rest if not isinstance(node, nodes.block_quote)]
         name = title.next_node(nodes.strong).children
-        replace(question, environment("pdquestion", [number, name], asked))
-        if tips:
-            words = [node for tip in tips for node in (*tip[0].children, nodes.Text(" "))]
-            hints.append(environment("pdhint", [number], words))
+        hinted = rf"\pdhinted{{{number}}}" if hints else ""
+        replace(question, environment("pdquestion", [number, name, hinted], asked))
+
+        words = [node for hint in hints for node in (*hint[0].children, nodes.Text(" "))]
         answer[0].remove(answer[0].next_node(nodes.emphasis))  # « Réponse. », which the heading now says
-        heading = [node.deepcopy() for node in name]
-        answers.append(
-            environment("pdanswer", [number, heading], [*answer[0].children, wrapped("\n"), *answer[1:]])
+        lead = command("pdlead", [node.deepcopy() for node in name])
+        solution = [lead, wrapped(r"\enspace"), *answer[0].children, wrapped("\n"), *answer[1:]]
+        return (
+            environment("pdentry", ["hint", number], words) if hints else None,
+            environment("pdentry", ["answer", number], solution),
         )
-    for heading_text, entries in (("Indices", hints), ("Réponses aux questions", answers)):
-        if entries:
-            page += [command("pdendmatter", heading_text), *entries]
