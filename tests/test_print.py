@@ -127,7 +127,7 @@ def test_the_pages_ran_once_for_the_site_and_the_book(course):
 
 
 def test_numbers_are_those_of_the_site_and_links_give_their_page(sheets):
-    assert re.search("Partie I Les bases.*Chapitre 1 La masse.*3.4 Exercices Exercice 3.7 Le cyl", sheets[1])
+    assert re.search(r"Partie I\. Les bases.*Chapitre 1 La masse.*3.4 Exercices Exercice 3.7 Le", sheets[1])
     exercise = sheets[sheet_with(sheets, "On isole le rouleau")]
     assert exercise.startswith("Exercice 3.7 Le cylindre")
     assert f"Pour commencer (p. {exercise.split()[-1]}) Un cylindre qui roule." in sheets[2]
@@ -150,10 +150,11 @@ def test_each_widget_figure_and_graph_has_its_image(book, sheets):
     assert "2718" in " ".join(sheets)
 
 
-def test_answers_follow_the_chapter(sheets):
+def test_hints_and_answers_end_the_book(sheets):
     order = (
-        r"Question 1 Le produit réponse p\. (\d+) Que vaut a\*b\*c \?.*A\. Trente.*Question 2 Une masse"
-        r".*Indices 1 Multipliez\..*Réponses aux questions 1 Le produit Il fallait cocher A\..*Voilà tout\."
+        r"Question 1 Le produit indice p\. \d+, réponse p\. (\d+) Que vaut a\*b\*c \?.*A\. Trente"
+        r".*Question 2 Une masse.*Plus loin.*Indices Chapitre 1\. La masse 1 Multipliez\."
+        r".*Réponses aux questions Chapitre 1\. La masse 1 Le produit Il fallait cocher A\..*Voilà tout\."
     )
     page = re.search(order, " ".join(sheets))[1]
     assert sheets[sheet_with(sheets, "Il fallait cocher")].endswith(f" {page}")
@@ -169,6 +170,7 @@ def test_a_revision_sheet_has_one_page_to_itself(sheets):
     ("fault", "message"),
     [
         (r"$\vecteur{u}$", r"ne connaît pas la commande \\vecteur"),
+        (r"\pageref{ailleurs}", "le renvoi vers ailleurs ne mène nulle part"),
         ("漢", "aucune police n'a le caractère 漢"),
         (r"\mbox{" + "large " * 25 + "}", r"déborde de \d+ mm"),
     ],

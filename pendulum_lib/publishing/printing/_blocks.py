@@ -45,7 +45,7 @@ class PrintBlocks(SphinxPostTransform):
         page, _, anchor = address.removeprefix("%").partition("#")
         if "pl-link" in link["classes"] or self.env.metadata.get(page, {}).get("shows_progress"):
             replace(link, *link.children)
-        elif address.startswith("%") and not _within(link, (nodes.title,)):
+        elif address.startswith("%"):
             label = (
                 f"{page}:{anchor or ':doc'}".encode("ascii", "backslashreplace").decode().replace("\\", "_")
             )

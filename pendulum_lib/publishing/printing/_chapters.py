@@ -91,6 +91,7 @@ class BindChapters(SphinxPostTransform):
     def _line(self, page: addnodes.start_of_file, detailed: bool) -> nodes.Element:
         label, title = self._heading(page)
         sections = _subsections(page.next_node(nodes.section)) if detailed else []
+        sections = [each for each in sections if len(each[0].astext()) > 1]  # not a glossary's letters
         summary = [node.deepcopy() for each in sections for node in (wrapped(r"\pddot "), *each[0].children)]
         target = rf"\detokenize{{{page['docname']}::doc}}"
         return wrapped("", [command("pdpartline", target, label, title, summary[1:])], "\n")

@@ -110,6 +110,10 @@ def _blemishes(source: Path, log: str) -> list[str]:
         for excess, page in TOO_HIGH.findall(log)
         if int(excess) > OVERFLOW
     ]
+    faults += [
+        f"{_place(source, int(line))} : le renvoi vers {target} ne mène nulle part."
+        for target, line in re.findall(r"Reference `(.+)' on page \w+ undefined on input line (\d+)", log)
+    ]
     # Before TeX Live 2021, a missing glyph cannot be made an error.
     faults += [f"Aucune police n'a le caractère {c}." for c in re.findall(r"There is no (.+?) in font", log)]
     return list(dict.fromkeys(faults))
