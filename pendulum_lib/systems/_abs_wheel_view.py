@@ -54,8 +54,8 @@ def _forces() -> sc.Drawing:
     sweep = sp.Min(Cf, 90000) / 60000
     return sc.group(
         sc.vector((0, 0), (-2.6 * mu, 0)),
-        sc.Label((-2.6 * mu, -0.4), r"$T = \mu M g$", (0, -1), color="force"),
-        sc.angle((0, 1), -0.6, sweep - 0.6, 1.2, "C_f", "solid2"),
+        sc.Label((-2.6 * mu, -0.4), r"$T = \mu M g$", (0, -1), color="force", when=mu > 0.02),
+        sc.group(sc.angle((0, 1), -0.6, sweep - 0.6, 1.2, "C_f", "solid2"), when=sweep > 0.05),
         layer="forces",
     )
 

@@ -109,7 +109,7 @@ def _along(y: sp.Expr, z: sp.Expr, length: float) -> sp.Matrix:
 
 
 def _scene() -> sc.Scene:
-    rotation = _along(omega_z * sp.sin(theta), spin + omega_z * sp.cos(theta), 1.35)
+    rotation = _along(omega_z * sp.sin(theta), spin + omega_z * sp.cos(theta), 1.4)
     tip = _along(sigma_y, sigma_z, 1.8)
     exact, approximate = (
         value / (sp.Abs(C * spin * omega_z) + CORRECTION + TINY) for value in (delta_x, delta_gyro)
@@ -125,16 +125,18 @@ def _scene() -> sc.Scene:
     ]
     push = -0.7 * exact * Y1
     forces = [sc.vector(Z1, push, r"\vec{F}"), sc.vector(-Z1, -push, r"-\vec{F}")]
-    tilt = 1.2 * (Z0 * sp.cos(theta * sc.u) + X1.cross(Z0) * sp.sin(theta * sc.u))
+    # The angle is marked between the lower halves of the two axes, which no arrow crosses.
+    tilt = -1.22 * (Z0 * sp.cos(theta * sc.u) + X1.cross(Z0) * sp.sin(theta * sc.u))
     return sc.Scene(
         [
             _frame(),
             _rotor(),
             sc.vector(1.03 * Z0, 0.75 * Z0, r"\vec{z}_0", "muted"),
             sc.Path([tilt], 25, width=1, color="muted"),
+            sc.Path([-1.08 * Z1, -1.35 * Z1], width=1, color="muted"),
             sc.Label(tilt.subs(sc.u, 0.5), r"$\theta$", tilt.subs(sc.u, 0.5), color="muted"),
             sc.group(moments, layer="moments"),
-            sc.group(sc.vector(G, rotation, r"\vec{\Omega}_{2/0}", "motion", -Y1), layer="rotation"),
+            sc.group(sc.vector(G, rotation, r"\vec{\Omega}", "motion", Y1), layer="rotation"),
             sc.group(forces, layer="forces", when=sp.Abs(exact) > 1e-6),
         ],
         "Un rotor incliné dans un cadre tournant, avec sa rotation, son moment cinétique et son moment "

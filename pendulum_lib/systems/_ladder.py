@@ -144,7 +144,7 @@ def _scene() -> sc.Scene:
     G, half = sc.point(x, L / 2 * sp.sin(theta)), sc.polar(L / 2, -theta)
     A, B = G - half, G + half
     # The wall and the floor stand back by the rollers' radius, so that A and B follow the model exactly.
-    gap, scale = 0.026 * L, 0.42 * L / (m * g)
+    gap, scale = 0.026 * L, 0.3 * L / (m * g)
     corner, top, end = sc.point(-gap, -gap), sc.point(-gap, 1.08 * L), sc.point(1.2 * L, -gap)
     forces = [
         sc.vector(G, (0, -m * g * scale), r"m\vec{g}", side=(-1, 0)),
@@ -161,7 +161,10 @@ def _scene() -> sc.Scene:
             sc.Path(released, width=5, color="muted", opacity=0.2),
             sc.Path([(-gap, L * sp.sin(theta0)), (-gap, parting)], width=5, color="force", opacity=0.6),
             sc.Trace(G, color="solid2", width=1.5),
-            sc.group(sc.angle(B, sp.pi, sp.pi - theta, 0.22 * L, r"\theta"), when=theta > 0.3),
+            sc.group(
+                sc.angle(B, sp.pi, sp.pi - theta, 0.16 * L, r"\theta"),
+                when=sp.And(theta > 0.4, B[0] > 0.25 * L),
+            ),
             _rails(A, B, gap),
             sc.group(_centre(A, B, G), layer="cir"),
             sc.group(forces, layer="forces"),

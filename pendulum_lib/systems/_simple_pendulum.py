@@ -101,7 +101,9 @@ def _scene() -> sc.Scene:
     radius, scale = L * (0.05 + 0.035 * sp.cbrt(m)), 0.24 * L / (m * g)
     forces = [
         sc.vector(G, (0, -m * g * scale), r"m\vec{g}"),
-        sc.vector(origin, -N * scale * along, r"\vec{F}_{0 \to 1}"),
+        sc.vector(origin, -N * scale * along),
+        # The name stays opposite the rod and clear of the support, even when the rod pushes.
+        sc.Label(-sp.Max(N * scale, 0.17 * L) * along, r"$\vec{F}_{0 \to 1}$", -along, color="force"),
     ]
     return sc.Scene(
         [

@@ -90,7 +90,7 @@ def _scene() -> sc.Scene:
         sc.basis((0, 0, 0), [(1, 0, 0), (0, 1, 0)], [r"\vec{x}_0", r"\vec{y}_0"]),
         sc.group(_arrows(), layer="forces"),
         sc.group(
-            sc.vector(G, 0.33 * acceleration, r"\vec{\Gamma}", "motion"),
+            sc.vector(G, 0.33 * acceleration, r"\vec{\Gamma}", "energy"),
             when=acceleration.dot(acceleration) > 1e-6,
         ),
         sc.group(

@@ -58,7 +58,7 @@ def _declaration() -> System:
         title="Arbre à balourd",
         parameters=[
             Parameter(m, "masse excentrée", "kg", 0.05, (0.01, 0.08), POSITIVE, 0.005, shown_in="g"),
-            Parameter(e, "excentration", "m", 0.1, (0.05, 0.12), NON_NEGATIVE, 0.005, shown_in="cm"),
+            Parameter(e, "excentricité", "m", 0.1, (0.05, 0.12), NON_NEGATIVE, 0.005, shown_in="cm"),
             Parameter(
                 omega,
                 "vitesse de rotation",
