@@ -20,7 +20,7 @@ Q = sp.ImmutableMatrix(3, 3, sp.symbols("Q_1:4(1:4)"))
 g, m, K, kinetic, potential, work, power = sp.symbols("g m K kinetic potential work power")
 
 X0, Y0, Z0 = (sc.point(sp.eye(3)[:, i]) for i in range(3))
-ORIGIN, LEFT = sc.point(0, 0, 0), sc.point(-0.9, -0.4, 0)
+ORIGIN, LEFT = sc.point(0, 0, 0), sc.point(-0.9, 0.4, 0)
 # Half the edges of a crate that is large enough to have the default inertias, with B on its bottom.
 HALF = (0.4, 0.3, 0.25)
 SQUARE = [(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]
@@ -88,10 +88,10 @@ def _crate() -> sc.Drawing:
 
     edges = [ring(1), ring(-1), *([_on_crate(x, y, -1), _on_crate(x, y, 1)] for x, y in SQUARE[:4])]
     lid = G + Q * sc.point(GA[0], GA[1], HALF[2])
-    # The axes start from the faces, which leaves the inside to the three points.
+    # The axes start from the faces, which leaves the inside to the three points. z avoids the spring.
     axes = [
-        sc.vector(G + half * Q[:, i], 0.27 * Q[:, i], rf"\vec{{{axis}}}", "solid1")
-        for i, (axis, half) in enumerate(zip("xyz", HALF, strict=True))
+        sc.vector(G + half * Q[:, i], 0.27 * Q[:, i], rf"\vec{{{axis}}}", "solid1", side)
+        for i, (axis, half, side) in enumerate(zip("xyz", HALF, (None, None, LEFT), strict=True))
     ]
     spokes = [sc.Path([G, G + half * Q[:, i]], width=1, color="solid1") for i, half in enumerate(HALF)]
     return [
@@ -103,15 +103,17 @@ def _crate() -> sc.Drawing:
         sc.Path([OA, G, OB], width=1, dashed=True),
         sc.Disc(OA, pixels=3.5, fill=0, width=2),
         [sc.Disc(at, pixels=2.5) for at in (G, OB)],
-        [sc.Label(at + 0.03 * LEFT, f"${name}$", LEFT) for at, name in ((OA, "A"), (OB, "B"))],
-        sc.Label(G - 0.03 * LEFT, "$G$", -LEFT - Z0),
+        [sc.Label(at - 0.03 * LEFT, f"${name}$", -LEFT - Z0 / 2) for at, name in ((OA, "A"), (G, "G"))],
+        sc.Label(OB + 0.03 * LEFT, "$B$", LEFT),
     ]
 
 
-def _force(at: sp.Matrix, force: sp.Matrix, name: str) -> sc.Drawing:
+def _force(at: sp.Matrix, force: sp.Matrix, name: str, side: sp.Matrix) -> sc.Drawing:
     """The arrow grows as the fourth root of the force: to scale, the weight would dwarf the other."""
     square = force.dot(force)
-    return sc.group(sc.vector(at, 0.28 * force / (square + TINY) ** 0.375, name), when=square > 0)
+    arrow = 0.28 * force / (square + TINY) ** 0.375
+    label = sc.Label(at + arrow - 0.05 * Z0, f"${name}$", side, color="force")
+    return sc.group(sc.vector(at, arrow), label, when=square > 0)
 
 
 def framing(start: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, sp.Expr]:
@@ -131,14 +133,18 @@ def _scene() -> sc.Scene:
             _ceiling(),
             _spring(),
             _crate(),
-            sc.group(_force(G, -m * g * Z0, r"\vec{P}"), _force(OB, F, r"\vec{F}_B"), layer="forces"),
+            sc.group(
+                _force(G, -m * g * Z0, r"\vec{P}", -Z0),
+                _force(OB, F, r"\vec{F}_B", LEFT - Z0),
+                layer="forces",
+            ),
             sc.Trace(OB, seconds=2, color="motion", width=1.5, layer="trace"),
         ],
         "Une caisse pend à un ressort, fixé au plafond en O et accroché à la caisse en A. Son poids "
         "s'applique en G, et une force constante la tire en B.",
         size=(2.05 + 2.3 * sp.sqrt(x**2 + y**2), 0.5 - level),
         center=(x, y, level / 2 - 0.04),
-        camera=sc.Camera(-1.2, 0.28),
+        camera=sc.Camera(-1.95, 0.28),
     )
 
 
