@@ -10,7 +10,7 @@ import sympy as sp
 from ..mechanics._printing import symbol_tex
 
 FUNCTIONS = {"sin": sp.sin, "cos": sp.cos, "tan": sp.tan, "exp": sp.exp, "ln": sp.log, "det": sp.det}
-FUNCTIONS |= {"arcsin": sp.asin, "arccos": sp.acos, "arctan": sp.atan}
+FUNCTIONS |= {"arcsin": sp.asin, "arccos": sp.acos, "arctan": sp.atan, "abs": sp.Abs}
 OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -114,6 +114,8 @@ def _tex(node: ast.expr) -> str:
             return rf"\frac{{\partial {_atom(function)}}}{{\partial {_tex(variable)}}}"
         case ast.Call(ast.Name("sqrt"), [argument]):
             return rf"\sqrt{{{_tex(argument)}}}"
+        case ast.Call(ast.Name("abs"), [argument]):
+            return rf"\left|{_tex(argument)}\right|"
         case ast.Call(ast.Name(name), [argument]):
             return _call(rf"\{name}", argument)
         case ast.Attribute(matrix, _):
