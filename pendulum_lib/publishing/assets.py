@@ -15,6 +15,7 @@ from sphinx.config import Config
 from ..widgets.bundle import site_script, style_sheet
 
 HERE = Path(__file__).parent
+SHEETS = ("book.css", "search.css", "revision.css")
 # MathJax's ready-made bundle is half as heavy again: it holds a menu and a speech engine that need a CDN.
 MATHJAX_PARTS = (
     "core",
@@ -78,7 +79,7 @@ def _write_assets(app: Sphinx) -> None:
         return
     static = Path(app.outdir) / "_static"
     _write_mathjax(static / "mathjax")
-    styles = [style_sheet(), (HERE / "book.css").read_text(encoding="utf-8"), _write_icons(static)]
+    styles = [style_sheet(), *((HERE / name).read_text("utf-8") for name in SHEETS), _write_icons(static)]
     (static / "pendule.css").write_text("".join(styles), encoding="utf-8")
     (static / "pendule.js").write_text(site_script(), encoding="utf-8")
     shutil.copyfile(HERE / "storage-guard.js", static / "storage-guard.js")

@@ -17,7 +17,7 @@ from .players import PlayerLinks, publish_players
 from .progress import setup_progress
 from .search import setup_search
 from .theme import setup_theme
-from .typography import BreakDisplayedMaths, FrenchSpacing
+from .typography import BreakDisplayedMaths, FrenchSpacing, FrenchTitles
 
 WIDGET_STATE = re.compile(
     r'<script type="application/vnd\.jupyter\.widget-state\+json">.*?</script>', re.DOTALL
@@ -37,6 +37,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     setup_notebooks(app)
     app.add_directive("sujet", Handout)
     app.add_transform(PlayerLinks)
+    app.add_transform(FrenchTitles)
     app.add_post_transform(FoldSolutions)
     app.add_post_transform(FrenchSpacing)
     app.add_post_transform(BreakDisplayedMaths)

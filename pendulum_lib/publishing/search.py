@@ -89,7 +89,7 @@ def _pieces(node: nodes.Node) -> Iterator[str]:
     elif not isinstance(node, nodes.literal_block | nodes.comment | nodes.system_message):
         for child in node.children:
             yield from _pieces(child)
-        if not isinstance(node, nodes.Inline):
+        if not isinstance(node, nodes.Inline) or node.tagname == "download_reference":
             yield (
                 " : " if isinstance(node, nodes.title) and not isinstance(node.parent, nodes.section) else " "
             )

@@ -4,12 +4,24 @@ import re
 from typing import Any
 
 from docutils import nodes
+from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from .. import french
 
 CLINGING = re.compile(rf"(?:[.,)]|\u00a0[:;?!»]| {french.UNITS})+")
 VERBATIM = (nodes.literal, nodes.FixedTextElement, nodes.math, nodes.raw)
+
+
+class FrenchTitles(SphinxTransform):
+    """Titles are copied to the menus before `FrenchSpacing` runs."""
+
+    default_priority = 800
+
+    def apply(self, **kwargs: Any) -> None:
+        if self.app.builder.format == "html":
+            for title in self.document.findall(nodes.title):
+                _typeset(title)
 
 
 class FrenchSpacing(SphinxPostTransform):
@@ -19,9 +31,7 @@ class FrenchSpacing(SphinxPostTransform):
     formats = ("html",)
 
     def run(self, **kwargs: Any) -> None:
-        for text in list(self.document.findall(nodes.Text)):
-            if not _within(text, VERBATIM):
-                text.parent.replace(text, nodes.Text(french.typeset(text)))
+        _typeset(self.document)
         for formula in list(self.document.findall(nodes.math)):
             siblings = formula.parent
             index = siblings.index(formula)
@@ -49,6 +59,12 @@ class BreakDisplayedMaths(SphinxPostTransform):
                 ]
                 classes = ["pl-equation"] if continued else ["pl-equation", "pl-apart"]
                 block.replace_self(nodes.paragraph("", "", *formulas, classes=classes))
+
+
+def _typeset(root: nodes.Node) -> None:
+    for text in list(root.findall(nodes.Text)):
+        if not _within(text, VERBATIM):
+            text.parent.replace(text, nodes.Text(french.typeset(text)))
 
 
 def _within(node: nodes.Node, kinds: tuple[type, ...]) -> bool:

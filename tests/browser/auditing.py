@@ -7,22 +7,25 @@ from urllib.parse import unquote, urlsplit
 
 # axe-core would walk every glyph of every formula and every stroke of every figure, tens of thousands on a
 # page. It has no rule for them: the glyphs are hidden from screen readers and painted by CSS, and the inside
-# of an image is not announced. They are set aside for the run: their boxes keep their size
-# and a formula's MathML gives way to a label.
+# of an image is not announced. They are set aside for the run: their boxes keep their size, and a formula's
+# MathML gives way to a label.
 AXE = """async ([themes, scope]) => {
     const boxes = [...document.querySelectorAll("mjx-math[aria-hidden=true]")];
     const sizes = boxes.map((box) => box.getBoundingClientRect());
     const styles = boxes.map((box) => box.style.cssText);
-    const opaque = ":is([role=img] > svg, svg[role=img], svg[aria-hidden=true])";
-    const drawings = document.querySelectorAll(`${opaque}:not(:has(a, [tabindex]))`);
+    // Not those that a player goes on drawing in.
+    const images = ":is([role=img] > svg, svg[role=img]):not(.pl-app *, :has(a, [tabindex]))";
+    const drawings = document.querySelectorAll(`${images}, svg.pl-formula[aria-hidden=true]`);
     const spoken = [...document.querySelectorAll("mjx-assistive-mml > math")];
     const kept = [...boxes, ...drawings, ...spoken].map((each) => [each, [...each.childNodes]]);
     for (const formula of spoken) formula.ariaLabel = formula.textContent;
     for (const [each] of kept) each.replaceChildren();
-    boxes.forEach((box, i) => (box.style.cssText += `;width:${sizes[i].width}px;height:${sizes[i].height}px`));
+    sizes.forEach(({ width, height }, i) => {
+        Object.assign(boxes[i].style, { width: `${width}px`, height: `${height}px` });
+    });
     // Colours are read at once, not on their way from one theme to the other.
-    const still = Object.assign(document.createElement("style"), { textContent: "*{transition:none!important}" });
-    document.head.append(still);
+    const still = document.head.appendChild(document.createElement("style"));
+    still.textContent = "* { transition: none !important }";
 
     const [root, faults] = [document.documentElement, []];
     const before = root.dataset.theme;
@@ -51,8 +54,9 @@ SCROLL_TO_THE_END = """async () => {
         await new Promise(requestAnimationFrame);
     }
     await document.fonts.ready;
-    await Promise.all([...document.images].filter((each) => each.checkVisibility()).map((each) => each.decode()));
-    return ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind)).map((e) => e.name);
+    for (const image of document.images) if (image.checkVisibility()) await image.decode();
+    const requests = ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind));
+    return requests.map(({ name }) => name);
 }"""
 LABELS = """() => {
     const names = ["title", "aria-label", "placeholder", "alt", "data-tooltip", "data-bs-title",

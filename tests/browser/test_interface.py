@@ -86,3 +86,8 @@ def test_on_a_phone_the_scene_stays_in_sight_of_its_sliders(visit, site_url):
     last.evaluate("slider => slider.scrollIntoView({ block: 'end', behavior: 'instant' })")
     expect(widget.locator(".pl-scene")).to_be_in_viewport(ratio=1)
     last.click()  # nothing covers it
+
+
+def test_the_menu_is_typeset_like_the_text(site):
+    page = (site / "book" / "sources.html").read_text(encoding="utf-8")
+    assert "Deux pales ou trois\u00a0?</a>" in page and "Guide de l’enseignant</a>" in page

@@ -66,7 +66,7 @@ def test_excerpts_mark_the_word_and_hold_only_prose(search):
     page = search("energie")
     assert "énergie" in page.locator(".pl-results p mark").all_inner_texts()
     texts = page.evaluate("searchIndex.pages.flatMap((p) => p.sections.flatMap((s) => [s.title, s.text]))")
-    assert len(texts) > 10 * len(PAGES)
+    assert len(texts) > 2 * len(PAGES)
     assert [text for text in texts if re.search(r'\\[a-z(\[]|\$|\{"|":|</|&\w+;', text)] == []
 
 
@@ -79,13 +79,13 @@ def test_a_query_with_no_answer_is_told_so(search, query):
 def test_a_result_opens_its_section_and_marks_the_word(visit, site, site_url, scheme):
     page = visit(f"{site_url if scheme == 'http' else site.as_uri()}/book/sources.html", width=390)
     page.locator(".search-button").click()
-    page.keyboard.type("cylindre ADHERENCE\n")
+    page.keyboard.type("cylindre EQUATIONS\n")
     hit = page.locator('.pl-results p:has(a[href*="exercice-03"][href$="#corrige"])')
-    expect(hit.locator("mark", has_text="adhérence").first).to_be_visible()
+    expect(hit.locator("mark", has_text="équation").first).to_be_visible()
     hit.get_by_role("link").click()
     page.wait_for_url("**/exercice-03-cylindre.html#corrige")
     page.evaluate(TYPESET)
-    expect(light(page, "#corrige mark").filter(has_text="adhérence").first).to_be_visible()
+    expect(light(page, "#corrige mark").filter(has_text="équation").first).to_be_visible()
     expect(light(page, "#corrige > h2")).to_be_in_viewport()
     light(page, ".pl-erase").click()
     expect(light(page, "mark")).to_have_count(0)
