@@ -22,10 +22,12 @@ from .plain_markdown import PlainMarkdown
 HIDDEN = {"remove-input", "remove-cell", "hide-input"}
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 RUN_ME = (
-    '*Installez la bibliothèque du cours et JupyterLab (`pip install ".[lab]"` dans le dossier du cours), '
-    "puis exécutez toutes les cellules (menu Run, Run All Cells) pour voir les résultats, les figures, les "
-    "animations et les questions. Le code replié contient les réponses.*"
+    '*Installez `pendulum_lib`, la bibliothèque du cours : `pip install "PAQUET.whl[lab]"` avec le fichier '
+    'fourni par votre professeur, ou `pip install ".[lab]"` dans le dépôt du cours. Exécutez ensuite '
+    "toutes les cellules (menu Run, Run All Cells) pour voir résultats, figures, animations et questions.*"
 )
+# JupyterLab shows the first line of a collapsed cell, which could give an answer away.
+COVER = "# Code replié\n"
 UNFOLD = "*Cliquez sur le triangle à gauche du titre pour déplier ou replier cette partie.*"
 # Under a heading of its own: JupyterLab unfolds the section of the last cell that it runs.
 CLOSING = (
@@ -63,15 +65,12 @@ def file_name(page: str) -> str:
 def notebook(
     page: str, source: str, pages: Collection[str], config: MdParserConfig, book: str
 ) -> NotebookNode:
-    """The code cells as they are and with no outputs, amid the text in plain Markdown."""
+    """The page's code cells, with no outputs, amid the text in plain Markdown."""
     markdown = PlainMarkdown(config, partial(_relink, page, pages))
     cells = []
     for cell in read_myst_markdown_notebook(source, config=config).cells:
         if cell.cell_type == "code":
-            hidden = HIDDEN.intersection(cell.metadata.get("tags", []))
-            cells.append(
-                new_code_cell(cell.source, metadata={"jupyter": {"source_hidden": True}} if hidden else {})
-            )
+            cells.append(_code_cell(cell))
         else:
             cells += _text_cells(markdown, cell.source)
     if any(cell.cell_type == "code" for cell in cells):
@@ -80,6 +79,12 @@ def notebook(
     for rank, cell in enumerate(cells):
         cell.id = f"cell-{rank}"  # random otherwise, and each build would give another file
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}})
+
+
+def _code_cell(cell: NotebookNode) -> NotebookNode:
+    if HIDDEN.isdisjoint(cell.metadata.get("tags", [])):
+        return new_code_cell(cell.source)
+    return new_code_cell(COVER + cell.source, metadata={"jupyter": {"source_hidden": True}})
 
 
 def _text_cells(markdown: PlainMarkdown, myst: str) -> Iterator[NotebookNode]:

@@ -93,8 +93,9 @@ class PlainMarkdown:
         title = argument or str(admonitionlabels.get(name, ""))
         body = self.blocks(self.parse(text))
         if name == "dropdown" or "dropdown" in parsed.options.get("class", ""):
+            # In words, since jupyterlab-myst hides the triangle.
             summary = html.escape(french.typeset(title or "Afficher"))
-            return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
+            return f"<details>\n<summary>{summary} (cliquez)</summary>\n\n{body}\n\n</details>"
         if name in ("grid", "grid-item", "tab-set", "div", "container", "only"):
             return body
         title = "".join(map(self._inline, Node(self._parser.parseInline(title)).children))

@@ -15,6 +15,7 @@ from ._palette import PALETTE
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.path import Path
 
 Pixel = tuple[float, float]
 PIXELS_PER_INCH = 96
@@ -85,9 +86,7 @@ class Diagram:
 
     def paint(self, ax: "Axes") -> None:
         """Draw on Matplotlib axes, whose size sets the scale."""
-        from matplotlib.font_manager import FontProperties
         from matplotlib.patches import PathPatch, Polygon
-        from matplotlib.textpath import TextPath
         from matplotlib.transforms import Affine2D
 
         left, top, width, height = self.box
@@ -95,12 +94,12 @@ class Diagram:
         for line in self.lines:
             style: dict[str, Any] = {"color": PALETTE[line.color][0], "alpha": line.opacity}
             style |= {"linewidth": line.width * scale, "capstyle": "round", "joinstyle": "round"}
-            ax.add_patch(Polygon(line.points, closed=line.filled, fill=line.filled, snap=False, **style))
-        font = FontProperties(family="serif", math_fontfamily="cm")
+            # `add_patch` would measure every curve, to widen limits that are set below.
+            ax.add_artist(Polygon(line.points, closed=line.filled, fill=line.filled, snap=False, **style))
         for formula in self.formulas:
-            path = TextPath((0, 0), f"${formula.tex}$", size=formula.size, prop=font)
+            path = _text_path(formula.tex, formula.size)
             placed = Affine2D().scale(1, -1).translate(*formula.at).transform_path(path)
-            ax.add_patch(PathPatch(placed, color=PALETTE[formula.color][0], alpha=formula.opacity, lw=0))
+            ax.add_artist(PathPatch(placed, color=PALETTE[formula.color][0], alpha=formula.opacity, lw=0))
         ax.set(xlim=(left, left + width), ylim=(top + height, top), aspect="equal")
         ax.set_axis_off()
 
@@ -123,6 +122,14 @@ class Diagram:
         png = io.BytesIO()
         self.figure.savefig(png, format="png", dpi=150, metadata={"Software": None})
         return png.getvalue()
+
+
+@lru_cache(maxsize=4096)
+def _text_path(tex: str, size: float) -> "Path":
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import TextPath
+
+    return TextPath((0, 0), f"${tex}$", size=size, prop=FontProperties(family="serif", math_fontfamily="cm"))
 
 
 def _painted(attribute: str, role: str, opacity: float) -> str:

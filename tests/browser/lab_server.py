@@ -40,3 +40,10 @@ def jupyterlab(home):
             yield lambda path: f"{address}{path}?token={token}"
         finally:
             lab.terminate()
+
+
+def use_myst(home, enabled):
+    """Whether the pages opened from now on have the extension jupyterlab-myst."""
+    file = home / "CONFIG" / "labconfig" / "page_config.json"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps({"disabledExtensions": {"jupyterlab-myst": not enabled}}))

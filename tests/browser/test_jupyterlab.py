@@ -1,10 +1,11 @@
 """Widgets in a real JupyterLab, with a real kernel."""
 
+import shutil
+
 import nbformat
 import pytest
-from book_files import ROOT
 from driving import answer, question, slider, type_value
-from lab_server import jupyterlab
+from lab_server import jupyterlab, use_myst
 from playwright.sync_api import expect
 
 
@@ -16,7 +17,7 @@ def lab(tmp_path_factory):
 
 @pytest.fixture
 def notebook(lab, browser, request):
-    """Opens a notebook of these cells. Gives the page, and a function that runs one cell."""
+    """Opens a notebook of these cells, or this file. Gives the page, and a function that runs one cell."""
     home, address = lab
     name = request.node.name.replace("_", "")[:40]
     page = browser.new_page(viewport={"width": 1280, "height": 2000}, reduced_motion="reduce")
@@ -27,9 +28,14 @@ def notebook(lab, browser, request):
         page.evaluate("jupyterapp.commands.execute('notebook:run-cell').then(() => null)")
         return page.locator(".jp-Notebook .jp-Cell").nth(index)
 
-    def open_notebook(*cells):
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        nbformat.write(nbformat.v4.new_notebook(cells=list(cells), metadata=kernel), home / f"{name}.ipynb")
+    def open_notebook(*cells, file=None, myst=True):
+        if file:
+            shutil.copy(file, home / f"{name}.ipynb")
+        else:
+            kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+            made = nbformat.v4.new_notebook(cells=list(cells), metadata=kernel)
+            nbformat.write(made, home / f"{name}.ipynb")
+        use_myst(home, myst)
         page.goto(address(name))
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
@@ -75,13 +81,35 @@ def test_the_player_is_live_and_in_step_with_python(notebook):
     expect(run(1).locator(".jp-OutputArea-output")).to_contain_text("2.0 2.0 0.0")
 
 
-def test_a_question_checks_itself(notebook):
-    imports = f"import sys\nsys.path.append({str(ROOT / 'tests')!r})\nimport sample_questions\n"
-    page, run = notebook(nbformat.v4.new_code_cell(f"{imports}sample_questions.acceleration()"))
-    run(0)
-    asked = question(page, "acceleration")
+def test_a_page_downloads_on_a_phone_and_runs_in_plain_jupyterlab(notebook, visit, site_url):
+    site = visit(f"{site_url}/book/pfd/exercice-03-cylindre.html", width=390)
+    with site.expect_download() as download:
+        site.locator("css:light=.pl-notebook a").click()
+    assert download.value.suggested_filename == "pfd-exercice-03-cylindre.ipynb"
+    page, _ = notebook(file=download.value.path(), myst=False)
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+    expect(page.locator(".jp-MarkdownOutput mjx-container").first).to_be_visible()
+    expect(page.locator(".pl-figure svg").first).to_be_visible()
+
+    widget = page.locator('[data-player="cylindre"]')
+    expect(widget).to_contain_text("roule sans glisser")
+    page.get_by_role("link", name="Un degré de plus").click()
+    expect(widget.get_by_label("pente, valeur")).to_have_value("42")
+
+    asked = question(page, "cylindre-acceleration")
     # Key by key: in JupyterLab, m and a are also shortcuts.
     asked.get_by_role("textbox").press_sequentially("m g sin(alpha)/m\n")
-    expect(asked.locator(".pl-verdict")).to_contain_text("Il roule")
+    expect(asked.locator(".pl-verdict")).to_contain_text("glaçon")
     expect(asked.locator(".pl-preview mfrac")).to_be_visible()
     expect(answer(asked, "2g sin α/3")).to_contain_text("Juste")
+
+    seen, result = page.locator(".jp-MarkdownOutput details ol").first, page.locator(".pl-boxed").first
+    for folded in (seen, result, page.locator(".jp-CodeCell .cm-content:visible").first):
+        expect(folded).to_be_hidden()
+    page.locator(".jp-MarkdownOutput summary").first.click()
+    expect(seen).to_be_visible()
+    solution = page.locator(".jp-MarkdownCell", has=page.get_by_role("heading", name="Corrigé"))
+    solution.locator(".jp-collapseHeadingButton").click()
+    expect(result.locator("mjx-container").first).to_be_visible()
+    expect(result).to_have_css("border-top-style", "solid")
+    expect(page.locator('mjx-merror, .myst, [data-mime-type$="stderr"]')).to_have_count(0)
