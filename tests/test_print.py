@@ -152,7 +152,7 @@ def test_each_widget_figure_and_graph_has_its_image(book, sheets):
 
 def test_hints_and_answers_end_the_book(sheets):
     order = (
-        r"Question 1 Le produit indice p\. \d+, réponse p\. (\d+) Que vaut a\*b\*c \?.*A\. Trente"
+        r"Question 1 Le produit indice p\. \d+, réponse p\. (\d+) Que vaut a\*b\*c ?\?.*A\. Trente"
         r".*Question 2 Une masse.*Plus loin.*Indices Chapitre 1\. La masse 1 Multipliez\."
         r".*Réponses aux questions Chapitre 1\. La masse 1 Le produit Il fallait cocher A\..*Voilà tout\."
     )

@@ -69,7 +69,7 @@ def number(
         f'<span class="pl-datum">{html.escape(value)}</span></li>'
         for p, value in zip(shown, values, strict=True)
     )
-    givens = [f"${tex_of(p)} =$\u00a0{markdown(value)}" for p, value in zip(shown, values, strict=True)]
+    givens = [f"${tex_of(p)}$ = {markdown(value)}" for p, value in zip(shown, values, strict=True)]
     spec = {"kind": "number", "unit": unit, "factor": factor, "tolerance": tolerance, "variants": variants}
     body = Body(
         spec=spec | {"dataUnits": [p.shown_in or p.unit for p in shown]},
@@ -77,7 +77,7 @@ def number(
         answer=f'{typeset(members)} <span class="pl-nowrap">= '
         f'<span class="pl-expected">{html.escape(expected)}</span></span>',
         asked_markdown=f"*Données :* {' ; '.join(givens)}." if givens else "",
-        answer_markdown=f"${equation} =$\u00a0{markdown(expected)}.",
+        answer_markdown=f"${equation}$ = {markdown(expected)}.",
     )
     return Question(text, body)
 

@@ -25,6 +25,7 @@ class PrintBlocks(SphinxPostTransform):
     def run(self, **kwargs: Any) -> None:
         rules: list[tuple[type, Callable[[Any], None]]] = [
             (nodes.Text, _text),
+            (nodes.math, _kern),
             (nodes.table, _table),
             (nodes.container, _component),
             (nodes.admonition, _admonition),
@@ -54,7 +55,14 @@ class PrintBlocks(SphinxPostTransform):
 
 def _text(text: nodes.Text) -> None:
     if not _within(text, VERBATIM):
-        text.parent.replace(text, nodes.Text(french.typeset(text)))
+        tied = re.sub("^ = ", "\u00a0=\u00a0", text)  # a value stays with its symbol
+        text.parent.replace(text, nodes.Text(french.typeset(tied)))
+
+
+def _kern(formula: nodes.math) -> None:
+    """The tail of this font's f would touch the word before it."""
+    if formula.astext().startswith("f"):
+        formula[:] = [nodes.Text(rf"\mkern3mu {formula.astext()}")]
 
 
 def _admonition(box: nodes.admonition) -> None:
