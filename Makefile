@@ -17,9 +17,12 @@ lab: $(INSTALLED)
 test: book
 	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval-lax tests pendulum_lib book solutions exercises
 
-bench: $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target .venv/peers -r benchmarks/requirements.txt
+bench: book
+	$(BIN)/python -m pip install --quiet --no-deps --only-binary heyoka --upgrade --target .venv/peers -r benchmarks/requirements.txt
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/bond_graphs.py
+	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/simulation.py
+	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/widgets.py
+	$(BIN)/python benchmarks/build.py
 	$(BIN)/python benchmarks/grading.py
 
 lint: $(INSTALLED) node_modules/.package-lock.json

@@ -7,6 +7,7 @@ parts:
       - file: book/double-pendule/lagrangien
       - file: book/double-pendule/hamiltonien
       - file: book/double-pendule/schemas
+      - file: book/double-pendule/chaos
   - caption: Partie II. Les bond graphs
     numbered: 1
     chapters:
@@ -41,6 +42,12 @@ parts:
       - file: book/pfd/probleme-3-essieu
       - file: book/pfd/probleme-4-abs
       - file: book/pfd/probleme-5-dzhanibekov
+  - caption: Synthèse et révisions
+    chapters:
+      - file: book/synthese
+      - file: book/revisions/double-pendule
+      - file: book/revisions/bond-graphs
+      - file: book/revisions/pfd
   - caption: Devoirs
     chapters:
       - file: book/devoirs/mode-d-emploi
@@ -53,8 +60,11 @@ parts:
       - file: book/devoirs/dm7-actionneurs
       - file: book/devoirs/dm8-stabilite
       - file: book/devoirs/enseignants
+      - file: book/devoirs/tutoriel
   - caption: Annexes
     chapters:
+      - file: book/parcours
       - file: book/progression
       - file: book/notations
+      - file: book/glossaire
       - file: book/sources

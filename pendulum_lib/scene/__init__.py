@@ -4,6 +4,7 @@ from ._annotations import angle, basis, dimension, vector
 from ._parts import ball, body, damper, fixed_pivot, ground, pivot, rod, spring, wheel
 from ._shapes import Disc, Drawing, Label, Path, Point, Surface, Trace, group, point, polar, u
 from ._solids import box, cone, cylinder, revolved, sphere
+from ._surveys import Section, TimeMap
 from ._view import Axis, Camera, Handle, Layer, Plot, Scene, View, pointer, time_plot
 
 __all__ = [
@@ -18,7 +19,9 @@ __all__ = [
     "Plot",
     "Point",
     "Scene",
+    "Section",
     "Surface",
+    "TimeMap",
     "Trace",
     "View",
     "angle",

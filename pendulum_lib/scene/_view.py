@@ -10,6 +10,7 @@ import sympy as sp
 
 from ._diagram import Diagram
 from ._shapes import Drawing, Point, Trace, group, point
+from ._surveys import Survey
 
 # Where the reader's finger is, in the coordinates of a plane scene.
 pointer = point(*sp.symbols("_pointer_x _pointer_y"))
@@ -66,12 +67,13 @@ TIME = Axis("$t$", "s")
 
 @dataclass(frozen=True)
 class Plot:
-    """Shapes on graduated axes, in the units that the axes name."""
+    """Shapes on graduated axes, in the units that the axes name, over a `survey` if there is one."""
 
     shapes: Drawing
     description: str
     x: Axis
     y: Axis
+    survey: Survey | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "shapes", group(self.shapes))

@@ -210,11 +210,10 @@ class Blocks:
             _kernels.dormand_prince, mode, guards if until is None else [*guards, margin(until)]
         )
 
-    def holds(self, mode: int, condition: Any) -> Function:
-        if (mode, condition) not in self._made:
-            target = sp.S.Zero if condition is None else margin(condition) >= 0
-            self._made[mode, condition] = to_blocks(moving(self._system, self._system.modes[mode], [target]))
-        return self._made[mode, condition]
+    def function(self, mode: int, *targets: sp.Expr) -> Function:
+        if (mode, targets) not in self._made:
+            self._made[mode, targets] = to_blocks(moving(self._system, self._system.modes[mode], targets))
+        return self._made[mode, targets]
 
     def _kernel(self, kernel: Any, index: int, guards: list[sp.Expr]) -> Kernel:
         system, mode, key = self._system, self._system.modes[index], (kernel, index, *guards)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from .. import french
 from ._codegen import Array
-from ._compiled import LANES, Kernel
+from ._compiled import LANES, Kernel, margin
 from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from ._request import MAX_STEPS, checked_members
 from ._run import Named
@@ -122,8 +122,9 @@ class Members:
         times, duration, states = self.times, float(self.times[-1]), len(self.system.states)
         t, y, p = self._start(members)
         table = np.vstack([np.zeros((FIRST_STATE, len(members))), y, p])
-        table[STEP], table[GOAL], table[AIM] = duration / 1000, times[0], np.inf
-        table[STOP] = np.where(self.system._blocks.holds(mode, self.until)(t, y, p)[0], 0, np.inf)
+        table[STEP], table[GOAL], table[[AIM, STOP]] = duration / 1000, times[0], np.inf
+        if self.until is not None:
+            table[STOP, self.system._blocks.function(mode, margin(self.until))(t, y, p)[0] >= 0] = 0
         following, recorded, last_check = members, np.zeros(len(members), int), np.zeros(len(members))
         scale = np.array([[state.scale] for state in self.system.states], dtype=float)
         rounds = reported = 0

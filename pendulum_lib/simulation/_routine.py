@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -28,6 +29,14 @@ class Routine:
     returns: list[sp.Expr]
 
 
+class Max(sp.Function):
+    """Prints as SymPy's own, which compares its arguments at length each time that a formula is rebuilt."""
+
+
+class Min(sp.Function):
+    """As `Max`."""
+
+
 def routine(
     arguments: Mapping[str, str | Sequence[str]],
     targets: Iterable[sp.Expr],
@@ -52,8 +61,8 @@ def routine(
 
     def renamed(value: sp.Expr, needed_by: tuple[str, ...]) -> sp.Expr:
         value = as_number(value)
-        symbols = sorted(value.free_symbols, key=str)
-        return value.xreplace({symbol: variable(symbol.name, needed_by) for symbol in symbols})
+        symbols = sorted(value.free_symbols, key=lambda symbol: symbol.name)
+        return _rebuilt(value, tuple((symbol, variable(symbol.name, needed_by)) for symbol in symbols))
 
     def variable(name: str, needed_by: tuple[str, ...]) -> sp.Symbol:
         if name in needed_by:
@@ -88,9 +97,25 @@ def as_number(value: sp.Expr) -> sp.Expr:
     return sp.Piecewise((1, value), (0, True)) if is_condition else value
 
 
+# These two are cached because a view is planned twice: for JavaScript, then for its still figure.
+@lru_cache(maxsize=4096)
+def _rebuilt(value: sp.Expr, renaming: tuple[tuple[sp.Symbol, sp.Symbol], ...]) -> sp.Expr:
+    if value.has(sp.Max, sp.Min):
+        value = value.replace(
+            lambda part: isinstance(part, sp.Max | sp.Min),
+            lambda part: (Max if isinstance(part, sp.Max) else Min)(*part.args),
+        )
+    return value.xreplace(dict(renaming))
+
+
+@lru_cache(maxsize=1024)
+def _cse(*values: sp.Expr) -> tuple[list[tuple[sp.Symbol, sp.Expr]], list[sp.Expr]]:
+    return sp.cse(list(values), symbols=sp.numbered_symbols("c"))
+
+
 def _share_subexpressions(steps: list[Step], returns: list[sp.Expr]) -> tuple[list[Step], list[sp.Expr]]:
     everything = [value for _, values in steps for value in values] + returns
-    shared, reduced = sp.cse(everything, symbols=sp.numbered_symbols("c"))
+    shared, reduced = _cse(*everything)
     waiting, remaining = dict(shared), iter(reduced)
     ordered: list[Step] = []
 

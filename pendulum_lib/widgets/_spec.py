@@ -18,6 +18,7 @@ from ..simulation._quantities import Quantity
 from ..simulation._routine import Routine
 from ..simulation._schemes import SCHEMES
 from ._drawings import Data, Formulas, diagram_data, plot_data, scene_data
+from ._surveys import survey_data
 from .links import query
 
 
@@ -40,12 +41,12 @@ def specification(system: System, view: View) -> Data:
         **_equations(system),
         "schemes": {name: asdict(scheme) for name, scheme in SCHEMES.items()},
         "adaptive": {
-            "a": [row[:i].tolist() for i, row in enumerate(DOP853.A)],
-            **{name.lower(): getattr(DOP853, name)[: DOP853.n_stages].tolist() for name in ("B", "E3", "E5")},
+            "a": [row[:i].tolist() for i, row in enumerate([*DOP853.A, DOP853.B, *DOP853.A_EXTRA])],
+            "d": DOP853.D.tolist(),
+            **{name.lower(): getattr(DOP853, name)[: DOP853.n_stages].tolist() for name in ("E3", "E5")},
         },
         "scene": scene_data(view.scene, formulas) if view.scene else None,
         "diagrams": [diagram_data(diagram, formulas) for diagram in view.drawn_diagrams],
-        "plots": [plot_data(plot, formulas) for plot in view.plots],
         "duration": formulas([view.duration]),
         "speed": view.speed,
         "loop": view.loop,
@@ -56,6 +57,10 @@ def specification(system: System, view: View) -> Data:
         "regimeTexts": [french.typeset(text) for _, text in view.regimes],
         "layers": [asdict(layer) for layer in view.layers],
     }
+    spec["plots"] = [
+        plot_data(plot, formulas) | {"survey": survey_data(system, plot, formulas, spec)}
+        for plot in view.plots
+    ]
     spec["presets"] = [{"label": label, "query": query(spec, state)} for label, state in view.presets.items()]
     _check_references(spec, system.values)
     return spec | {"typeset": typeset(_texts(spec))}

@@ -19,6 +19,7 @@ from ..simulation._request import ADAPTIVE
 from ._drawings import Data, Formulas, plot_data, scene_data
 from ._painter import Painter, camera_axes
 from ._spec import _readout, formulas_of
+from ._surveys import paint_survey
 from .style import COLORS, STYLE, use_decimal_commas
 
 SAMPLES = 801
@@ -40,7 +41,7 @@ def still(system: System, view: View, method: str, step: float) -> tuple[bytes, 
             rows = history(system, [0])
         past = rows[rows[:, 0] <= view.still_time + 1e-9]
 
-        figure = _figure(view, formulas, past, rows)
+        figure = _figure(system, view, formulas, past, rows)
         if status := _status(system, view, formulas, past[-1]) or [system.title] * (not figure.axes):
             figure.set_figheight(figure.get_figheight() + LINE * len(status))
             figure.supxlabel("\n".join(status), fontsize=10.5, linespacing=1.5)
@@ -50,7 +51,7 @@ def still(system: System, view: View, method: str, step: float) -> tuple[bytes, 
     return png.getvalue(), (round(width), round(height))
 
 
-def _figure(view: View, formulas: Formulas, past: Array, rows: Array) -> Figure:
+def _figure(system: System, view: View, formulas: Formulas, past: Array, rows: Array) -> Figure:
     """The scene beside the plots. A bond graph needs the whole width, and goes below."""
     layers = [layer.name for layer in view.layers if layer.shown]
     diagrams = [each for each in view.drawn_diagrams if formulas([each.when])(past[-1])[0]][:1]
@@ -61,11 +62,15 @@ def _figure(view: View, formulas: Formulas, past: Array, rows: Array) -> Figure:
     if not heights:
         return figure
     bands = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
-    grid = bands[0].add_gridspec(max(1, len(view.plots)), 1 + bool(view.scene and view.plots))
+    shares = [1, 1.7 if view.plots[0].survey else 1] if view.scene and view.plots else [1]
+    grid = bands[0].add_gridspec(max(1, len(view.plots)), len(shares), width_ratios=shares)
     if view.scene:
         paint_scene(bands[0].add_subplot(grid[:, 0]), scene_data(view.scene, formulas), past, layers)
     for row, plot in enumerate(view.plots):
-        paint_plot(bands[0].add_subplot(grid[row, -1]), plot_data(plot, formulas), past[-1], rows, layers)
+        ax = bands[0].add_subplot(grid[row, -1])
+        paint_plot(ax, plot_data(plot, formulas), past[-1], rows, layers)
+        if plot.survey:
+            paint_survey(ax, system, plot.survey, formulas, past[-1])
     for diagram in diagrams:
         diagram.paint(bands[-1].add_axes((0, 0, 1, 1)))
     return figure

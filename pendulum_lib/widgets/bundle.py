@@ -30,9 +30,15 @@ def site_script() -> str:
 
 
 @cache
+def worker_script() -> str:
+    """What a map or a section runs off the main thread."""
+    return f"{_linked('player/worker.js')}\n$player_worker.serve();\n"
+
+
+@cache
 def style_sheet() -> str:
     light, dark = ("".join(f"--pl-{role}:{pair[i]};" for role, pair in PALETTE.items()) for i in (0, 1))
-    sheets = ("player.css", "questions.css", "diagrams.css", "outputs.css")
+    sheets = ("player.css", "questions.css", "diagrams.css", "outputs.css", "surveys.css")
     rules = "".join((HERE / name).read_text(encoding="utf-8") for name in sheets)
     return f":root {{{light}}}\n@media screen {{ {DARK} {{{dark}}} }}\n{rules}"
 

@@ -11,6 +11,7 @@ from ..simulation._request import ADAPTIVE
 from ._drawings import Data
 
 KEYS = ("t", "method", "step", "show", "view")
+DEEPEST_ZOOM = 4096
 NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(deg)?", re.IGNORECASE)
 
 
@@ -37,8 +38,7 @@ def check_query(spec: Data, written: str) -> None:
                 if word not in choices[key]:
                     raise ValueError(french.unknown(f"Valeur de {key}", word, choices[key]))
         elif key == "view":
-            if len([_number(key, angle) for angle in text.split(",")]) != 2:
-                raise ValueError(f"view vaut « {text} » : donnez l'azimut et l'élévation, comme 0.6,0.35.")
+            _check_view(spec, text)
         elif key in ("t", "step"):
             if (value := _number(key, text)) < 0 or (key == "step" and value == 0):
                 raise ValueError(f"{key} vaut {text} : donnez une durée positive, en secondes.")
@@ -46,6 +46,18 @@ def check_query(spec: Data, written: str) -> None:
             _check_domain(parameters[key], _number(key, text))
         else:
             raise ValueError(french.unknown("Réglage", key, [*parameters, *KEYS]))
+
+
+def _check_view(spec: Data, text: str) -> None:
+    numbers = [_number("view", number) for number in text.split(",")]
+    if any(plot["survey"] and plot["survey"]["kind"] == "map" for plot in spec["plots"]):
+        if len(numbers) != 3 or not 1 <= numbers[2] <= DEEPEST_ZOOM:
+            raise ValueError(
+                f"view vaut « {text} » : donnez le centre de la carte et un zoom de 1 à {DEEPEST_ZOOM}, "
+                "comme 90,45,4."
+            )
+    elif len(numbers) != 2:
+        raise ValueError(f"view vaut « {text} » : donnez l'azimut et l'élévation, comme 0.6,0.35.")
 
 
 def _number(key: str, text: str) -> float:

@@ -69,3 +69,16 @@ def test_endless_bounces_stop_on_the_floor(in_browser, restitution, method, step
     motion = in_browser(ball, [10], method, step)
     assert "se répète sans fin" in motion["ending"]
     assert motion["rows"][0][1 + len(ball.parameters)] > -1e-9
+
+
+def test_curves_are_drawn_through_points_of_the_true_motion(visit, modules_url):
+    """They are interpolated between the steps, unlike the instant that is shown."""
+    pendulum = systems.double_pendulum()
+    script = MOTION.replace("times.map((time) => motion.at(time).values)", "motion.samples")
+    rows = np.array(
+        visit(modules_url).evaluate(script, [play(pendulum, duration=5)._spec, "adaptive", None, []])["rows"]
+    )
+    assert len(rows) == 2001
+    run = pendulum.simulate(rows[:, 0])
+    for column, state in enumerate(pendulum.states, 1 + len(pendulum.parameters)):
+        np.testing.assert_allclose(rows[:, column], run[state.name], atol=1e-8, rtol=0)

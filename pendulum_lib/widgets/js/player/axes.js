@@ -1,8 +1,7 @@
 /** The range, graduations and grid of a plot. */
 
 /** @import { Sheet } from "./canvas.js" */
-/** @import { Viewpoint } from "./painter.js" */
-/** @import { Axis, Plot, Typeset } from "./types.js" */
+/** @import { Axis, Frame, Plot, Typeset } from "./types.js" */
 import { formatNumber } from "../format.js";
 import { setPen } from "./painter.js";
 import { line } from "./strokes.js";
@@ -52,7 +51,7 @@ function ticks([low, high], most, { unit }) {
  * @param {Typeset} typeset
  * @param {Plot} plot
  * @param {number[][]} ranges Of x and y.
- * @returns {Viewpoint & {box: [number, number, number, number]}}
+ * @returns {Frame}
  */
 export function paintAxes(sheet, typeset, plot, [xRange, yRange]) {
   const { context, width, height, color } = sheet;

@@ -8,7 +8,7 @@ import { clamp } from "./labels.js";
 
 const RADIANS_PER_PIXEL = 0.01;
 /** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
+export const ARROWS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
 
 /**
  * `grab` gets a press, in the element's pixels, and returns what to do as it moves and ends.

@@ -1,10 +1,11 @@
 /** The state of a player in an address, `#name?key=value&…`. Shared links last: see docs/library.md. */
 
 /** @import { Session } from "./session.js" */
-/** @import { State } from "./types.js" */
+/** @import { Spec, State } from "./types.js" */
 import { parseNumber } from "../format.js";
 import { refusal } from "./session.js";
 import { ADAPTIVE } from "./steppers.js";
+import { DEEPEST_ZOOM } from "./survey.js";
 
 /**
  * The query that `address` holds for the player called `name`, or null.
@@ -28,6 +29,7 @@ export function fragmentOf({ spec, state }) {
     Object.assign(entries, { method: state.method, step: state.step });
   if (spec.layers.length) entries.show = state.layers.join(",");
   if (state.camera) entries.view = `${state.camera.azimuth.toFixed(3)},${state.camera.elevation.toFixed(3)}`;
+  if (hasMap(spec)) entries.view = (state.window ?? [0, 0, 1]).join();
   if (!state.playing && state.time > 0) entries.t = Number(state.time.toPrecision(6));
   const pairs = Object.entries(entries).map(([key, value]) => [key, String(value)]);
   return `#${spec.name}?${String(new URLSearchParams(pairs)).replaceAll("%2C", ",")}`;
@@ -83,5 +85,13 @@ function readSetting({ spec }, key, text) {
   if (key === "view" && spec.scene?.camera && numbers.length === 2 && numbers.every(Number.isFinite)) {
     return { camera: { azimuth: numbers[0], elevation: numbers[1] } };
   }
+  if (key === "view" && hasMap(spec) && numbers.length === 3 && numbers.every(Number.isFinite)) {
+    if (numbers[2] >= 1 && numbers[2] <= DEEPEST_ZOOM) return { window: numbers[2] > 1 ? numbers : null };
+  }
   return null;
+}
+
+/** @param {Spec} spec */
+function hasMap({ plots }) {
+  return plots.some(({ survey }) => survey?.kind === "map");
 }

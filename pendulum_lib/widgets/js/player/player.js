@@ -21,7 +21,8 @@ const LONGEST_FRAME = 0.25;
  * @param {{signal?: AbortSignal, share?: (session: Session) => void}} options `signal` ends the player.
  */
 export function mount(root, described, { signal, share }) {
-  const session = new Session(compile(described), !matchMedia("(prefers-reduced-motion: reduce)").matches);
+  const autoplay = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const session = new Session(compile(described), autoplay, signal);
   const app = layout(session, share && (() => share(session)));
   root.prepend(app.element);
   setAttribute(app.element, "aria-busy", session.computing);
@@ -135,5 +136,6 @@ function animate(session, app, signal) {
   size.observe(app.element);
   for (const themed of [document.documentElement, document.body]) theme.observe(themed, { attributes: true });
   session.listeners.add(request);
+  session.wake = request;
   signal?.addEventListener("abort", () => [sight, size, theme].forEach((observer) => observer.disconnect()));
 }

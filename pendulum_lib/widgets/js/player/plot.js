@@ -8,6 +8,7 @@ import { html } from "../dom.js";
 import { pointsOf, shownAmong, trackOf } from "./geometry.js";
 import { Painter, setPen } from "./painter.js";
 import { line } from "./strokes.js";
+import { SurveyPanel } from "./survey.js";
 import { inline } from "./text.js";
 
 // More marks of events would hide the curves.
@@ -31,11 +32,13 @@ export function plotPart(session, plot) {
   const entries = named.map(entry);
   const ghostEntry = entry({ legend: "exact", color: "muted" });
   const title = html("span", {}, inline(typeset, plot.y.name), plot.y.unit && ` (${plot.y.unit})`);
+  const survey = plot.survey && new SurveyPanel(session, plot, plot.survey, canvas);
   const element = html(
     "div",
-    { class: `pl-plot${plot.againstTime ? "" : " pl-tall"}` },
+    { class: `pl-plot${plot.againstTime ? "" : " pl-tall"}${survey ? " pl-surveyed" : ""}` },
     html("div", { class: "pl-legend" }, title, ...entries, ghostEntry),
     html("div", { class: "pl-canvas" }, canvas),
+    survey?.element ?? "",
   );
 
   function update() {
@@ -47,13 +50,14 @@ export function plotPart(session, plot) {
     const sheet = blankSheet(canvas);
     if (!sheet) return;
     const { context } = sheet;
-    const view = paintAxes(sheet, typeset, plot, ranges(session, plot, shapes));
+    const view = paintAxes(sheet, typeset, plot, survey?.ranges() ?? ranges(session, plot, shapes));
     const [left, top, width, height] = view.box;
 
     context.save();
     context.beginPath();
     context.rect(left - 1, top - 4, width + 6, height + 5);
     context.clip();
+    survey?.paint(sheet, view);
     for (const trace of traces) {
       if (ghost) {
         setPen(sheet, { color: "muted", width: 1.2, opacity: 0.8 });
@@ -85,6 +89,7 @@ export function plotPart(session, plot) {
       dashed: false,
     }));
     new Painter(sheet, view, motion, now.values).paint([...shapes, ...dots], typeset);
+    survey?.mark(sheet, view);
     context.restore();
   }
   return { element, update };

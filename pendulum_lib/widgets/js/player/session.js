@@ -27,10 +27,14 @@ export class Session {
   /**
    * @param {Spec} spec
    * @param {boolean} autoplay Whether a motion may start without the reader pressing play.
+   * @param {AbortSignal} [signal] Ends the player.
    */
-  constructor(spec, autoplay) {
+  constructor(spec, autoplay, signal) {
     this.spec = spec;
     this.autoplay = autoplay;
+    this.signal = signal;
+    /** @type {(() => void) | null} Asks for a frame, once the player runs them. */
+    this.wake = null;
     /** @type {Readonly<State>} */
     this.defaults = {
       parameters: Object.fromEntries(spec.parameters.map(({ name, value }) => [name, value])),
@@ -41,6 +45,7 @@ export class Session {
       slow: false,
       layers: spec.layers.filter((layer) => layer.shown).map((layer) => layer.name),
       camera: spec.scene?.camera ?? null,
+      window: null,
     };
     this.state = this.defaults;
     /** A message about the reader's last action. */

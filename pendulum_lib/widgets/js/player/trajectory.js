@@ -127,7 +127,7 @@ export class Trajectory {
     const watchful = this.adaptive && this.spec.modes[start.mode].events.length > 0;
     const left = this.duration - start.t;
     const longest = watchful ? Math.min(left, this.duration / GUARD_CHECKS) : left;
-    const { h, y } = this.stepper.next(this.rates[start.mode], start.t, start.y, longest);
+    const { h, y, within } = this.stepper.next(this.rates[start.mode], start.t, start.y, longest);
     const runaway = y.findIndex((value, i) => !(Math.abs(value) <= this.bounds[i]));
     if (runaway >= 0) {
       const remedy = this.adaptive ? "Changez les paramètres." : "Réduisez le pas ou changez de schéma.";
@@ -143,7 +143,9 @@ export class Trajectory {
     );
     const stop = crossings.length ? this.#from(start, crossings[0].t) : reached;
     for (let t; (t = (this.nextSample / SAMPLES) * this.duration) <= stop.t; this.nextSample++) {
-      this.samples.push(this.#values(this.#from(start, t)));
+      this.samples.push(
+        this.#values({ t, y: t === reached.t ? y : within((t - start.t) / h), mode: start.mode }),
+      );
     }
     const fired = crossings.filter(({ t }) => t === stop.t).map(({ index }) => index);
     this.knots.push(fired.length ? this.#switch(stop, fired) : stop);

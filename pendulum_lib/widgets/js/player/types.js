@@ -33,7 +33,7 @@
  * @typedef {{label: string, direction: number, stops: boolean, reset: Law, next: number}} ModeEvent
  * @typedef {{label: string, rates: Law, outputs: Law, guards: Law, events: ModeEvent[]}} Mode
  * @typedef {{label: string, a: number[][], b: number[]}} Scheme
- * @typedef {{a: number[][], b: number[], e3: number[], e5: number[]}} EmbeddedScheme
+ * @typedef {{a: number[][], d: number[][], e3: number[], e5: number[]}} EmbeddedScheme
  */
 
 /**
@@ -60,9 +60,29 @@
  * @typedef {{at: Formula, names: string[], values: (values: Values, pointer: number[]) => number[]}} Handle
  * @typedef {{description: string, frame: Formula, camera: Camera | null, shapes: Shape[], handles: Handle[]}} Scene
  * @typedef {{name: string, unit: string, limits: Formula | null}} Axis
- * @typedef {{description: string, x: Axis, y: Axis, againstTime: boolean, shapes: Shape[]}} Plot
+ * @typedef {{description: string, x: Axis, y: Axis, againstTime: boolean, shapes: Shape[], survey: Survey | null}} Plot
  * @typedef {{svg: string, when: Formula, powers: Formula, channels: {start: number[], end: number[], name: string}[]}} Diagram
  * @typedef {{outlines: string[], formulas: Record<string, {box: number[], marks: number[][]}>}} Typeset
+ */
+
+/**
+ * See scene/_surveys.py. `worker` is a script, and `program` the JSON that it starts from.
+ * @typedef {Handle & {kind: "map" | "section", worker: string, program: string, duration: number} & Looks} Survey
+ * @typedef {{name: string, ramp: string[], earliest: number, seeds: number[][], colors: string[]}} Looks
+ * @typedef {Pick<Spec, "adaptive" | "states" | "initial"> & {rates: Law, guard: Law, dot: Law}} Program
+ * @typedef {{runs: number[][], duration: number, tolerance: number, once: boolean}} Job A run is its parameters.
+ * @typedef {import("./painter.js").Viewpoint & {box: [number, number, number, number]}} Frame
+ */
+
+/**
+ * What a survey draws. `chosen` holds the crossings of the motion being played, once they are known.
+ * @typedef {object} Picture
+ * @property {() => import("./crew.js").Task | undefined} next
+ * @property {(parameters: number[]) => Job} jobFor
+ * @property {(sheet: import("./canvas.js").Sheet, frame: Frame, chosen: number[][] | null, time: number) => void} paint
+ * @property {(chosen: number[][] | null, time: number) => string[]} describe A result, and the progress.
+ * @property {(point: number[]) => number[]} [snap] The point that a click stands for.
+ * @property {(seed: number[]) => void} [keep] Adds a motion that the reader chose.
  */
 
 /**
@@ -109,6 +129,7 @@
  * @property {boolean} slow
  * @property {string[]} layers
  * @property {Camera | null} camera
+ * @property {number[] | null} window The centre of a map, and its zoom.
  */
 
 /**

@@ -1,0 +1,124 @@
+"""Maps of times and Poincaré sections: what the browser's workers need, and the still picture."""
+
+import json
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_hex
+
+from .. import french
+from ..scene import Plot, Section, TimeMap, point, pointer
+from ..scene._surveys import Survey
+from ..simulation import System
+from ..simulation._codegen import Array, to_javascript
+from ..simulation._compiled import margin
+from ..simulation._equations import moving
+from ._drawings import Data, Formulas
+from .bundle import worker_script
+from .style import COLORS
+
+# Early is light and late is dark; neither end is the paper's colour, which stands for "never".
+RAMP = [to_hex(color) for color in mpl.colormaps["plasma"](np.linspace(0.95, 0.08, 9))]
+EARLIEST = 1 / 25  # of the duration: where the scale of colours starts
+ORBIT_COLORS = ("solid1", "motion", "energy", "muted")
+STILL_PIXELS = 192
+STILL_SAMPLES = 4000
+
+
+def survey_data(system: System, plot: Plot, formulas: Formulas, equations: Data) -> Data | None:
+    """`equations` is the player's own description of the system, of which the workers get a part."""
+    if not (survey := plot.survey):
+        return None
+    if len(system.modes) > 1 or system.modes[0].events or not (plot.x.limits and plot.y.limits):
+        raise ValueError("Une carte ou une section demande un système sans événement, et des axes à limits.")
+    for name in map(str, survey.sets):
+        if name not in system.values:
+            raise ValueError(french.unknown("Paramètre à régler", name, system.values))
+    dot = point(survey.of)[:2] if isinstance(survey, Section) else []
+    program = {
+        **{name: equations[name] for name in ("initial", "adaptive", "states")},
+        "rates": equations["modes"][0]["rates"],
+        "guard": {"js": to_javascript(moving(system, system.modes[0], [margin(survey.when)]))},
+        "dot": {"js": to_javascript(moving(system, system.modes[0], dot))},
+    }
+    data = {"worker": worker_script(), "program": json.dumps(program, separators=(",", ":"))}
+    if isinstance(survey, TimeMap):
+        kind: Data = {
+            "kind": "map",
+            "name": survey.name,
+            "ramp": RAMP,
+            "earliest": EARLIEST * survey.duration,
+        }
+    else:
+        assert isinstance(survey, Section)
+        kind = {"kind": "section", "seeds": np.asarray(survey.seeds, float).tolist(), "colors": ORBIT_COLORS}
+    return data | kind | _choice(survey, formulas) | {"duration": float(survey.duration)}
+
+
+def _choice(survey: Survey, formulas: Formulas) -> Data:
+    return {
+        "names": [str(symbol) for symbol in survey.sets],
+        "values": formulas(survey.sets.values(), pointer=[str(coordinate) for coordinate in pointer[:2]]),
+        "at": formulas(point(survey.at)),
+    }
+
+
+def paint_survey(ax: Axes, system: System, survey: Survey, formulas: Formulas, now: Array) -> None:
+    """Fill axes whose limits are set."""
+    if isinstance(survey, TimeMap):
+        _paint_map(ax, system, survey, _choice(survey, formulas), now)
+    elif isinstance(survey, Section):
+        for i, dots in enumerate(section_dots(system, survey)):
+            ax.plot(
+                *dots,
+                ".",
+                ms=1.6,
+                color=COLORS[ORBIT_COLORS[i % len(ORBIT_COLORS)]],
+                scalex=False,
+                scaley=False,
+            )
+
+
+def _paint_map(ax: Axes, system: System, survey: TimeMap, choice: Data, now: Array) -> None:
+    xs, ys = (np.linspace(*limits, 2 * STILL_PIXELS + 1)[1::2] for limits in (ax.get_xlim(), ax.get_ylim()))
+    values = np.array([[choice["values"](now, (x, y)) for x in xs] for y in ys])
+    grid = dict(zip(choice["names"], np.moveaxis(values, -1, 0), strict=True))
+    times = system.ensemble(
+        [survey.duration], grid, until=survey.when, tolerance=1e-6, progress=False
+    ).stopped_at
+    scale = LogNorm(EARLIEST * survey.duration, survey.duration)
+    image = ax.imshow(
+        np.maximum(times, scale.vmin),
+        LinearSegmentedColormap.from_list("times", RAMP),
+        scale,
+        origin="lower",
+        extent=(*ax.get_xlim(), *ax.get_ylim()),
+        aspect="auto",
+    )
+    ticks = [tick for tick in np.outer(10.0 ** np.arange(-6, 7), [1, 2, 5]).flat if 0 <= scale(tick) <= 1]
+    bar = ax.get_figure().colorbar(image, label=f"{survey.name} (s)")  # type: ignore[union-attr]
+    bar.set_ticks(ticks, labels=[french.number(tick) for tick in ticks])
+    bar.minorticks_off()
+    ax.grid(False)
+
+
+def section_dots(system: System, survey: Section) -> list[Array]:
+    """For each seed, the two coordinates of its dots over a third of the duration, to a pixel or so."""
+    from scipy.interpolate import make_interp_spline
+
+    times = np.linspace(0, survey.duration / 3, STILL_SAMPLES)
+    seeds = dict(zip(survey.sets, np.transpose(survey.seeds), strict=True))
+    orbits = system.ensemble(times, seeds, tolerance=1e-8, progress=False)
+    watched = system._blocks.function(0, margin(survey.when), *point(survey.of)[:2])
+    dots = []
+    for i, seed in enumerate(survey.seeds):
+        p = system.with_values(**dict(zip(map(str, survey.sets), seed, strict=True)))._vector
+        y: Any = np.array([orbits[state.name][i] for state in system.states])
+        guard, between = watched(times, y, p)[0], make_interp_spline(times, y, k=7, axis=1)
+        low = times[:-1][(guard[:-1] < 0) & (guard[1:] >= 0)]
+        for width in times[1] / 2 ** np.arange(1, 12):
+            low += width * (watched(low + width, between(low + width), p)[0] < 0)
+        dots.append(watched(low, between(low), p)[1:])
+    return dots

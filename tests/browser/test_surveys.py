@@ -1,0 +1,169 @@
+"""Maps of times and Poincaré sections, on a system whose every motion is known in closed form."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import sample_systems
+import sympy as sp
+from book_files import static_page
+from driving import FRAMES, player, settled, type_value
+from playwright.sync_api import expect
+
+from pendulum_lib import play, systems
+from pendulum_lib import scene as sc
+from pendulum_lib.widgets._surveys import RAMP, section_dots
+
+x, p, t, k, x0, theta1, theta2 = sp.symbols("x p t k x0 theta1 theta2")
+CHOICE = {"sets": {k: sc.pointer[0], x0: sc.pointer[1]}, "at": (k, x0)}
+AXES = sc.Axis("$k$", limits=(1, 9)), sc.Axis("$x_0$", limits=(0.1, 2.1))
+# With a unit mass, x = x0 cos(√k t) reaches −1 at arccos(−1/x0)/√k, and never if x0 < 1.
+TIME_MAP = sc.Plot([], "Carte.", *AXES, sc.TimeMap(name="Butée", when=x < -1, duration=3, **CHOICE))
+STROBE = sc.Section(
+    when=sp.sin(2 * sp.pi * t) > 0,
+    of=(x, p),
+    duration=30.5,
+    seeds=[[1]],
+    sets={x0: sc.pointer[0]},
+    at=(x0, 0),
+)
+SECTION = sc.Plot([], "Section.", sc.Axis("$x$", limits=(-3, 3)), sc.Axis("$p$", limits=(-6, 6)), STROBE)
+COUNT_JOBS = """
+    window.jobs = 0;
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (job) { window.jobs++; post.call(this, job); };
+"""
+CROSSINGS = """async ([survey, runs, job]) => {
+    const { compile } = await import("./player/compile.js");
+    const { crossings } = await import("./player/worker.js");
+    return runs.map((run) => crossings(compile(JSON.parse(survey.program)), run, job));
+}"""
+PIXEL = """(canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data]"""
+
+
+@pytest.fixture(scope="module")
+def widgets():
+    system = sample_systems.oscillator().with_values(m=1, k=4, x0=2)
+    return [play(system, name=name, plots=[plot]) for name, plot in [("map", TIME_MAP), ("section", SECTION)]]
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory, widgets):
+    return static_page(tmp_path_factory.mktemp("surveys"), *widgets)
+
+
+def finished(widget):
+    settled(widget)
+    expect(widget.locator(".pl-survey")).to_have_attribute("aria-busy", "false")
+    return widget
+
+
+def value(widget, name):
+    return float(
+        widget.locator(f'.pl-slider:has([name="{name}"]) [type="text"]').input_value().replace(",", ".")
+    )
+
+
+def place(widget, right, up):
+    """Roughly that share of the way across the plot, in the canvas's pixels."""
+    box = widget.locator("canvas").bounding_box()
+    return {"x": 37 + right * (box["width"] - 45), "y": 7 + (1 - up) * (box["height"] - 29)}
+
+
+def test_a_click_plays_that_motion_and_the_map_has_its_colour(visit, address):
+    widget = finished(player(visit(address), "map"))
+    canvas, spot = widget.locator("canvas"), place(widget, 0.6, 0.8)
+    color = canvas.evaluate(PIXEL, list(spot.values()))
+    assert canvas.evaluate(PIXEL, list(place(widget, 0.61, 0.23).values()))[3] == 0
+    canvas.click(position=spot)
+    finished(widget)
+    assert (value(widget, "k"), value(widget, "x0")) == pytest.approx((5.8, 1.7), abs=0.04)
+    time = np.arccos(-1 / value(widget, "x0")) / np.sqrt(value(widget, "k"))
+    said = re.fullmatch(r"Butée\s: (\d),(\d+)\ss", widget.locator(".pl-survey strong").inner_text())
+    assert float(".".join(said.groups())) == pytest.approx(time, abs=2e-3)
+    stops = np.array([list(bytes.fromhex(stop[1:])) for stop in RAMP])
+    lateness = np.log(time / 0.12) / np.log(25)
+    assert color[:3] == pytest.approx([np.interp(lateness, np.linspace(0, 1, 9), c) for c in stops.T], abs=4)
+
+    canvas.press("ArrowLeft")
+    settled(widget)
+    assert 5.5 < value(widget, "k") < 5.76
+
+
+def test_the_zoom_goes_in_the_address_and_comes_back(visit, address):
+    page = visit(f"{address}#map?k=3&x0=1.5")
+    widget = player(page, "map")
+    widget.get_by_role("button", name="Zoom +").click()
+    expect(page).to_have_url(re.compile("view=3,1.5,4"))
+    page.reload()
+    widget = player(page, "map")
+    settled(widget)
+    widget.locator("canvas").click(position=place(widget, 0.75, 0.25))
+    settled(widget)
+    assert (value(widget, "k"), value(widget, "x0")) == pytest.approx((3.5, 1.375), abs=0.02)
+    page.evaluate("location.hash = 'map?view=3,1,0'")
+    expect(widget.locator(".pl-notice")).to_contain_text("view=3,1,0")
+
+
+def test_a_map_starts_again_for_another_parameter_but_not_for_a_click_nor_out_of_sight(visit, address):
+    page = visit(address, before=COUNT_JOBS, viewport={"width": 800, "height": 400})
+    widget = player(page, "map")
+    widget.locator("canvas").scroll_into_view_if_needed()
+    finished(widget)
+    before = page.evaluate("jobs")
+    widget.locator("canvas").click(position=place(widget, 0.5, 0.5))
+    finished(widget)
+    assert page.evaluate("jobs") == before + 1
+    type_value(widget, widget.locator('[name="m"]').get_attribute("aria-label"), "2")
+    page.wait_for_function(f"jobs > {before + 5}")
+    finished(player(page, "section"))
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.evaluate(FRAMES)
+    asleep = page.evaluate("jobs")
+    page.wait_for_timeout(400)
+    assert page.evaluate("jobs") == asleep < 2 * before - 50
+
+
+def test_a_click_launches_an_orbit_that_stays(visit, address):
+    widget = finished(player(visit(f"{address}#section?t=4.2"), "section"))
+    expect(widget.locator(".pl-survey strong")).to_have_text(re.compile(r"Passages\s: 4 sur 30"))
+    alone = settled(widget)
+    widget.locator("canvas").click(position=place(widget, 0.95, 0.5))
+    finished(widget)
+    assert value(widget, "x0") == pytest.approx(2.7, abs=0.05)
+    widget.page.evaluate("location.hash = 'section?t=4.20'")
+    assert settled(finished(widget)) != alone
+
+
+def test_dots_are_where_the_closed_form_puts_them(visit, modules_url, widgets):
+    job = {"duration": 30.5, "tolerance": 1e-9, "once": False}
+    values = list(widgets[1].system.with_values(x0=1).values.values())
+    (found,) = visit(modules_url).evaluate(CROSSINGS, [widgets[1]._spec["plots"][0]["survey"], [values], job])
+    seconds = np.arange(1, 31)
+    exact = np.array([seconds, np.cos(2 * seconds), -2 * np.sin(2 * seconds)])
+    np.testing.assert_allclose(np.transpose(found), exact, atol=1e-7)
+    np.testing.assert_allclose(section_dots(widgets[1].system, STROBE)[0], exact[1:, :10], atol=1e-4)
+
+
+def test_the_browser_and_python_find_the_same_flips(visit, modules_url):
+    pendulum, flipped = systems.double_pendulum(p1_0=0), (abs(theta1) > sp.pi) | (abs(theta2) > sp.pi)
+    flips = replace(TIME_MAP.survey, when=flipped, sets={}, at=(0, 0))
+    survey = play(pendulum, plots=[replace(TIME_MAP, survey=flips)], scene=None)._spec["plots"][0]["survey"]
+    angles = dict(
+        zip(["theta1_0", "theta2_0"], np.random.default_rng(4).uniform(-3.1, 3.1, (2, 300)), strict=True)
+    )
+    runs = np.column_stack(np.broadcast_arrays(*(dict(pendulum.values) | angles).values())).tolist()
+    found = visit(modules_url).evaluate(
+        CROSSINGS, [survey, runs, {"duration": 10, "tolerance": 1e-7, "once": True}]
+    )
+    expected = pendulum.ensemble([10], angles, until=flipped).stopped_at
+    assert np.isfinite(expected).sum() > 100
+    np.testing.assert_allclose([each[0][0] if each else np.inf for each in found], expected, atol=0.01)
+
+
+def test_what_a_survey_cannot_do_is_refused():
+    with pytest.raises(ValueError, match="sans événement"):
+        play(sample_systems.bouncing_ball(), plots=[replace(TIME_MAP, x=sc.Axis("$k$"))])
+    with pytest.raises(ValueError, match="un zoom de 1 à 4096"):
+        play(sample_systems.oscillator(), plots=[TIME_MAP], presets={"Loin": {"view": (0, 0, 0.5)}})
