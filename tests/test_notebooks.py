@@ -13,7 +13,7 @@ from myst_parser.config.main import MdParserConfig
 from pendulum_lib.publishing.notebooks import COVER, notebook
 
 PLAIN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
-MYST = re.compile(r":::|```\{|\{[a-z-]+\}`|^\W*:[a-z-]+: |\]\([^)]*\.md\b|^\(.*\)=$", re.MULTILINE)
+MYST = re.compile(r":::|```\{|\{[a-z-]+\}`|^[> ]*:[a-z-]+: |\]\([^)]*\.md\b|^\(.*\)=$", re.MULTILINE)
 MYST_LINE = re.compile(
     r"^ *(:[a-z-]+:.*|[:`]{3,}\{[a-z-]+\})|\{[a-z-]+\}(?=`)|\]\([^)]*\)|\\[vV]ert", re.MULTILINE
 )
@@ -61,7 +61,10 @@ def test_a_page_offers_its_code_and_its_text_with_no_myst(site, page):
     assert folded == re.findall(r"^#+ (Indication|Corrigé)$", original, re.MULTILINE)
 
     links = re.findall(r'href="([^"]*)"', PLAIN.render(text))
-    assert sum(link.startswith("#") for link in links) == len(re.findall(r"\]\(#[\w-]+\?", original))
+    driving = re.findall(
+        r"\]\(#[\w-]+\?", re.sub(r"(?<!`)`[^`\n]+`|```\w+\n.*?```", "", original, flags=re.DOTALL)
+    )
+    assert sum(link.startswith("#") for link in links) == len(driving)
     assert all(link.startswith(("#", "http")) or file.with_name(link).is_file() for link in links)
 
 

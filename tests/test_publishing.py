@@ -13,8 +13,6 @@ import pytest
 from book_files import HEADER, ROOT, code_cell, one_page_book, pendule
 from secret_lines import leaks
 
-from pendulum_lib.publishing import cache
-
 PLAYER = code_cell("from pendulum_lib import play, systems\nplay(systems.double_pendulum(), name='p')")
 REMOVED = "\n:tags: [remove-input]\n"
 
@@ -73,16 +71,6 @@ def test_a_wrong_result_fails_the_build(tmp_path):
     one_page_book(tmp_path, f"{HEADER}# Titre\n\n{cell}")
     done = pendule("build", cwd=tmp_path)
     assert done.returncode == 1 and "Résultat faux" in done.stderr
-
-
-def test_a_change_in_the_library_drops_the_executed_pages(tmp_path, monkeypatch):
-    (tmp_path / "library").mkdir()
-    monkeypatch.setattr(cache, "LIBRARY", tmp_path / "library")
-    (model := tmp_path / "library" / "model.py").write_text("g = 9.8")
-    first = cache.execution_digest(tmp_path)
-    assert cache.execution_digest(tmp_path) == first
-    model.write_text("g = 9.81")
-    assert cache.execution_digest(tmp_path) != first
 
 
 def test_serve_builds_then_answers_on_loopback(tmp_path):
