@@ -52,7 +52,7 @@ def _replace_search(app: Sphinx) -> None:
 def _note_sections(app: Sphinx, doctree: nodes.document) -> None:
     if app.builder.format != "html":
         return
-    sections = []
+    sections: list[dict[str, str]] = []
     for section in doctree.findall(nodes.section):
         title, *content = (child for child in section.children if not isinstance(child, nodes.section))
         code = (block.astext() for child in content for block in child.findall(nodes.literal_block))
