@@ -19,8 +19,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { versions: figées, python: "3.11", pins: --constraint requirements.txt }
-          - { versions: récentes, python: "3.x", pins: "" }
+          - { versions: figées, python: "3.11", pins: --constraint requirements.txt, extras: "fast,teacher" }
+          # Numba comes late to a new Python, and the pages must run without it too.
+          - { versions: récentes, python: "3.x", pins: "", extras: teacher }
     steps:
       - uses: actions/checkout@v6
         with:
@@ -28,5 +29,5 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: python -m pip install ${{ matrix.pins }} --editable ".[teacher]"
+      - run: python -m pip install ${{ matrix.pins }} --editable ".[${{ matrix.extras }}]"
       - run: python -m pytest --nbval-lax book solutions exercises
