@@ -1,8 +1,8 @@
 """From a slider to the picture, for every widget of the built book, and for `ipywidgets.interact`.
 
 A move is timed in Chromium, from the input event to the end of the frame that shows it, canvases rasterised.
-Moves are made at the start of a frame, as the browser delivers a real one. Curves and maps that are not finished
-by then grow over the next frames: the time to the whole motion is given too.
+Moves are made at the start of a frame, as the browser delivers a real one. Curves that are not finished by
+then grow over the next frames: the time to the whole motion is given too.
 """
 
 import os
@@ -120,6 +120,5 @@ if __name__ == "__main__":
         verdict = "" if median <= FRAME and late <= 2 * FRAME else "  too slow"
         print(f"{name:50}{median:7.1f} {late:7.1f} {whole:10.0f}{verdict}")
     peer, (median, _, whole) = with_interact(), next(v for k, v in figures.items() if k.startswith(COMPARED))
-    print(
-        f"ipywidgets.interact: {peer:.0f} ms, ×{peer / median:.1f} the redraw, ×{peer / whole:.1f} the whole motion"
-    )
+    ratios = f"×{peer / median:.1f} the redraw, ×{peer / whole:.1f} the whole motion"
+    print(f"ipywidgets.interact: {peer:.0f} ms, {ratios}")

@@ -21,7 +21,7 @@ from .style import COLORS
 
 # Early is light and late is dark; neither end is the paper's colour, which stands for "never".
 RAMP = [to_hex(color) for color in mpl.colormaps["plasma"](np.linspace(0.95, 0.08, 9))]
-EARLIEST = 1 / 25  # of the duration: where the scale of colours starts
+EARLIEST = 1 / 12  # of the duration: where the scale of colours starts
 ORBIT_COLORS = ("solid1", "motion", "energy", "muted")
 STILL_PIXELS = 192
 STILL_SAMPLES = 4000

@@ -83,7 +83,7 @@ def test_a_click_plays_that_motion_and_the_map_has_its_colour(visit, address):
     said = re.fullmatch(r"Butée\s: (\d),(\d+)\ss", widget.locator(".pl-survey strong").inner_text())
     assert float(".".join(said.groups())) == pytest.approx(time, abs=2e-3)
     stops = np.array([list(bytes.fromhex(stop[1:])) for stop in RAMP])
-    lateness = np.log(time / 0.12) / np.log(25)
+    lateness = np.log(time / 0.25) / np.log(12)
     assert color[:3] == pytest.approx([np.interp(lateness, np.linspace(0, 1, 9), c) for c in stops.T], abs=4)
 
     canvas.press("ArrowLeft")
