@@ -28,7 +28,7 @@ RUN_ME = (
 )
 # JupyterLab shows the first line of a collapsed cell, which could give an answer away.
 COVER = "# Code replié\n"
-UNFOLD = "*Cliquez sur le triangle à gauche du titre pour déplier ou replier cette partie.*"
+UNFOLD = "*Pour déplier cette partie, cliquez sur le bouton « + … hidden » ci-dessous.*"
 # Under a heading of its own: JupyterLab unfolds the section of the last cell that it runs.
 CLOSING = (
     "## À propos de ce notebook\n\nC’est une page du cours « {} ». Un lien vers une autre page ouvre le "

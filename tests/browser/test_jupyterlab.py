@@ -109,7 +109,7 @@ def test_a_page_downloads_on_a_phone_and_runs_in_plain_jupyterlab(notebook, visi
     page.locator(".jp-MarkdownOutput summary").first.click()
     expect(seen).to_be_visible()
     solution = page.locator(".jp-MarkdownCell", has=page.get_by_role("heading", name="Corrigé"))
-    solution.locator(".jp-collapseHeadingButton").click()
+    solution.locator(".jp-showHiddenCellsButton").click()
     expect(result.locator("mjx-container").first).to_be_visible()
     expect(result).to_have_css("border-top-style", "solid")
     expect(page.locator('mjx-merror, .myst, [data-mime-type$="stderr"]')).to_have_count(0)
