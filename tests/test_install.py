@@ -181,8 +181,8 @@ def test_nbval_runs_the_pages_and_fails_on_a_broken_cell(installed, course):
         (course / f"{page}.md").unlink()
     broken = code_cell("import pendulum_lib\nraise ValueError(pendulum_lib.__file__)")
     (course / f"{PAGE}.md").write_text(f"{HEADER}# Titre\n\n{broken}", encoding="utf-8")
-    report = installed.run("python", "-m", "pytest", "--nbval-lax", "-v", "book", cwd=course, status=1)
-    assert re.search(r"index\.md::.*PASSED", report) and re.search(r"\b1 failed, \d+ passed", report)
+    report = installed.run("python", "-m", "pytest", "--nbval-lax", "book", cwd=course, status=1)
+    assert re.search(r"\b1 failed, [1-9]\d* passed", report) and f"FAILED {PAGE}.md" in report
     assert str(installed.packages / "pendulum_lib") in report
 
 
