@@ -44,7 +44,8 @@ def _offer(app: Sphinx, page: str, template: str, context: dict[str, Any], doctr
     if doctree is None or context["page_source_suffix"] != ".md":
         return
     source = Path(app.env.doc2path(page)).read_text(encoding="utf-8")
-    made = notebook(page, source, app.env.found_docs, app.env.myst_config, app.config.html_title)
+    syntax = app.env.myst_config  # type: ignore[attr-defined]
+    made = notebook(page, source, app.env.found_docs, syntax, app.config.html_title)
     address = f"notebooks/{file_name(page)}"
     file = Path(app.outdir) / address
     file.parent.mkdir(exist_ok=True)

@@ -18,6 +18,7 @@ from sphinx.util.nodes import split_explicit_title
 from .. import french
 
 MARKUP = re.compile(r"[\\`*_\[\]<>|~#&]")
+ALIGNMENTS = {"text-align:right": "--:", "text-align:center": ":-:"}
 CODE = ("code", "code-block", "sourcecode")
 SITE_ONLY = {
     "sujet": "Le sujet est un autre notebook, `{}.ipynb` : téléchargez-le depuis cette page du site.",
@@ -53,7 +54,7 @@ class PlainMarkdown:
             case "blockquote":
                 return _quoted(self.blocks(node.children))
             case "table":
-                return _table([[self._inlines(cell) for cell in row] for part in node for row in part], node)
+                return self._table([row.children for part in node.children for row in part.children])
             case "math_block" | "math_block_label":
                 return _displayed(node.content)
             case "fence" | "colon_fence" if node.info.startswith("{"):
@@ -69,7 +70,8 @@ class PlainMarkdown:
         return self.blocks(node.children)  # targets and comments have none
 
     def _list(self, node: Node) -> str:
-        tight = all(block.hidden for item in node for block in item if block.type == "paragraph")
+        blocks = [block for item in node.children for block in item.children]
+        tight = all(block.hidden for block in blocks if block.type == "paragraph")
         gap, items = "\n" if tight else "\n\n", []
         for rank, item in enumerate(node.children, int(node.attrs.get("start", 1))):
             marker = f"{rank}. " if node.type == "ordered_list" else "- "
@@ -77,6 +79,11 @@ class PlainMarkdown:
                 marker + textwrap.indent(self.blocks(item.children, gap), " " * len(marker)).lstrip()
             )
         return gap.join(items)
+
+    def _table(self, rows: list[list[Node]]) -> str:
+        head, *body = ([self._inlines(cell) for cell in row] for row in rows)
+        rule = [ALIGNMENTS.get(str(cell.attrs.get("style")), ":--") for cell in rows[0]]
+        return "\n".join(f"| {' | '.join(row)} |" for row in [head, rule, *body])
 
     def _directive(self, node: Node) -> str:
         name, _, argument = (part.strip() for part in node.info[1:].partition("}"))
@@ -164,9 +171,3 @@ def _displayed(tex: str) -> str:
 def _fenced(language: str, code: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{fence}{language}\n{code.rstrip()}\n{fence}"
-
-
-def _table(rows: list[list[str]], table: Node) -> str:
-    rules = {"text-align:right": "--:", "text-align:center": ":-:"}
-    rule = [rules.get(str(cell.attrs.get("style")), ":--") for cell in table[0][0]]
-    return "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], rule, *rows[1:]])
