@@ -11,6 +11,8 @@ from jupyter_cache import get_cache
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from ..widgets.bundle import worker_script
+
 LIBRARY = Path(__file__).parent.parent
 PAGES = (".md", ".ipynb")
 BROWSER_CODE = (".js", ".css")
@@ -42,7 +44,8 @@ def execution_digest(course: Path) -> str:
     data = [file for file in _files(course / "book") if file.suffix not in PAGES]
     described = (package.metadata for package in distributions())
     packages = sorted({f"{package['Name']} {package['Version']}" for package in described})
-    parts = [sys.version, *packages, _digest(LIBRARY, library), _digest(course, data)]
+    # The workers' script is the only browser code that a page's outputs hold.
+    parts = [sys.version, *packages, worker_script(), _digest(LIBRARY, library), _digest(course, data)]
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
 
