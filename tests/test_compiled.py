@@ -26,10 +26,10 @@ def without_numba(system):
     """A copy whose kernels are made while numba seems absent."""
 
     class Plain(_compiled.Blocks):
-        def _kernel(self, *arguments):
+        def _kernel(self, *arguments, **options):
             with pytest.MonkeyPatch.context() as patch:
                 patch.setenv("NUMBA_DISABLE_JIT", "1")
-                return super()._kernel(*arguments)
+                return super()._kernel(*arguments, **options)
 
     plain = copy.copy(system)
     object.__setattr__(plain, "_blocks", Plain(system))
@@ -126,6 +126,41 @@ def test_a_function_that_numba_lacks_is_left_to_numpy():
     assert not system._blocks.gauss(0).compiled
 
 
+@pytest.mark.parametrize(
+    ("rate", "end", "integral"),
+    [
+        (sp.Piecewise((1, t < 1), (0, True)), 2, 1),
+        (sp.Heaviside(t - 1), 2, 1),
+        (sp.sign(t - 1), 2, 0),
+        (abs(t - 1), 2, 1),
+        (sp.Max(t, 1), 2, 2.5),
+        (sp.floor(t), 1.5, 0.5),
+        (sp.Mod(t, 1), 2.5, 1.125),
+        (sp.atan2(t - 1, -1), 2, 0),
+    ],
+    ids=str,
+)
+def test_gauss_does_not_step_over_a_jump_or_a_kink(rate, end, integral):
+    run = without_numba(system_of({x: rate}, [0])).simulate([end], method="gauss")
+    assert run["x"] == pytest.approx(integral, abs=1e-9)
+
+
+def test_compiled_gauss_minds_corners_too():
+    run = corners().simulate([3], method="gauss")
+    assert corners()._blocks.gauss(0).compiled
+    assert_allclose([run[f"z{i}"][0] for i in range(5)], [6, 7.5, 3.5, 3, 63], atol=1e-8)
+
+
+def test_gauss_is_not_held_up_by_round_off_about_a_corner():
+    system = without_numba(system_of({x: sp.cos(t) + abs(sp.sin(t) ** 2 + sp.cos(t) ** 2 - 1)}, [0]))
+    assert system.simulate([20], method="gauss")["x"] == pytest.approx(np.sin(20), abs=1e-10)
+
+
+def test_gauss_sees_a_guard_that_was_undefined_at_first():
+    system = without_numba(system_of({x: 1}, [0], events=[Event("end", sp.sqrt(x - 1) - 1, stops=True)]))
+    assert system.simulate([3], method="gauss").events["end"] == pytest.approx([2])
+
+
 def test_gauss_goes_through_events(by):
     ball = by(bouncing_ball())
     g, h, e = (ball.values[name] for name in "ghe")
@@ -212,6 +247,38 @@ def test_a_condition_true_from_the_start_and_a_stopping_event_both_stop():
     ensemble = system.ensemble([0, 1, 1, 5], {"a": [0.1, 0.5, 3, -1]}, until=(y > 8) & (t < 4))
     assert_allclose(ensemble.stopped_at, [inf, 3, 0, np.sqrt(8) - 1], rtol=1e-9)
     assert_allclose(ensemble["y"][1], [0.25, 1, 1, nan])
+
+
+def test_until_is_read_to_the_letter(by):
+    line = by(system_of({x: a}, [0]))
+    # The root is never defined, which must not hide the other inequality.
+    strict = line.ensemble([1], {"a": [1, 0, -1]}, until=(x < 0) | (sp.sqrt(x - 5) > 1))
+    assert_allclose(strict.stopped_at, [inf, inf, 0], atol=1e-12)
+    assert_allclose(strict["x"][:, 0], [1, 0, nan])
+
+
+def test_a_motion_on_the_edge_of_a_condition_stops_at_once():
+    on, near = (without_numba(system_of({x: a}, [start])) for start in (0, -1e-20))
+    assert_array_equal(on.ensemble([1], {"a": [1, 0, -1]}, until=x >= 0).stopped_at, 0)
+    assert near.ensemble([1], {"a": 1}, until=x >= 0).stopped_at == pytest.approx(0, abs=1e-12)
+
+
+def test_a_short_flight_from_the_ground_is_stopped():
+    throw = system_of({x: y, y: -1}, [0, a], events=[Event("lands", x, direction=-1, stops=True)])
+    assert_allclose(without_numba(throw).ensemble([100], {"a": [1, 1e-3]}).stopped_at, [2, 2e-3], rtol=1e-4)
+
+
+def test_a_member_with_no_initial_state_has_failed():
+    with pytest.warns(RuntimeWarning, match="a = 0"):
+        ensemble = without_numba(system_of({x: -x}, [1 / a])).ensemble([0], {"a": [1, 0]})
+    assert ensemble.failed.tolist() == [False, True]
+    assert_array_equal(ensemble["x"], [[1], [nan]])
+
+
+def test_an_ensemble_lists_its_quantities_as_a_run_does():
+    system = without_numba(oscillator())
+    ensemble = system.ensemble([1], {"x0": 1}, threads=np.int8(2))
+    assert list(ensemble) == list(system.simulate(1)) and "nothing" not in ensemble
 
 
 def test_members_may_start_in_different_modes():

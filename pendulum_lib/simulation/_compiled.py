@@ -1,10 +1,11 @@
-"""Print routines for blocks of states, and fit the kernels to a system: by numba if it is installed."""
+"""Fit the kernels to a system: by numba if it is installed."""
 
 import functools
 import hashlib
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,8 +14,10 @@ import numpy as np
 import sympy as sp
 
 from . import _kernels
-from ._codegen import Function, NumPyPrinter, printed
+from ._block_code import body_of, defined, to_blocks
+from ._codegen import Function
 from ._equations import Equations, equations, moving, rates_of
+from ._guards import corners, margin
 from ._routine import Routine
 
 if TYPE_CHECKING:
@@ -24,129 +27,6 @@ LANES = 8  # with more, the state no longer fits the registers
 NUMPY_COLUMNS = 1 << 30  # NumPy takes a whole table at once
 
 
-class _Blocks(NumPyPrinter):
-    """No branches, and only functions that act column by column."""
-
-    def __init__(self, routine: Routine) -> None:
-        super().__init__({"strict": True})
-        self.constants = {symbol for symbol, source in routine.reads.items() if source.startswith("p")}
-        for symbols, values in routine.steps:
-            if all(value.free_symbols <= self.constants for value in values):
-                self.constants.update(symbols)
-
-    def _print(self, value: Any, **options: Any) -> str:
-        if isinstance(value, sp.Expr) and value.is_number:
-            number = float(value) if value.is_extended_real else np.nan
-            return f"({repr(number).replace('inf', 'numpy.inf').replace('nan', 'numpy.nan')})"
-        return super()._print(value, **options)
-
-    def _print_Mul(self, product: sp.Mul) -> str:
-        """Constants first, which the compiler then takes out of the loop."""
-        factors = sorted(
-            product.as_ordered_factors(), key=lambda factor: not factor.free_symbols <= self.constants
-        )
-        return "(" + "*".join(f"({self._print(factor)})" for factor in factors) + ")"
-
-    def _print_Pow(self, power: sp.Pow, rational: bool = False) -> str:
-        base, exponent = power.args
-        if exponent == -1:
-            return f"(1.0/({self._print(base)}))"
-        if exponent.is_Rational and exponent.q <= 2 and exponent < 0:  # one division serves every power
-            return self._print_Pow(
-                sp.Pow(sp.Symbol(self._print(sp.Pow(base, -1, evaluate=False))), -exponent, evaluate=False)
-            )
-        if exponent.is_Rational and exponent.q <= 2 and exponent <= 16:
-            whole = sp.floor(exponent / 2)
-            factors = [f"numpy.square({self._print(sp.Pow(base, whole, evaluate=False))})"] if whole else []
-            factors += [f"({self._print(base)})"] * int(exponent - 2 * whole)
-            factors += [f"numpy.sqrt({self._print(base)})"] * (not exponent.is_Integer)
-            return f"({'*'.join(factors)})"
-        return f"numpy.power({self._print(base)}, {self._print(exponent)})"
-
-    def _print_Piecewise(self, value: sp.Piecewise) -> str:
-        code = "numpy.nan"
-        for branch, test in reversed(value.args):
-            code = self._print(branch) if test == sp.true else self._call("where", test, branch, code)
-        return code
-
-    def _call(self, name: str, *arguments: Any) -> str:
-        return f"numpy.{name}({', '.join(a if isinstance(a, str) else self._print(a) for a in arguments)})"
-
-    def _joined(self, value: sp.Basic, sign: str) -> str:
-        return "(" + sign.join(f"({self._print(argument)})" for argument in value.args) + ")"
-
-    def _print_Relational(self, value: sp.Rel) -> str:
-        return self._joined(value, value.rel_op)
-
-    def _print_And(self, value: sp.And) -> str:
-        return self._joined(value, "&")
-
-    def _print_Or(self, value: sp.Or) -> str:
-        return self._joined(value, "|")
-
-    def _print_Not(self, value: sp.Not) -> str:
-        return f"(~{self._joined(value, '')})"
-
-    def _print_ITE(self, value: sp.Basic) -> str:
-        return self._print(value.to_nnf())
-
-    def _print_Abs(self, value: sp.Abs) -> str:
-        return self._call("abs", *value.args)
-
-    def _print_Min(self, value: sp.Min) -> str:
-        return functools.reduce(functools.partial(self._call, "minimum"), value.args)
-
-    def _print_Max(self, value: sp.Max) -> str:
-        return functools.reduce(functools.partial(self._call, "maximum"), value.args)
-
-
-def _body(routine: Routine, returns_nothing: str = "") -> str:
-    """The body of a function of the row t and of the blocks y and p."""
-    code = functools.partial(printed, printer=_Blocks(routine), language="NumPy")
-    lines = ["y, p = rows(y), rows(p)", *(f"{name} = {source}" for name, source in routine.reads.items())]
-    for unknowns, values in routine.steps:
-        entries = [code(value) + " + 0.0*t" * bool(value.is_number) for value in values]
-        lines += [f"{unknowns[0]} = {entries[0]}"] if len(values) == 1 else _elimination(unknowns, entries)
-    returned = "".join(f"{code(value)}, " for value in routine.returns) or returns_nothing
-    return "".join(f"\n    {line}" for line in [*lines, f"return stack(t, ({returned}))"])
-
-
-def _elimination(unknowns: tuple[sp.Symbol, ...], entries: list[str]) -> list[str]:
-    """Gauss's elimination with partial pivoting, on a block for each equation."""
-    n = len(unknowns)
-    lines = [
-        f"e{i} = stack(t, ({', '.join(entries[i * n : i * n + n])}, {entries[n * n + i]}))" for i in range(n)
-    ]
-    for k in range(n):
-        for i in range(k + 1, n):
-            lines.append(f"swap = numpy.abs(rows(e{i})[{k}]) > numpy.abs(rows(e{k})[{k}])")
-            lines.append(f"e{k}, e{i} = numpy.where(swap, e{i}, e{k}), numpy.where(swap, e{k}, e{i})")
-        lines += [f"e{i} = e{i} - rows(e{i})[{k}] / rows(e{k})[{k}] * e{k}" for i in range(k + 1, n)]
-    for i in reversed(range(n)):
-        known = "".join(f" - rows(e{i})[{j}] * {unknowns[j]}" for j in range(i + 1, n))
-        lines.append(f"{unknowns[i]} = (rows(e{i})[{n}]{known}) / rows(e{i})[{i}]")
-    return lines
-
-
-def _defined(body: str, name: str = "function") -> Any:
-    import scipy.special
-
-    scope = {
-        "numpy": np,
-        "scipy": scipy,
-        "rows": _kernels.rows,
-        "stack": _kernels.stack,
-        "__name__": __name__,
-    }
-    exec(f"def {name}(t, y, p):{body}", scope)
-    return scope[name]
-
-
-def to_blocks(routine: Routine) -> Function:
-    """A NumPy function of (t, y, p) with a column for each time, whichever of them the routine reads."""
-    return _defined(_body(routine))
-
-
 class Kernel(NamedTuple):
     run: Callable[..., Any]
     compiled: bool
@@ -154,12 +34,12 @@ class Kernel(NamedTuple):
 
 def fitted(kernel: Any, rates: Routine, guards: Routine, parameters: int) -> Kernel:
     """A copy of a function of `_kernels` for one mode. Its table of parameters needs one row at least."""
-    bodies = {"rates": _body(rates), "guards": _body(guards, returns_nothing="1.0,")}
+    bodies = {"rates": body_of(rates), "guards": body_of(guards, returns_nothing="1.0,")}
     sizes = {"STATES": len(rates.returns), "PARAMETERS": max(parameters, 1)}
     lanes = _vector_support()
     called = re.findall(r"\b(\w+)\.([\w.]+)\(", "".join(bodies.values()))
     if not (lanes and all(module == "numpy" and getattr(np, name) in lanes.KNOWN for module, name in called)):
-        names = {name: _defined(body) for name, body in bodies.items()} | sizes | {"WIDTH": NUMPY_COLUMNS}
+        names = {name: defined(body) for name, body in bodies.items()} | sizes | {"WIDTH": NUMPY_COLUMNS}
         return Kernel(FunctionType(kernel.__code__, vars(_kernels) | names), compiled=False)
 
     from numba import njit
@@ -167,9 +47,10 @@ def fitted(kernel: Any, rates: Routine, guards: Routine, parameters: int) -> Ker
     # numba files its cache under a function's name, and watches only the file that defines it.
     sources = [bodies, sizes, LANES, Path(str(lanes.__file__)).read_bytes()]
     digest = hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True}
-    inlined = njit(forceinline=True, no_cpython_wrapper=True, **options)
-    names = {name: inlined(_defined(body, f"{name}_{digest}")) for name, body in bodies.items()}
+    options: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+    inner: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+    inlined = njit(**inner, **options)
+    names = {name: inlined(defined(body, f"{name}_{digest}")) for name, body in bodies.items()}
     copy = FunctionType(kernel.__code__, vars(_kernels) | names | sizes | {"WIDTH": LANES})
     copy.__qualname__ = f"{kernel.__name__}_{digest}"
     try:
@@ -200,38 +81,28 @@ class Blocks:
         return equations(self._system, to_blocks)
 
     def gauss(self, mode: int) -> Kernel:
-        return self._kernel(_kernels.gauss, mode, [event.guard for event in self._system.modes[mode].events])
+        """A corner counts as an event: no stage would feel one that lies near the end of a step."""
+        guards = [event.guard for event in self._system.modes[mode].events]
+        return self._kernel(_kernels.gauss, mode, guards, minds_corners=True)
 
     def dormand_prince(self, mode: int, until: Any) -> Kernel:
         """Its guards rise through zero where `until` comes true, and where an event stops the motion."""
         stopping = [event for event in self._system.modes[mode].events if event.stops]
         guards = [sign * event.guard for event in stopping for sign in (1, -1) if event.direction != -sign]
-        return self._kernel(
-            _kernels.dormand_prince, mode, guards if until is None else [*guards, margin(until)]
-        )
+        guards += [] if until is None else [margin(until, exact=True)]
+        return self._kernel(_kernels.dormand_prince, mode, guards)
 
     def function(self, mode: int, *targets: sp.Expr) -> Function:
         if (mode, targets) not in self._made:
             self._made[mode, targets] = to_blocks(moving(self._system, self._system.modes[mode], targets))
         return self._made[mode, targets]
 
-    def _kernel(self, kernel: Any, index: int, guards: list[sp.Expr]) -> Kernel:
+    def _kernel(self, kernel: Any, index: int, guards: list[sp.Expr], minds_corners: bool = False) -> Kernel:
         system, mode, key = self._system, self._system.modes[index], (kernel, index, *guards)
         if key not in self._made:
-            routines = moving(system, mode, rates_of(system, mode)), moving(system, mode, guards)
-            self._made[key] = fitted(kernel, *routines, len(system.parameters))
+            rates, watched = moving(system, mode, rates_of(system, mode)), moving(system, mode, guards)
+            if minds_corners and corners(rates):
+                both = moving(system, mode, [*guards, *rates_of(system, mode)])
+                watched = replace(both, returns=[*both.returns[: len(guards)], *corners(both)])
+            self._made[key] = fitted(kernel, rates, watched, len(system.parameters))
         return self._made[key]
-
-
-def margin(condition: Any) -> sp.Expr:
-    """A continuous quantity that is positive where inequalities, joined by | and &, hold."""
-    if isinstance(condition, sp.Or | sp.And):
-        return (sp.Max if isinstance(condition, sp.Or) else sp.Min)(
-            *map(margin, condition.args), evaluate=False
-        )
-    if isinstance(condition, sp.Lt | sp.Le | sp.Gt | sp.Ge):
-        return condition.gts - condition.lts
-    raise TypeError(
-        f"until contient {condition!r:.60} : donnez des inégalités SymPy reliées par | ou &, "
-        "comme (abs(theta1) > pi) | (abs(theta2) > pi)."
-    )

@@ -4,9 +4,10 @@ import math
 import os
 import threading
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,10 +15,12 @@ from numpy.typing import NDArray
 
 from .. import french
 from ._codegen import Array
-from ._compiled import LANES, Kernel, margin
+from ._compiled import LANES, Kernel
+from ._guards import margin
 from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from ._request import MAX_STEPS, checked_members
 from ._run import Named
+from ._stepping import FIRST_STEP
 
 if TYPE_CHECKING:
     from ._system import System
@@ -47,6 +50,9 @@ class Ensemble:
     def __getitem__(self, name: str) -> Array:
         return self.values[name]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.values)
+
     def __repr__(self) -> str:
         return f"<{self.failed.size} mouvement(s) en {len(self.t)} instant(s) : {', '.join(self.values)}>"
 
@@ -66,7 +72,7 @@ class Members:
     def run(self, threads: int | None, progress: bool) -> Ensemble:
         from tqdm.auto import tqdm
 
-        threads, count = threads or os.cpu_count() or 1, len(self.stopped_at)
+        threads, count = int(threads or os.cpu_count() or 1), len(self.stopped_at)
         # Every other motion rather than the first half: neighbours take about as long.
         parts = min(threads * math.ceil(count / (threads * BATCH)), math.ceil(count / LANES))
         batches = [each for part in range(parts) for each in self._by_mode(np.arange(part, count, parts))]
@@ -75,7 +81,7 @@ class Members:
             ThreadPoolExecutor(threads) as pool,
         ):
             try:
-                list(pool.map(lambda batch: self._follow(*batch, bar.update), batches))
+                list(pool.map(partial(self._follow, report=bar.update), *zip(*batches, strict=True)))
             finally:
                 self.abandoned.set()
         failed = np.isnan(self.stopped_at)
@@ -117,14 +123,24 @@ class Members:
             (members[modes == m], m, blocks.dormand_prince(m, self.until)) for m in np.unique(modes).tolist()
         ]
 
+    def _table(self, members: Indices, mode: int) -> Array:
+        """The kernel's table at t = 0."""
+        t, y, p = self._start(members)
+        table = np.vstack([np.zeros((FIRST_STATE, len(members))), y, p])
+        table[STEP], table[GOAL], table[[AIM, STOP]] = self.times[-1] / 1000, self.times[0], np.inf
+        if any(event.stops for event in self.system.modes[mode].events):
+            table[STEP] = np.minimum(table[STEP], FIRST_STEP)
+        if self.until is not None:
+            holds = self.system._blocks.function(mode, margin(self.until, exact=True))
+            table[STOP, holds(t, y, p)[0] >= 0] = 0
+        table[STOP, ~np.isfinite(y).all(axis=0)] = np.nan
+        return table
+
     @np.errstate(all="ignore")
     def _follow(self, members: Indices, mode: int, kernel: Kernel, report: Callable[[int], Any]) -> None:
         times, duration, states = self.times, float(self.times[-1]), len(self.system.states)
-        t, y, p = self._start(members)
-        table = np.vstack([np.zeros((FIRST_STATE, len(members))), y, p])
-        table[STEP], table[GOAL], table[[AIM, STOP]] = duration / 1000, times[0], np.inf
-        if self.until is not None:
-            table[STOP, self.system._blocks.function(mode, margin(self.until))(t, y, p)[0] >= 0] = 0
+        table = self._table(members, mode)
+        p = table[FIRST_STATE + states :]
         following, recorded, last_check = members, np.zeros(len(members), int), np.zeros(len(members))
         scale = np.array([[state.scale] for state in self.system.states], dtype=float)
         rounds = reported = 0
@@ -137,7 +153,7 @@ class Members:
             if (rounds := rounds + 1) % PACE_CHECK == 0:
                 stuck |= (table[TIME] - last_check) * MAX_STEPS < duration * PACE_CHECK * STEPS_A_ROUND
                 last_check = table[TIME].copy()
-            over = (recorded == len(times)) | (table[STOP] < np.inf) | stuck
+            over = (recorded == len(times)) | (table[STOP] != np.inf) | stuck
             self.stopped_at[following[over]] = np.where(stuck, np.nan, table[STOP])[over]
             kept = np.flatnonzero(~over)
             following, recorded, last_check = following[kept], recorded[kept], last_check[kept]

@@ -42,6 +42,7 @@ class Integration:
         self.events: dict[str, list[float]] = {e.name: [] for mode in system.modes for e in mode.events}
         self.stopped_by: str | None = None
         self.steps_taken, self.last_pace_check = 0, 0.0
+        self.handed_over = 0.0  # the last span that the kernel left to the default method
         self.motion = np.empty((len(system.states) + len(system.outputs), len(times)))
         self.recorded_modes: list[str] = []
 
@@ -67,9 +68,9 @@ class Integration:
         )
 
     def _leap(self) -> float:
-        """Go on by the kernel of order 16. Returns the end of the step in which it foresees an event."""
+        """Go on by the kernel of order 16. Returns the time up to which the default method takes over."""
         blocks, first, states = self.system._blocks, len(self.recorded_modes), len(self.y)
-        kernel = blocks.gauss(self.mode)
+        kernel, origin = blocks.gauss(self.mode), self.t
         work = np.concatenate([self.y, 0 * self.y, self.scale, self.p, [0]])[:, None].repeat(STAGES, axis=1)
         clock, recorded, outcome = np.array([self.t, FIRST_STEP * max(self.t, 1)]), first, None
         most = MAX_COMPILED_STEPS if kernel.compiled else MAX_STEPS
@@ -90,7 +91,10 @@ class Integration:
             outputs = blocks.equations.modes[self.mode].outputs
             self.motion[states:, span] = outputs(self.times[span], self.motion[:states, span], self.p)
         self.recorded_modes += [self.system.modes[self.mode].name] * (recorded - first)
-        return min(max(self.t + clock[1], np.nextafter(self.t, np.inf)), float(self.times[-1]))
+        # Round-off about a corner stops the kernel again and again, so the span grows while it gains little.
+        stalled = self.t - origin < self.handed_over
+        self.handed_over = max(clock[1], 2 * self.handed_over * stalled)
+        return min(max(self.t + self.handed_over, np.nextafter(self.t, np.inf)), float(self.times[-1]))
 
     def _follow_mode(self, end: float) -> None:
         """Go on until the first event, or `end`."""

@@ -68,7 +68,7 @@ def _gauss_tables() -> tuple[Array, Array, Array]:
     # With μᵢⱼ + μⱼᵢ = 1 to the last bit, rounding the table does not make the energy drift.
     ratios = np.tril(ratios, -1) + np.triu(1 - ratios.T, 1) + np.eye(STAGES) / 2
     fit = np.linalg.inv(np.vander(x, increasing=True))
-    return np.array([(x + 1) / 2, w / 2]), ratios.T.copy(), fit.T.copy()
+    return np.array([(x + 1) / 2, w / 2]), ratios.T.copy(), np.array(fit.T, float, order="C")
 
 
 QUADRATURE, RATIOS, FIT = _gauss_tables()
@@ -127,10 +127,11 @@ def gauss(
         gain = gains @ load(ONES, 0, 0, STAGES, STAGES) + carry
         reached = y + gain
         on_the_way = np.sign(guards(t + h * nodes, stages, p)) - sides
-        at_the_end = np.sign(guards(t + h + 0.0 * nodes, reached, p)) - sides
-        if anywhere(np.abs(on_the_way) + np.abs(at_the_end) > 0.0):
+        at_the_end = np.sign(guards(t + h + 0.0 * nodes, reached, p))
+        if anywhere(np.abs(on_the_way) + np.abs(at_the_end - sides) > 0.0):
             wanted, outcome = h, NEAR_EVENT
             break
+        sides = at_the_end  # a guard that was NaN may now have a side
         y, carry = reached, (y - reached) + gain  # Kahan's summation
         t, polynomial, previous = times[recorded] if h == left else t + h, fitted, h
         if not anywhere(300.0 * roughness > size):
@@ -169,7 +170,7 @@ def dormand_prince(table: Array, slopes: Array, scales: Array, tolerance: float,
             if not anywhere(active):
                 break
             gap = aim - t
-            approach = np.where(gap > 0.0, np.where(gap < brief / 2, brief, gap - brief / 4), np.inf)
+            approach = np.where(gap >= 0.0, np.where(gap < brief / 2, brief, gap - brief / 4), np.inf)
             h = np.minimum(np.minimum(wanted, goal - t), approach)
             reached = y
             for i in range(1 if step else 0, SLOPES):

@@ -22,13 +22,15 @@ Value = Any  # of LLVM
 FUSED = ("contract",)  # a product and a sum may merge; nothing may be reordered
 ROUNDER = 1.5 * 2**52  # added to a float, it leaves the nearest integer in the last bits
 PI_REMAINDER = math.sin(math.pi)
+TERMS = 8  # of the series for a sine or a cosine
 
 
-def _economised(first_power: int, terms: int = 8) -> list[float]:
+def _economised(first_power: int) -> list[float]:
     """A polynomial in r² for Σ (−1)ⁿ⁺¹ r²ⁿ/(2n + first_power)!, good to round-off while |r| ≤ π/2."""
     taylor = Polynomial([(-1) ** (n + 1) / math.factorial(2 * n + first_power) for n in range(12)])
-    tail = (taylor - taylor.truncate(terms)).convert(domain=[0, math.pi**2 / 4], kind=Chebyshev)
-    return (taylor.truncate(terms) + tail.truncate(terms).convert(kind=Polynomial)).coef.tolist()
+    tail = (taylor - taylor.truncate(TERMS)).convert(domain=[0, math.pi**2 / 4], kind=Chebyshev)
+    series = taylor.truncate(TERMS) + tail.truncate(TERMS).convert(kind=Polynomial)
+    return series.coef.astype(float).tolist()
 
 
 SERIES = _economised(3), _economised(2)  # sin r = r + r³ (…), cos r = 1 + r² (…)
@@ -159,7 +161,11 @@ def _teach_elementwise(function: Any, arity: int, operation: Callable[..., Value
             [operation(code, *(each[i % len(each)] for each in operands)) for i in range(height)]
         )
 
-    typers = [lambda a: _broadcast(a), lambda a, b: _broadcast(a, b), lambda a, b, c: _broadcast(a, b, c)]
+    typers: Any = [
+        lambda a: _broadcast(a),
+        lambda a, b: _broadcast(a, b),
+        lambda a, b, c: _broadcast(a, b, c),
+    ]
     kinds: list[Any] = [(Lanes, *[types.Any] * (arity - 1)), *[(types.Number, Lanes)] * (arity == 2)]
     _teach(function, typers[arity - 1], write, *kinds)
 
@@ -197,6 +203,7 @@ BINARY: dict[Any, Callable[..., Value]] = {
     },
     np.minimum: _Code.extreme,
     np.maximum: partial(_Code.extreme, sign=">"),
+    np.fmax: lambda code, a, b: code.call("maxnum", a, b),
     np.power: partial(_Code.lane_by_lane, function=math.pow),
     np.arctan2: partial(_Code.lane_by_lane, function=math.atan2),
 }

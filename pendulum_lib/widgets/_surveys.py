@@ -13,8 +13,8 @@ from ..scene import Plot, Section, TimeMap, point, pointer
 from ..scene._surveys import Survey
 from ..simulation import System
 from ..simulation._codegen import Array, to_javascript
-from ..simulation._compiled import margin
 from ..simulation._equations import moving
+from ..simulation._guards import margin
 from ._drawings import Data, Formulas
 from .bundle import worker_script
 from .style import COLORS
@@ -90,7 +90,7 @@ def _paint_map(ax: Axes, system: System, survey: TimeMap, choice: Data, now: Arr
     ).stopped_at
     scale = LogNorm(EARLIEST * survey.duration, survey.duration)
     image = ax.imshow(
-        np.maximum(times, scale.vmin),
+        np.maximum(times, EARLIEST * survey.duration),
         LinearSegmentedColormap.from_list("times", RAMP),
         scale,
         origin="lower",
