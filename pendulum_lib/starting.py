@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import CommandError
+from .files import files_in
 
 PACKAGE = Path(__file__).parent
 # pyproject.toml packs these same names into the wheel.
@@ -56,13 +57,8 @@ def _originals() -> dict[Path, bytes]:
     for entry in (root / name for name in CONTENTS):
         if not entry.exists():
             raise CommandError(f"« {entry} » manque à cette installation : réinstallez le cours.")
-        found = sorted(entry.rglob("*")) if entry.is_dir() else [entry]
-        files += [file for file in found if file.is_file() and not _is_litter(file.relative_to(entry))]
+        files += files_in(entry) if entry.is_dir() else [entry]
     return {file.relative_to(root): file.read_bytes() for file in files}
-
-
-def _is_litter(path: Path) -> bool:
-    return any(part.startswith(".") or part == "__pycache__" for part in path.parts)
 
 
 def _check_folder(folder: Path) -> None:

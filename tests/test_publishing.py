@@ -33,6 +33,17 @@ def test_each_assignment_has_a_page_with_its_zip(site):
         assert packed == {name: (ROOT / "exercises" / name).read_bytes()}
 
 
+def test_a_handout_leaves_out_what_python_and_jupyter_leave_behind(tmp_path):
+    one_page_book(tmp_path, "# Titre\n\n```{sujet} dm\n```\n")
+    for name in ("outils.py", "__pycache__/outils.pyc", ".ipynb_checkpoints/outils.py"):
+        file = tmp_path / "exercises" / "dm" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+    assert pendule("build", cwd=tmp_path).returncode == 0
+    with zipfile.ZipFile(next((tmp_path / "_build" / "html").rglob("dm.zip"))) as archive:
+        assert archive.namelist() == ["dm/outils.py"]
+
+
 def test_the_interface_is_french(site):
     page = (site / "book" / "index.html").read_text(encoding="utf-8")
     assert '<html lang="fr"' in page and "Contents" not in page

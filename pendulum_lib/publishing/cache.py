@@ -11,6 +11,7 @@ from jupyter_cache import get_cache
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from ..files import files_in
 from ..widgets.bundle import worker_script
 
 LIBRARY = Path(__file__).parent.parent
@@ -20,7 +21,7 @@ BROWSER_CODE = (".js", ".css")
 
 def setup_cache(app: Sphinx) -> None:
     # Sphinx reads every page again when this value changes, or the path of the cache.
-    app.add_config_value("library_digest", _digest(LIBRARY, _files(LIBRARY)), "env")
+    app.add_config_value("library_digest", _digest(LIBRARY, files_in(LIBRARY)), "env")
     app.connect("config-inited", _choose_cache)
 
 
@@ -38,25 +39,15 @@ def execution_digest(course: Path) -> str:
     """Changes with Python, an installed package, what a kernel uses of the library, or a file of book/."""
     library = [
         file
-        for file in _files(LIBRARY)
+        for file in files_in(LIBRARY)
         if file.suffix not in BROWSER_CODE and LIBRARY / "publishing" not in file.parents
     ]
-    data = [file for file in _files(course / "book") if file.suffix not in PAGES]
+    data = [file for file in files_in(course / "book") if file.suffix not in PAGES]
     described = (package.metadata for package in distributions())
     packages = sorted({f"{package['Name']} {package['Version']}" for package in described})
     # The workers' script is the only browser code that a page's outputs hold.
     parts = [sys.version, *packages, worker_script(), _digest(LIBRARY, library), _digest(course, data)]
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
-
-
-def _files(folder: Path) -> list[Path]:
-    """Without what Python, Jupyter and editors leave behind."""
-    return [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.is_file()
-        and not any(part.startswith((".", "__pycache__")) for part in file.relative_to(folder).parts)
-    ]
 
 
 def _digest(folder: Path, files: Iterable[Path]) -> str:

@@ -7,6 +7,8 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.docutils import SphinxDirective
 
+from ..files import files_in
+
 
 class Handout(SphinxDirective):
     required_arguments = 1
@@ -14,12 +16,7 @@ class Handout(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         name, course = self.arguments[0], Path(self.env.srcdir)
         folder = course / "exercises" / name
-        files = sorted(
-            file
-            for file in folder.rglob("*")
-            if file.is_file() and "/." not in f"/{file.relative_to(folder).as_posix()}"
-        )
-        if not files:
+        if not (files := files_in(folder)):
             raise self.error(f"« {folder} » est vide : lancez pendule assign.")
         archive = Path(self.env.doctreedir) / "sujets" / f"{name}.zip"
         archive.parent.mkdir(parents=True, exist_ok=True)
