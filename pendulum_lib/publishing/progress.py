@@ -12,6 +12,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from .. import french
 from ..questions._skills import SKILLS
+from ..widgets.bundle import json_script
 
 QUESTION = re.compile(r'data-question="[^>]*><script type="application/json">(.*?)</script>', re.DOTALL)
 MOUNT = '<div class="pl-progress" data-progress>'
@@ -67,7 +68,5 @@ def _fill(app: Sphinx, page: str, template: str, context: dict[str, Any], doctre
         for chapter in app.env.collect_relations()  # in reading order
         if (questions := app.env.metadata[chapter].get("questions"))
     ]
-    data = json.dumps({"chapters": chapters, "skills": SKILLS}, ensure_ascii=False).replace("<", r"\u003c")
-    context["body"] = context["body"].replace(
-        MOUNT, f'{MOUNT}<script type="application/json">{data}</script>'
-    )
+    data = json_script({"chapters": chapters, "skills": SKILLS})
+    context["body"] = context["body"].replace(MOUNT, MOUNT + data)

@@ -49,26 +49,37 @@ class BreakDisplayedMaths(SphinxPostTransform):
 
     def run(self, **kwargs: Any) -> None:
         for block in list(self.document.findall(nodes.math_block)):
-            pieces = [piece.strip() for piece in block.astext().split(r"\qquad")]
-            if len(pieces) > 1 and not block.get("label") and all(map(_balanced, pieces)):
-                # What starts with a sign goes on with the same formula, and is not set apart.
-                continued = all(piece.startswith(("=", "+", "-", "{}")) for piece in pieces[1:])
+            pieces, continued = formula_pieces(block.astext())
+            if len(pieces) > 1 and not block.get("label"):
                 starts = ["", *["{}" * continued] * (len(pieces) - 1)]
                 formulas = [
-                    nodes.math("", rf"\displaystyle {a}{b}") for a, b in zip(starts, pieces, strict=True)
+                    nodes.math("", rf"\displaystyle {a}{b.strip()}")
+                    for a, b in zip(starts, pieces, strict=True)
                 ]
                 classes = ["pl-equation"] if continued else ["pl-equation", "pl-apart"]
                 block.replace_self(nodes.paragraph("", "", *formulas, classes=classes))
 
 
+def formula_pieces(tex: str) -> tuple[list[str], bool]:
+    r"""Cut at each \qquad, unless one is inside a group. True if the pieces go on with one formula.
+
+    >>> formula_pieces(r"a = b\qquad+ c"), formula_pieces(r"a = b\qquad c = d")
+    ((['a = b', '+ c'], True), (['a = b', ' c = d'], False))
+    """
+    pieces = tex.split(r"\qquad")
+    if not all(map(_balanced, pieces)):
+        pieces = [tex]
+    return pieces, all(piece.lstrip().startswith(("=", "+", "-", "{}")) for piece in pieces[1:])
+
+
+def within(node: nodes.Node, kinds: tuple[type, ...]) -> bool:
+    return node.parent is not None and (isinstance(node.parent, kinds) or within(node.parent, kinds))
+
+
 def _typeset(root: nodes.Node) -> None:
     for text in list(root.findall(nodes.Text)):
-        if not _within(text, VERBATIM):
+        if not within(text, VERBATIM):
             text.parent.replace(text, nodes.Text(french.typeset(text)))
-
-
-def _within(node: nodes.Node, kinds: tuple[type, ...]) -> bool:
-    return node.parent is not None and (isinstance(node.parent, kinds) or _within(node.parent, kinds))
 
 
 def _balanced(tex: str) -> bool:

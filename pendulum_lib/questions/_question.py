@@ -1,7 +1,6 @@
 """What all questions share. One HTML serves the notebook, the site, print and readers without JavaScript."""
 
 import html
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import traitlets
 
 from .. import french
 from ..authoring._prose import markdown, prose
-from ..widgets.bundle import notebook_module, style_sheet
+from ..widgets.bundle import json_script, notebook_module, style_sheet
 from ._skills import SKILLS
 
 
@@ -76,9 +75,6 @@ def _printed(text: Text, body: Body) -> str:
 
 def _markup(text: Text, body: Body) -> str:
     spec = body.spec | {"id": text.id, "title": french.typeset(text.title), "skill": text.skill}
-    data = json.dumps(spec, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace(
-        "<", r"\u003c"
-    )
     hints = "".join(
         f'<p class="pl-tip" hidden><b>Indice {i}.</b> {prose(hint)}</p>'
         for i, hint in enumerate(text.hints, 1)
@@ -87,7 +83,7 @@ def _markup(text: Text, body: Body) -> str:
     return (
         f'<div class="pl-question mathjax_ignore" id="question-{text.id}" data-question="{text.id}" '
         f'role="group" aria-label="Question : {title}" lang="fr">'
-        f'<script type="application/json">{data}</script>'
+        f"{json_script(spec)}"
         f'<div class="pl-heading"><b>Question. {title}</b>'
         f'<span class="pl-skill">{SKILLS[text.skill]}</span></div>'
         f'<p>{prose(text.statement)}</p><form class="pl-form" novalidate>{body.asked}</form>'

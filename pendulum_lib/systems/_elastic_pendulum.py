@@ -14,7 +14,7 @@ from ..bondgraph import BondGraph
 from ..simulation import POSITIVE, Condition, Event, Mode, Output, Parameter, Result, State, System, t
 
 g, m, K, l0, x0, y0, vx0, vy0, q_error = sp.symbols("g m K l0 x0 y0 vx0 vy0 q_error")
-p_x, p_y, q, x, y, r, F_r, v_x, v_y, v_r = sp.symbols("p_x p_y q x y r F_r v_x v_y v_r")
+p_x, p_y, q, x, y, r, F_r, v_r = sp.symbols("p_x p_y q x y r F_r v_r")
 energy, gap, length, omega_r, omega_theta, ratio = sp.symbols("energy gap length omega_r omega_theta ratio")
 
 GRAPH = """

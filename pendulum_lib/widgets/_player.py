@@ -2,7 +2,6 @@
 
 import base64
 import html
-import json
 import re
 from dataclasses import fields, replace
 from typing import Any
@@ -16,7 +15,7 @@ from ..simulation import System
 from ..simulation._request import ADAPTIVE, check_method
 from ._spec import specification
 from ._still import still
-from .bundle import notebook_module, style_sheet
+from .bundle import json_script, notebook_module, style_sheet
 from .links import KEYS
 
 DEFAULT_STEP = 0.01
@@ -109,11 +108,10 @@ class Player(anywidget.AnyWidget):
         image = base64.b64encode(png).decode()
         shown = (self._view.scene, *self._view.drawn_diagrams[:1], *self._view.plots)
         drawings = [drawing.description for drawing in shown if drawing]
-        spec = json.dumps(self._spec, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
         name = self._spec["name"]
         mount = (
             f'<div class="pl-player" id="{name}" data-player="{name}">'
-            f'<script type="application/json">{spec}</script>'
+            f"{json_script(self._spec)}"
             f'<img class="pl-still" loading="lazy" width="{width}" height="{height}" '
             f'alt="{html.escape(" ".join(drawings))}" src="data:image/png;base64,{image}"></div>'
         )

@@ -3,10 +3,12 @@
 The modules keep to two forms: `import { a, b } from "./path.js";` and `export` before a declaration.
 """
 
+import json
 import posixpath
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..scene._palette import PALETTE
 
@@ -41,6 +43,12 @@ def style_sheet() -> str:
     sheets = ("player.css", "questions.css", "diagrams.css", "outputs.css", "surveys.css")
     rules = "".join((HERE / name).read_text(encoding="utf-8") for name in sheets)
     return f":root {{{light}}}\n@media screen {{ {DARK} {{{dark}}} }}\n{rules}"
+
+
+def json_script(data: Any) -> str:
+    """The element from which these scripts read their data. No text within can close it."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return '<script type="application/json">' + text.replace("<", r"\u003c") + "</script>"
 
 
 def _linked(entry: str) -> str:

@@ -9,7 +9,7 @@ from sphinx import addnodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from ... import french
-from ..typography import VERBATIM, _balanced, _within
+from ..typography import VERBATIM, formula_pieces, within
 from ._nodes import command, environment, escaped, replace
 from ._outputs import equations
 
@@ -54,7 +54,7 @@ class PrintBlocks(SphinxPostTransform):
 
 
 def _text(text: nodes.Text) -> None:
-    if not _within(text, VERBATIM):
+    if not within(text, VERBATIM):
         tied = re.sub("^ = ", "\u00a0=\u00a0", text)  # a value stays with its symbol
         text.parent.replace(text, nodes.Text(french.typeset(tied)))
 
@@ -75,7 +75,7 @@ def _component(node: nodes.container) -> None:
     if node.get("design_component") == "dropdown":
         title, body = (node[0].children, node[1:]) if node["has_title"] else ([], node[:])
         # A box within a box could not go on overleaf.
-        kind = "pdunfolded" if _within(node, (nodes.Admonition,)) else "pdaside"
+        kind = "pdunfolded" if within(node, (nodes.Admonition,)) else "pdaside"
         replace(node, environment(kind, [title], body))
     elif node.get("design_component") == "card":
         parts = {part.get("design_component"): part for part in node.findall(nodes.container)}
@@ -98,13 +98,9 @@ def _formula(block: nodes.math_block) -> None:
         or re.search(r"\\tag|(?<!\\)%|\\begin\{(align|gather)\*?\}", tex)
     ):
         return
-    pieces = tex.split(r"\qquad")
-    if not all(map(_balanced, pieces)):
-        pieces = [tex]
+    pieces, continued = formula_pieces(tex)
     if r"\\" in re.sub(r"\\begin\{.*\\end\{", "", tex):
         pieces = [rf"\begin{{aligned}}{tex}\end{{aligned}}"]
-    # As on the site, what starts with a sign goes on with the same formula.
-    continued = all(piece.lstrip().startswith(("=", "+", "-", "{}")) for piece in pieces[1:])
     start = "{}" if continued else r"\pdapart "
     replace(block, equations([[pieces[0], *(start + piece for piece in pieces[1:])]]))
 

@@ -20,7 +20,7 @@ const NUMBER = new RegExp(
  * @param {string} typed
  * @returns {{value: number, digits: number, unit: string, readings: Unit[]}}
  */
-export function readQuantity(typed) {
+function readQuantity(typed) {
   // « ×10-3 » is a power whose ^ was hard to find.
   const text = normalised(typed)
     .replace(/\.$/, "")

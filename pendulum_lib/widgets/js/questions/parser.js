@@ -10,7 +10,7 @@
 import { Unreadable, normalised, quoted } from "./reading.js";
 import { tokensOf } from "./tokens.js";
 
-export const MAX_DEPTH = 20;
+const MAX_DEPTH = 20;
 /** @type {Record<string, string>} */
 const CLOSERS = { "(": ")", "[": "]", "{": "}" };
 

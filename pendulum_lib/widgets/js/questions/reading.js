@@ -1,6 +1,6 @@
 /** What reading a typed number and a typed formula have in common. */
 
-export const MAX_LENGTH = 300;
+const MAX_LENGTH = 300;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /** The input cannot be read. The message points at the cause, in French. */
