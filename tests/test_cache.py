@@ -1,7 +1,9 @@
 """A build runs a page again when, and only when, its result may have changed."""
 
+import gc
 import shutil
 
+import pytest
 from book_files import HEADER, ROOT, code_cell, one_page_book
 
 from pendulum_lib.publishing import cache
@@ -13,6 +15,14 @@ from pendulum_lib import french
 with open("../runs.txt", "a") as runs:
     runs.write("x")
 print(french.number(1.5), Path("mesures.csv").read_text(), version("capteur"), sep="|")"""
+
+
+@pytest.fixture(autouse=True)
+def earlier_objects_hidden():
+    """sphinx-external-toc inspects every object, and trips on the dead proxies that numba leaves."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 def test_the_site_never_shows_a_stale_result(tmp_path, monkeypatch):
