@@ -55,15 +55,19 @@ def specification(system: System, view: View) -> Data:
         "readouts": [_readout(system, name, formulas) for name in view.readouts],
         "regimes": formulas(holds for holds, _ in view.regimes),
         "regimeTexts": [french.typeset(text) for _, text in view.regimes],
-        "layers": [asdict(layer) for layer in view.layers],
+        "layers": [asdict(layer) | _label(layer.label) for layer in view.layers],
     }
     spec["plots"] = [
         plot_data(plot, formulas) | {"survey": survey_data(system, plot, formulas, spec)}
         for plot in view.plots
     ]
-    spec["presets"] = [{"label": label, "query": query(spec, state)} for label, state in view.presets.items()]
+    spec["presets"] = [_label(label) | {"query": query(spec, state)} for label, state in view.presets.items()]
     _check_references(spec, system.values)
     return spec | {"typeset": typeset(_texts(spec))}
+
+
+def _label(text: str) -> Data:
+    return {"label": french.typeset(text)}
 
 
 def _javascript(routine: Routine) -> Data:
@@ -74,12 +78,12 @@ def _equations(system: System) -> Data:
     code = equations(system, _javascript)
     modes = [
         {
-            "label": mode.label,
+            **_label(mode.label),
             "rates": functions.rates,
             "outputs": functions.outputs,
             "guards": functions.guards,
             "events": [
-                {"label": e.label, "direction": e.direction, "stops": e.stops, "reset": reset, "next": index}
+                _label(e.label) | {"direction": e.direction, "stops": e.stops, "reset": reset, "next": index}
                 for e, reset, index in zip(mode.events, functions.resets, functions.next_modes, strict=True)
             ],
         }
@@ -89,7 +93,7 @@ def _equations(system: System) -> Data:
         "initial": code.initial,
         "starts": code.starts,
         "conditions": code.conditions,
-        "conditionTexts": [condition.message for condition in system.conditions],
+        "conditionTexts": [french.typeset(condition.message) for condition in system.conditions],
         "results": code.results,
         "modes": modes,
     }
@@ -98,7 +102,7 @@ def _equations(system: System) -> Data:
 def _quantity(quantity: Quantity) -> Data:
     return {
         "name": quantity.name,
-        "label": quantity.label,
+        **_label(quantity.label),
         "symbol": f"${quantity.tex or symbol_tex(quantity.name)}$",
         "unit": quantity.shown_in or quantity.unit,
         "factor": quantity.shown_factor(),
