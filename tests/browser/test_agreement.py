@@ -82,3 +82,19 @@ def test_curves_are_drawn_through_points_of_the_true_motion(visit, modules_url):
     run = pendulum.simulate(rows[:, 0])
     for column, state in enumerate(pendulum.states, 1 + len(pendulum.parameters)):
         np.testing.assert_allclose(rows[:, column], run[state.name], atol=1e-8, rtol=0)
+
+
+def test_a_thinned_curve_stays_within_half_a_pixel_and_keeps_its_gaps(visit, modules_url):
+    time = np.linspace(0, 20, 2000)
+    waves = np.c_[30 * time, 80 * np.sin(time) * np.cos(3 * time)]
+    there_and_back = np.c_[100 * np.sin(time), np.full_like(time, 200)]
+    curve = np.r_[waves, [[np.nan, np.nan]], there_and_back]
+    thin = "async (points) => (await import('./player/strokes.js')).thinned(points)"
+    kept = np.array(visit(modules_url).evaluate(thin, curve.tolist()))
+    assert len(kept) < len(curve) / 4
+    assert np.isnan(kept[:, 0]).sum() == 1
+    start, chord = kept[:-1], np.diff(kept, axis=0)
+    offset = np.r_[waves, there_and_back][:, None] - start
+    along = np.clip((offset * chord).sum(-1) / (chord**2).sum(-1), 0, 1)
+    distance = np.linalg.norm(offset - along[..., None] * chord, axis=-1)
+    assert np.nanmin(distance, axis=1).max() < 0.5

@@ -59,7 +59,11 @@ export function button(label, action) {
  * @param {string} text
  */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  // A new node would have the page's :has() rules matched again.
+  const only = element.childNodes.length === 1 && element.firstChild;
+  if (text && only instanceof Text) only.data = text;
+  else element.textContent = text;
 }
 
 /**

@@ -23,8 +23,10 @@ function solve(a, b) {
     let pivot = k;
     for (let i = k + 1; i < n; i++) if (Math.abs(a[i * n + k]) > Math.abs(a[pivot * n + k])) pivot = i;
     if (!a[pivot * n + k]) return b.fill(NaN);
-    for (let j = k; j < n; j++) [a[k * n + j], a[pivot * n + j]] = [a[pivot * n + j], a[k * n + j]];
-    [b[k], b[pivot]] = [b[pivot], b[k]];
+    if (pivot !== k) {
+      for (let j = k; j < n; j++) [a[k * n + j], a[pivot * n + j]] = [a[pivot * n + j], a[k * n + j]];
+      [b[k], b[pivot]] = [b[pivot], b[k]];
+    }
     for (let i = k + 1; i < n; i++) {
       const ratio = a[i * n + k] / a[k * n + k];
       for (let j = k; j < n; j++) a[i * n + j] -= ratio * a[k * n + j];

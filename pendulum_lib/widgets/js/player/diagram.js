@@ -35,6 +35,9 @@ export function diagramsPart(session) {
 function diagramPart(session, diagram) {
   // Markup written by Python, in which every label is an outline.
   const drawing = new DOMParser().parseFromString(diagram.svg, "image/svg+xml").documentElement;
+  // Apart from the drawing, which is then not laid out again at each frame.
+  const frame = ["viewBox", "width", "height"].map((name) => [name, drawing.getAttribute(name)]);
+  const flows = svg("svg", { ...Object.fromEntries(frame), class: "pl-diagram", "aria-hidden": "true" });
   const options = diagram.channels.map(({ name }, i) => html("option", { value: i }, name));
   const chosen = html("select", { "aria-label": "Lien dont on lit la puissance" }, ...options);
   const reading = html("output", { "aria-label": "Puissance sur ce lien", "aria-live": "off" });
@@ -49,7 +52,7 @@ function diagramPart(session, diagram) {
       chosen.selectedIndex = i;
       update();
     });
-    drawing.prepend(under);
+    flows.append(under);
     drawing.append(target);
     return { length, under, band, chevrons, target };
   });
@@ -77,7 +80,7 @@ function diagramPart(session, diagram) {
   const element = html(
     "div",
     {},
-    drawing,
+    html("div", { class: "pl-flowing" }, flows, drawing),
     html("div", { class: "pl-meter" }, chosen, html("span", {}, "P = ", reading)),
     html(
       "div",

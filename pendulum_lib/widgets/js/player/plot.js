@@ -45,8 +45,8 @@ export function plotPart(session, plot) {
     const { ghost, motion, now, state } = session;
     const shapes = shownAmong(plot.shapes, state.layers);
     const traces = shapes.filter(({ kind }) => kind === "trace");
-    named.forEach((shape, i) => (entries[i].hidden = !shapes.includes(shape)));
-    ghostEntry.hidden = !ghost || !traces.length;
+    named.forEach((shape, i) => entries[i].toggleAttribute("hidden", !shapes.includes(shape)));
+    ghostEntry.toggleAttribute("hidden", !ghost || !traces.length);
     const sheet = blankSheet(canvas);
     if (!sheet) return;
     const { context } = sheet;
@@ -58,14 +58,16 @@ export function plotPart(session, plot) {
     context.rect(left - 1, top - 4, width + 6, height + 5);
     context.clip();
     survey?.paint(sheet, view);
+    context.lineJoin = "bevel"; // on thin curves it does not show, and round joins are slow
     for (const trace of traces) {
       if (ghost) {
-        setPen(sheet, { color: "muted", width: 1.2, opacity: 0.8 });
+        setPen(sheet, { color: "muted", width: 1, opacity: 0.95 });
         line(context, trackOf(trace, ghost).map(view.project));
       }
-      setPen(sheet, { color: trace.color, width: 1.2, opacity: 0.33 * trace.opacity });
+      setPen(sheet, { color: trace.color, width: 1, opacity: 0.4 * trace.opacity });
       line(context, trackOf(trace, motion).map(view.project));
     }
+    context.lineJoin = "round";
     if (plot.againstTime) {
       for (const time of [
         ...(motion.events.length > MOST_MARKS ? [] : motion.events).map(({ t }) => t),
@@ -103,7 +105,7 @@ export function plotPart(session, plot) {
  */
 function ranges({ motion, exact, now }, plot, shapes) {
   const lines = shapes.flatMap((shape) => {
-    if (shape.kind === "trace") return [trackOf(shape, motion), trackOf(shape, exact)];
+    if (shape.kind === "trace") return [...new Set([motion, exact])].map((each) => trackOf(shape, each));
     return shape.kind === "label" ? [] : pointsOf(shape, now.values);
   });
   return [plot.x, plot.y].map(({ limits }, k) => {

@@ -28,7 +28,7 @@ export function scenePart(session, scene) {
     if (!sheet) return;
     const { ghost, now, state, spec } = session;
     const view = viewpoint();
-    key.hidden = !ghost;
+    key.toggleAttribute("hidden", !ghost);
     if (ghost) {
       const bare = scene.shapes.filter(({ layer, kind }) => layer === null && kind !== "label");
       const grey = bare.map((shape) => ({ ...shape, color: shape.color === "grid" ? "grid" : "muted" }));

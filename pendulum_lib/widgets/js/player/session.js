@@ -6,7 +6,7 @@ import { ADAPTIVE } from "./steppers.js";
 import { Trajectory } from "./trajectory.js";
 
 export const SLOW = 0.25;
-const WORK_MS = 7;
+const WORK_MS = 5;
 
 /**
  * Why a parameter cannot take `value`, or "" if it can.

@@ -28,7 +28,8 @@ export function startPlayer(root) {
   };
   // Formulas change the height of the page as they are typeset.
   const settled = () => /** @type {any} */ (window).MathJax?.startup?.promise;
-  if (restore(location.hash)) addEventListener("load", () => Promise.resolve(settled()).then(() => reveal(root, false)));
+  if (restore(location.hash))
+    addEventListener("load", () => Promise.resolve(settled()).then(() => reveal(root, false)));
   addEventListener("hashchange", ({ newURL }) => restore(newURL) && reveal(root, session.autoplay));
 
   // Only the reader's own changes rewrite the address, not a motion that comes to its end.

@@ -32,10 +32,10 @@ export class Breakdown extends Error {}
  */
 function combine(y, h, weights, k) {
   const result = y.slice();
-  for (let j = 0; j < y.length; j++) {
-    let sum = 0;
-    for (let i = 0; i < weights.length; i++) if (weights[i]) sum += weights[i] * k[i][j];
-    result[j] += h * sum;
+  for (let i = 0; i < weights.length; i++) {
+    const weight = h * weights[i];
+    const slope = k[i];
+    if (weight) for (let j = 0; j < result.length; j++) result[j] += weight * slope[j];
   }
   return result;
 }
@@ -94,7 +94,7 @@ export function fixedStepper({ a, b }, step, scale) {
 export function adaptiveStepper({ a, d, e3, e5 }, scale, tolerance = TOLERANCE, firstStep = FIRST_STEP) {
   const b = a[e5.length];
   const [sweep, sweepFurther] = [sweeper(a.slice(0, b.length)), sweeper(a, b.length)];
-  const zero = scale.map(() => 0);
+  const zero = scale.map(() => -0); // not 0: arrays of integers would slow `combine` for all
   let proposed = firstStep;
 
   /** @type {(f: Rates, t: number, y: number[], h: number, k: number[][], reached: number[]) => Within} */
@@ -107,7 +107,9 @@ export function adaptiveStepper({ a, d, e3, e5 }, scale, tolerance = TOLERANCE, 
       const [d0, d1, d2, d3] = (higher ??= d.map((weights) => combine(zero, h, weights, k)));
       const state = y.slice();
       for (let j = 0; j < y.length; j++) {
-        const [change, first, last] = [reached[j] - y[j], h * k[0][j], h * k[b.length][j]];
+        const change = reached[j] - y[j];
+        const first = h * k[0][j];
+        const last = h * k[b.length][j];
         const tail =
           2 * change - first - last + (1 - x) * (d0[j] + x * (d1[j] + (1 - x) * (d2[j] + x * d3[j])));
         state[j] += x * (change + (1 - x) * (first - change + x * tail));

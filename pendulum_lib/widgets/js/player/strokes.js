@@ -4,6 +4,8 @@
 
 // A canvas spends seconds on a dashed line that runs far outside it.
 const FAR = 2e4;
+const MANY = 150;
+const STRAIGHT = 0.4; // pixels off a tangent, so a quarter of that off the chord
 
 /**
  * Starts a path through `points`, lifting the pen at those that are undefined.
@@ -14,14 +16,44 @@ export function outline(context, points) {
   const near = (/** @type {number} */ pixel) => Math.max(-FAR, Math.min(FAR, pixel));
   context.beginPath();
   let penDown = false;
-  for (const [x, y] of points) {
-    if (!Number.isFinite(x + y)) penDown = false;
-    else if (penDown) context.lineTo(near(x), near(y));
+  for (const point of points.length > MANY ? thinned(points) : points) {
+    const x = near(point[0]);
+    const y = near(point[1]);
+    if (!Number.isFinite(point[0] + point[1])) penDown = false;
+    else if (penDown) context.lineTo(x, y);
     else {
-      context.moveTo(near(x), near(y));
+      context.moveTo(x, y);
       penDown = true;
     }
   }
+}
+
+/**
+ * Without the points that only go on along a straight line: a canvas pays for each corner.
+ * @param {Point[]} points
+ */
+export function thinned(points) {
+  const kept = [points[0]];
+  let [from, dx, dy, length, reach] = [points[0], 0, 0, 0, 0];
+  for (let i = 1; i < points.length; i++) {
+    let x = points[i][0] - from[0];
+    let y = points[i][1] - from[1];
+    // Written so that an undefined point is a corner too.
+    const straight = Math.abs(x * dy - y * dx) <= STRAIGHT * length && x * dx + y * dy >= reach;
+    if (!straight && points[i - 1] !== from) {
+      kept.push((from = points[i - 1]));
+      x = points[i][0] - from[0];
+      y = points[i][1] - from[1];
+    }
+    if (!straight || !length) {
+      dx = x;
+      dy = y;
+      length = Math.sqrt(x * x + y * y);
+    }
+    reach = x * dx + y * dy;
+  }
+  kept.push(points[points.length - 1]);
+  return kept;
 }
 
 /**

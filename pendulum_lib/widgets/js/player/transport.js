@@ -57,7 +57,7 @@ export function transportPart(session, share) {
 
   function update() {
     const { state, motion, spec } = session;
-    for (const control of timed) control.hidden = motion.duration === 0;
+    for (const control of timed) control.toggleAttribute("hidden", motion.duration === 0);
     for (const name of ["aria-label", "title"]) setAttribute(play, name, state.playing ? "Pause" : "Lecture");
     setAttribute(
       /** @type {Element} */ (play.querySelector("path")),
@@ -70,7 +70,7 @@ export function transportPart(session, share) {
     setText(clock, time);
     scrub.value = String((NOTCHES * state.time) / (span() || 1));
     if (!state.playing) setAttribute(scrub, "aria-valuetext", time);
-    pace.hidden = spec.speed === 1;
+    pace.toggleAttribute("hidden", spec.speed === 1);
     setText(pace, `vitesse ×${formatNumber(spec.speed * (state.slow ? SLOW : 1))}`);
   }
   return { element, update };
