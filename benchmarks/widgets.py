@@ -5,10 +5,12 @@ Moves are made at the start of a frame, as the browser delivers a real one. Curv
 then grow over the next frames: the time to the whole motion is given too.
 """
 
+import io
 import os
 import re
 import shutil
 import time
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -80,8 +82,6 @@ def in_browser() -> dict[str, Any]:
 def with_interact() -> float:
     """The kernel's share alone, for the same drawings: the trip to the browser and back is left out."""
     os.environ["MPLBACKEND"] = "agg"
-    import io
-
     import ipywidgets
     from matplotlib import pyplot as plt
     from scipy.integrate import solve_ivp
@@ -105,10 +105,12 @@ def with_interact() -> float:
         plt.close(figure)
 
     slider, seconds = ipywidgets.interactive(draw, theta1_0=(1.0, 2.0, 0.01)).children[0], []
-    for value in np.linspace(1.6, 2, MOVES):
-        start = time.perf_counter()
-        slider.value = value
-        seconds.append(time.perf_counter() - start)
+    # Outside a notebook, `interact` clears the terminal's line.
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        for value in np.linspace(1.6, 2, MOVES):
+            start = time.perf_counter()
+            slider.value = value
+            seconds.append(time.perf_counter() - start)
     return 1000 * float(np.median(seconds))
 
 

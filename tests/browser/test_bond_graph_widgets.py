@@ -36,6 +36,7 @@ def spec_of(graph, **options):
 def address(tmp_path_factory):
     oscillator = BondGraph.parse(sample_graphs.OSCILLATOR).system(F=3, m=1, K=4, b=0)
     widgets = [causality("traits", "Traits", "Placez-les.", EVERY_KIND), play(oscillator, name="graphe")]
+    widgets.append(play(oscillator.with_values(F=0, q_v_0=1), name="libre"))
     return static_page(tmp_path_factory.mktemp("graphs"), *widgets)
 
 
@@ -101,8 +102,15 @@ def test_the_bands_show_the_power_of_the_closed_form(visit, address):
         widget.locator(".pl-target").nth(bond).click()
         shown = widget.get_by_label("Puissance sur ce lien").inner_text()
         assert float(shown.split()[0].replace(",", ".").replace("−", "-")) == pytest.approx(power, abs=0.005)
-    # Each band is put under the last.
-    bands = widget.locator("g.pl-flow").all()[::-1]
+    bands = widget.locator("g.pl-flow").all()
     widths = np.array([float(band.locator(".pl-band").get_attribute("stroke-width")) for band in bands])
     np.testing.assert_allclose((widths / widths[0]) ** 2, abs(powers / powers[0]), rtol=5e-3)
     assert ["pl-backward" in band.get_attribute("class") for band in bands] == list(powers < 0)
+
+
+@pytest.mark.parametrize(("name", "bond"), [("graphe", "0"), ("libre", "1")])
+def test_the_meter_opens_on_the_first_bond_that_carries_power(visit, address, name, bond):
+    widget = player(visit(address), name)
+    widget.scroll_into_view_if_needed()
+    settled(widget)
+    expect(widget.get_by_label("Lien dont on lit la puissance")).to_have_value(bond)

@@ -27,11 +27,14 @@ export function blankSheet(canvas) {
   const style = getComputedStyle(canvas);
   /** @type {Record<string, number[]>} */
   const known = {};
+  /** @type {Record<string, string>} */
+  const plain = {};
   const channels = (/** @type {string} */ role) =>
     (known[role] ??= (style.getPropertyValue(`--pl-${role}`).match(/\w\w/g) ?? []).map((hex) =>
       parseInt(hex, 16),
     ));
   const color = (/** @type {string} */ role, tint = 1) => {
+    if (tint === 1) return (plain[role] ??= `rgb(${channels(role)})`);
     const paper = channels("paper");
     return `rgb(${channels(role).map((full, i) => Math.round(paper[i] + tint * (full - paper[i])))})`;
   };

@@ -11,6 +11,8 @@ const WIDEST = 22;
 const PITCH = 17;
 const CHEVRON_SPEED = 26;
 
+const NEGLIGIBLE = 1e-9; // of the largest power
+
 /**
  * @param {Session} session
  * @returns {Part}
@@ -57,11 +59,18 @@ function diagramPart(session, diagram) {
     return { length, under, band, chevrons, target };
   });
   chosen.addEventListener("input", update);
-  const largest = largestPower(diagram);
+  const largest = largestPowers(diagram);
+  let opened = false;
 
   function update() {
     const { values } = session.now;
-    const [powers, scale] = [diagram.powers(values), largest(session.motion)];
+    const [powers, peaks] = [diagram.powers(values), largest(session.motion)];
+    const scale = Math.max(...peaks);
+    if (!opened && scale > 0) {
+      // The meter opens on a bond that carries some power.
+      chosen.selectedIndex ||= peaks.findIndex((peak) => peak >= NEGLIGIBLE * scale);
+      opened = true;
+    }
     bands.forEach(({ length, under, band, chevrons, target }, i) => {
       // By the square root, so that small powers stay in sight.
       const width = WIDEST * Math.sqrt(Math.min(1, Math.abs(powers[i]) / scale)) || 0;
@@ -72,7 +81,7 @@ function diagramPart(session, diagram) {
       target.classList.toggle("pl-chosen", i === chosen.selectedIndex);
     });
     const power = powers[chosen.selectedIndex];
-    setText(reading, withUnit(formatNumber(Math.abs(power) < 1e-9 * scale ? 0 : power, 3, true), "W"));
+    setText(reading, withUnit(formatNumber(Math.abs(power) < NEGLIGIBLE * scale ? 0 : power, 3, true), "W"));
   }
 
   const key = (/** @type {string} */ way, /** @type {string} */ text) =>
@@ -93,19 +102,19 @@ function diagramPart(session, diagram) {
 }
 
 /**
- * The scale of the bands is the same all along a motion. Each of its samples is read once.
+ * For each bond, over the whole motion, so that the bands keep their scale. Each of its samples is read once.
  * @param {Diagram} diagram
  */
-function largestPower(diagram) {
-  /** @type {{motion: Trajectory | null, read: number, power: number}} */
-  let known = { motion: null, read: 0, power: 0 };
+function largestPowers(diagram) {
+  /** @type {{motion: Trajectory | null, read: number, peaks: number[]}} */
+  let known = { motion: null, read: 0, peaks: [] };
   return (/** @type {Trajectory} */ motion) => {
-    if (known.motion !== motion) known = { motion, read: 0, power: 0 };
+    if (known.motion !== motion) known = { motion, read: 0, peaks: diagram.channels.map(() => 0) };
     for (; known.read < motion.samples.length; known.read += 4) {
-      const sizes = diagram.powers(motion.samples[known.read]).map((power) => Math.abs(power) || 0);
-      known.power = Math.max(known.power, ...sizes);
+      const powers = diagram.powers(motion.samples[known.read]);
+      known.peaks = known.peaks.map((peak, i) => Math.max(peak, Math.abs(powers[i]) || 0));
     }
-    return known.power;
+    return known.peaks;
   };
 }
 

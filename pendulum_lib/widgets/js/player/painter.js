@@ -50,10 +50,10 @@ export class Painter {
       if (rows.length || shape.kind === "trace") this[shape.kind](shape, rows);
     }
     if (this.viewpoint.spatial) this.strokes.sort((a, b) => a.depth - b.depth);
-    for (const { shape, draw } of this.strokes) {
-      setPen(this.sheet, shape);
+    this.strokes.forEach(({ shape, draw }, i) => {
+      if (shape !== this.strokes[i - 1]?.shape) setPen(this.sheet, shape);
       draw();
-    }
+    });
     paintLabels(this.sheet, typeset, this.labels, this.obstacles);
   }
 

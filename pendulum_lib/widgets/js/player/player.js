@@ -76,16 +76,17 @@ export function reveal(root, smoothly) {
  */
 function layout(session, share) {
   const { scene, diagrams, plots, title } = session.spec;
-  const drawings = scene ? [scenePart(session, scene)] : [];
-  if (diagrams.length) drawings.push(diagramsPart(session));
-  if (plots.length) {
-    drawings.push(
-      assembled(
-        html("div", { class: "pl-plots" }),
-        plots.map((plot) => plotPart(session, plot)),
-      ),
-    );
-  }
+  const picture = scene && scenePart(session, scene);
+  const graphs = diagrams.length > 0 && diagramsPart(session);
+  const panels = plots.map((plot) => plotPart(session, plot));
+  const curves = plots.length > 0 && assembled(html("div", { class: "pl-plots" }), panels);
+  const drawings = [picture, graphs, curves].filter((part) => !!part);
+  const stage = assembled(
+    html("div", { class: `pl-stage${drawings.length > 1 ? " pl-split" : ""}` }),
+    drawings,
+  );
+  // The canvases measure themselves: after the graphs have changed, that would lay the page out twice.
+  stage.update = () => [picture, curves, graphs].forEach((part) => part && part.update());
   const app = {
     class: "pl-app",
     role: "group",
@@ -94,7 +95,7 @@ function layout(session, share) {
     "data-lm-suppress-shortcuts": "",
   };
   return assembled(html("div", app), [
-    assembled(html("div", { class: `pl-stage${drawings.length > 1 ? " pl-split" : ""}` }), drawings),
+    stage,
     statusPart(session),
     assembled(html("div", { class: "pl-panel" }), [transportPart(session, share), ...controlParts(session)]),
     noticePart(session),
