@@ -79,6 +79,8 @@ def _pieces(node: nodes.Node) -> Iterator[str]:
         yield _plain_tex(node.astext())
     elif isinstance(node, nodes.math_block):
         yield f" {ELIDED} "
+    elif isinstance(node, nodes.raw) and node.astext().startswith("<br"):
+        yield " "
     elif isinstance(node, nodes.raw):
         yield from (f" {_plain_html(part)} " for parts in SHOWN.findall(node.astext()) for part in parts)
     elif node.get("nb_element") == "mime_bundle":

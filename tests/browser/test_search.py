@@ -67,6 +67,7 @@ def test_excerpts_mark_the_word_and_hold_only_prose(search):
     assert "énergie" in page.locator(".pl-results p mark").all_inner_texts()
     texts = page.evaluate("searchIndex.pages.flatMap((p) => p.sections.flatMap((s) => [s.title, s.text]))")
     assert len(texts) > 2 * len(PAGES)
+    texts = [text.replace(r"Scripts\activate", "") for text in texts]  # a Windows path, not TeX
     assert [text for text in texts if re.search(r'\\[a-z(\[]|\$|\{"|":|</|&\w+;', text)] == []
 
 
@@ -89,3 +90,9 @@ def test_a_result_opens_its_section_and_marks_the_word(visit, site, site_url, sc
     expect(light(page, "#corrige > h2")).to_be_in_viewport()
     light(page, ".pl-erase").click()
     expect(light(page, "mark")).to_have_count(0)
+
+
+def test_an_english_word_finds_its_entry_in_the_glossary(search):
+    page = search("balancing")
+    assert pages_found(page) == ["book/glossaire"]
+    expect(page.locator(".pl-results")).to_contain_text("balancing Opération")
