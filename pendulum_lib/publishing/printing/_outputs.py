@@ -51,7 +51,10 @@ def _player_caption(markup: str) -> list[nodes.Node]:
     spec = json.loads(player[1])
     descriptions = [drawing["description"] for drawing in (spec["scene"], *spec["plots"]) if drawing]
     title = nodes.Text(f"Animation : {spec['title']}.")
-    return [command("pdlead", [title]), nodes.Text(" ".join(["", *descriptions]))]
+    text = " ".join(descriptions)
+    if repeated := re.match(rf"{re.escape(spec['title'])}\s:\s(\w)", text):
+        text = repeated[1].upper() + text[repeated.end() :]
+    return [command("pdlead", [title]), nodes.Text(f" {text}")]
 
 
 def equations(lines: list[list[str]], framed: bool = False) -> nodes.Element:
