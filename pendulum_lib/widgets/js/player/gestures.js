@@ -22,7 +22,8 @@ function onDrag(element, hint, grab) {
   /** @type {(event: PointerEvent) => [number, number]} */
   const position = ({ clientX, clientY }) => {
     const { left, top } = element.getBoundingClientRect();
-    return [clientX - left, clientY - top];
+    // On a phone, the scene has a border.
+    return [clientX - left - element.clientLeft, clientY - top - element.clientTop];
   };
   element.addEventListener("pointerdown", (press) => {
     const drag = press.isPrimary && press.button === 0 ? grab(...position(press), press) : null;
