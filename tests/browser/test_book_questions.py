@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from book_files import PAGES, source
 
-ASKING = [page for page in PAGES if "## Énoncé" in source(page) or "Objectifs" in source(page)]
+# The fewest questions, by the first of these marks that a page bears. A teacher's tutorial shows how to write one.
+FEWEST = {"tutoriel-": 1, "## Énoncé": 3, "## Quiz": 10, "Objectifs": 5}
+ASKING = [page for page in PAGES if any(mark in source(page) for mark in FEWEST)]
 ALL_VARIANTS = """async (spec) => {
     const { judgeNumber } = await import("./questions/number.js");
     const typed = (value) => `${(value * spec.factor).toPrecision(3)} ${spec.unit}`;
@@ -28,7 +30,7 @@ def specs_in(site, page):
 
 @pytest.mark.parametrize("name", ASKING)
 def test_a_page_asks_enough(site, name):
-    assert len(specs_in(site, name)) >= (3 if "## Énoncé" in source(name) else 5)
+    assert len(specs_in(site, name)) >= next(FEWEST[mark] for mark in FEWEST if mark in source(name))
 
 
 def test_every_set_of_data(visit, site, modules_url):
