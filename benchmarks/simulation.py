@@ -18,7 +18,7 @@ from typing import Any
 import heyoka as hy
 import numpy as np
 import sympy as sp
-from scipy.integrate import solve_ivp
+from scipy.integrate import DOP853, solve_ivp
 
 from pendulum_lib import systems
 
@@ -148,19 +148,21 @@ def heyoka_map(tolerance: float, lanes: int) -> Any:
 
 
 def scipy_map(tolerance: float) -> Any:
+    """Step by step: `solve_ivp` looks for events at the ends of a step only, and misses grazing flips."""
     values = dict(UNIT.values)
 
-    def flip(_: float, y: Any) -> float:
-        return max(abs(y[0]), abs(y[1])) - math.pi
-
     def flip_time(start: Any) -> float:
-        options: dict[str, Any] = {"events": flip, "rtol": tolerance, "atol": tolerance}
-        run = solve_ivp(
-            lambda _, y: rates(values, y.tolist()), (0, DURATION), [*start, 0, 0], "DOP853", **options
-        )
-        return min(run.t_events[0], default=np.inf)
+        options: dict[str, Any] = {"rtol": tolerance, "atol": tolerance}
+        solver = DOP853(lambda _, y: rates(values, y.tolist()), 0, [*start, 0, 0], DURATION, **options)
+        while solver.status == "running":
+            solver.step()
+            if max(abs(solver.y[i]) + solver.step_size * abs(solver.f[i]) for i in (0, 1)) > math.pi:
+                times = np.linspace(solver.t_old, solver.t, 17)
+                reach = abs(solver.dense_output()(times)[:2]).max(axis=0)
+                if past := int(np.argmax(reach > math.pi)):
+                    return float(np.interp(math.pi, reach[past - 1 : past + 1], times[past - 1 : past + 1]))
+        return math.inf
 
-    flip.terminal = True  # type: ignore[attr-defined]
     return np.array([flip_time(start) for start in pixels().T])
 
 
@@ -172,11 +174,11 @@ def flip_map() -> None:
         return float(np.mean(abs(np.minimum(flips, DURATION) - reference) <= CLOSE))
 
     def tuned(compute: Callable[[float], Any], runs: int, loosest: int = 4) -> tuple[float, float, float]:
-        for tolerance in 10.0 ** -np.arange(loosest, 13, 0.5):
+        for tolerance in 10.0 ** -np.arange(loosest, 9, 0.5):
             seconds, flips = timed(partial(compute, tolerance), runs)
             if share_close(flips) >= SHARE:
-                break
-        return seconds, tolerance, share_close(flips)
+                return seconds, tolerance, share_close(flips)
+        sys.exit(f"Only {share_close(flips):.2%} of the pixels are close at {tolerance:.0e}.")
 
     print(f"Flip map: {PIXELS}×{PIXELS} to {DURATION:g} s, against heyoka at 1e-15")
     call = "ensemble([1], {'m1': [1]}, until=abs(sp.Symbol('theta1')) > 3, progress=False)"
