@@ -138,6 +138,25 @@ def test_a_hopeless_run_stops_and_says_why(visit, pendulum, query, message):
     expect(widget.locator("output")).to_have_text("−13,41 J")
 
 
+def test_a_shorter_message_does_not_pull_the_sliders_up(visit, pendulum):
+    page = visit(f"{pendulum}#p?method=midpoint&step=0.5", width=390)
+    widget = player(page, "p")
+    expect(widget.locator(".pl-regime")).to_contain_text("ne converge plus")
+
+    def heights():
+        settled(widget)
+        return [widget.locator(part).bounding_box()["height"] for part in (".pl-status", ".pl-steady")]
+
+    tallest, _ = heights()
+    widget.get_by_label("Réinitialiser").click()
+    text, room = heights()
+    assert text < tallest == pytest.approx(room, abs=0.1)
+    page.set_viewport_size({"width": 1280, "height": 900})
+    settled(widget)
+    text, room = heights()
+    assert text == pytest.approx(room, abs=0.1)
+
+
 def test_a_finger_drags_a_mass_on_a_phone(visit, pendulum):
     page = visit(pendulum, width=390, has_touch=True, is_mobile=True)
     widget = player(page, "p")

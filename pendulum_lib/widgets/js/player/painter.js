@@ -160,11 +160,14 @@ export class Painter {
         const face = [grid[i - 1][j - 1], grid[i][j - 1], grid[i][j], grid[i - 1][j]];
         const shade = this.sheet.color(shape.color, 0.85 - 0.55 * lighting(face));
         this.#add(shape, face, (context) => {
-          Object.assign(context, { fillStyle: shade, strokeStyle: shade, lineWidth: 0.7 });
+          context.fillStyle = shade;
           outline(context, face);
           context.fill();
+          if (shape.opacity < 1) return;
           // The stroke hides the seams between opaque faces.
-          if (shape.opacity === 1) context.stroke();
+          context.strokeStyle = shade;
+          context.lineWidth = 0.7;
+          context.stroke();
         });
       }
     }

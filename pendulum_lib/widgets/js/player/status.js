@@ -37,10 +37,32 @@ export function statusPart(session) {
       setText(outputs[i], withUnit(numbers.join("\u00a0; "), unit));
     });
   }
-  return {
-    element: html("div", { class: "pl-status" }, regime, html("div", { class: "pl-readouts" }, ...readouts)),
-    update,
-  };
+  const line = html(
+    "div",
+    { class: "pl-status" },
+    regime,
+    html("div", { class: "pl-readouts" }, ...readouts),
+  );
+  return { element: neverShrinking(line, session.signal), update };
+}
+
+/**
+ * Keeps the tallest that `content` has been at its width, or the sliders and the page below would jump to and fro.
+ * @param {HTMLElement} content
+ * @param {AbortSignal | undefined} signal
+ */
+function neverShrinking(content, signal) {
+  const holder = html("div", { class: "pl-steady" }, content);
+  let [width, tallest] = [0, 0];
+  const observer = new ResizeObserver(([{ borderBoxSize }]) => {
+    const [{ inlineSize, blockSize }] = borderBoxSize;
+    [width, tallest] = [inlineSize, Math.max(blockSize, inlineSize === width ? tallest : 0)];
+    // In the next frame: the player's own observer has had its turn in this one.
+    requestAnimationFrame(() => (holder.style.minHeight = `${tallest}px`));
+  });
+  observer.observe(content);
+  signal?.addEventListener("abort", () => observer.disconnect());
+  return holder;
 }
 
 /**
