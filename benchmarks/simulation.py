@@ -211,6 +211,7 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
+    hy.llvm_state.set_diskcache_enabled(False)  # or it would compile in the first run only
     long_run()
     flip_map()
     memory()
