@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from book_files import PAGES, source
 
-# The fewest questions, by the first of these marks that a page bears. The tutorial only shows one.
-FEWEST = {"tutoriel-": 1, "## Énoncé": 3, "## Quiz": 10, "Objectifs": 5}
+# The fewest questions, by the first of these marks that a page bears.
+FEWEST = {"## Énoncé": 3, "## Quiz": 10, "Objectifs": 5}
 ASKING = [page for page in PAGES if any(mark in source(page) for mark in FEWEST)]
 ALL_VARIANTS = """async (spec) => {
     const { judgeNumber } = await import("./questions/number.js");
