@@ -67,7 +67,6 @@ def test_excerpts_mark_the_word_and_hold_only_prose(search):
     assert "énergie" in page.locator(".pl-results p mark").all_inner_texts()
     texts = page.evaluate("searchIndex.pages.flatMap((p) => p.sections.flatMap((s) => [s.title, s.text]))")
     assert len(texts) > 2 * len(PAGES)
-    texts = [text.replace(r"Scripts\activate", "") for text in texts]  # a Windows path, not TeX
     assert [text for text in texts if re.search(r'\\[a-z(\[]|\$|\{"|":|</|&\w+;', text)] == []
 
 
