@@ -64,7 +64,7 @@ export function plotPart(session, plot) {
         setPen(sheet, { color: "muted", width: 1, opacity: 0.95 });
         line(context, trackOf(trace, ghost).map(view.project));
       }
-      setPen(sheet, { color: trace.color, width: 1, opacity: 0.4 * trace.opacity });
+      setPen(sheet, { color: trace.color, width: 1, opacity: 0.6 * trace.opacity });
       line(context, trackOf(trace, motion).map(view.project));
     }
     context.lineJoin = "round";
