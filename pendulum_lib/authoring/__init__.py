@@ -1,7 +1,7 @@
 """What the pages of the book are written with: results that check themselves, and figures."""
 
 from ..widgets.style import COLORS
-from ._checks import WrongResult, boxed, check_numbers, checked
+from ._checks import WrongResult, boxed, check_condition, check_formulas, check_numbers, checked
 from ._diagrams import basis_change, structure_graph
 from ._figures import chart, draw, figure
 
@@ -11,6 +11,8 @@ __all__ = [
     "basis_change",
     "boxed",
     "chart",
+    "check_condition",
+    "check_formulas",
     "check_numbers",
     "checked",
     "draw",

@@ -3,7 +3,7 @@
 import ast
 import html
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -12,6 +12,7 @@ import sympy as sp
 
 from .. import french
 from ._formula import by_name, sides, spelled, terms, value
+from ._latex import read
 
 TRIALS = 6
 TOLERANCE = 1e-12  # relative, which leaves room for a model that holds floats
@@ -83,6 +84,48 @@ def check_numbers(claims: Mapping[str, float]) -> None:
             )
 
 
+def check_formulas(*equations: str, where: Mapping[str, Any]) -> None:
+    r"""Check equations of the prose, in the LaTeX that it writes them in.
+
+    `where` says what the model gives for some pieces of the text; the other letters are free symbols.
+
+    >>> m, v = sp.symbols("m v")
+    >>> check_formulas(r"E_c = \frac12 m v^2", where={"E_c": sp.integrate(m * v, v)})
+    """
+    for equation in equations:
+        left, relation, right = _members(equation, where)
+        if relation != "==":
+            raise ValueError(f"« {equation} » n'est pas une égalité : donnez-la à check_condition.")
+        _compare(left, right, equation)
+
+
+def check_condition(condition: str, cases: Iterable[tuple[Mapping[str, Any], Any]]) -> None:
+    r"""Check that a condition of the prose holds when the model says so, and only then.
+
+    Each case gives values as `where` does, then the model's verdict. Both verdicts must occur.
+
+    >>> check_condition(r"\lvert k \rvert < 1", [({"k": k}, abs(k**99) < 1e-9) for k in (-2, -0.5, 1)])
+    """
+    verdicts = set()
+    for where, verdict in cases:
+        left, relation, right = _members(condition, where)
+        if relation in ("==", "!="):
+            holds = (_disagreement(left, right) is None) == (relation == "==")
+        else:
+            holds = bool(sp.Rel(left[0], right[0], relation))
+        if holds != bool(verdict):
+            raise WrongResult(f"Résultat faux : le modèle contredit « {condition} » pour {dict(where)}.")
+        verdicts.add(holds)
+    if len(verdicts) < 2:
+        raise ValueError(f"Donnez un cas où « {condition} » est vraie, et un cas où elle est fausse.")
+
+
+def _members(tex: str, where: Mapping[str, Any]) -> tuple[sp.Matrix, str, sp.Matrix]:
+    left, relation, right = read(tex, {name: by_name(given) for name, given in where.items()})
+    left = _as_matrix(left)
+    return left, relation, sp.zeros(*left.shape) if right == 0 else _as_matrix(right)
+
+
 def _checked_line(equation: str, model: Mapping[str, Any], tex: Mapping[str, str]) -> list[str]:
     members = [spelled(member, tex) for member in sides(equation)]
     names = {node.id for member in members for node in ast.walk(member) if isinstance(node, ast.Name)}
@@ -107,6 +150,11 @@ def _compare(left: sp.Matrix, right: sp.Matrix, equation: str) -> None:
     written = " ".join(equation.split())
     if left.shape != right.shape:
         raise WrongResult(f"Résultat faux : « {written} » égale des tailles {left.shape} et {right.shape}.")
+    if disagreement := _disagreement(left, right):
+        raise WrongResult(f"Résultat faux : « {written} ». {disagreement}")
+
+
+def _disagreement(left: sp.Matrix, right: sp.Matrix) -> str | None:
     symbols = sorted(left.free_symbols | right.free_symbols, key=str)
     generator = random.Random(0)
     for _ in range(TRIALS):
@@ -116,7 +164,6 @@ def _compare(left: sp.Matrix, right: sp.Matrix, equation: str) -> None:
         ):
             if not abs(a - b) <= TOLERANCE * min(abs(a), abs(b)) + 1e-25:
                 where = " ; ".join(f"{symbol} = {french.number(float(x))}" for symbol, x in point.items())
-                raise WrongResult(
-                    f"Résultat faux : « {written} ». Pour {where}, un membre vaut "
-                    f"{french.number(a.real)} et l'autre {french.number(b.real)}."
-                )
+                values = f"{french.number(a.real)} et l'autre {french.number(b.real)}"
+                return f"Pour {where}, un membre vaut {values}." if where else f"Un membre vaut {values}."
+    return None

@@ -8,6 +8,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from ..authoring.sheets import refuse_unchecked
 from .assets import setup_assets
 from .cache import setup_cache
 from .folding import FoldSolutions
@@ -26,6 +27,7 @@ WIDGET_STATE = re.compile(
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _configure)
+    app.connect("source-read", refuse_unchecked)
     app.connect("html-page-context", _finish_page, priority=900)
     app.connect("build-finished", _write_entrance, priority=900)
     app.setup_extension("sphinx.ext.githubpages")  # its .nojekyll keeps GitHub from dropping _static/
