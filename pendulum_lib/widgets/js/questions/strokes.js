@@ -2,6 +2,7 @@
 
 /** @import { Entry, Stroke, StrokesSpec } from "./types.js" */
 import { html, svg } from "../dom.js";
+import { clickedBond } from "../segments.js";
 import { judgeStrokes } from "./causality.js";
 
 const HALF_STROKE = 9;
@@ -37,9 +38,11 @@ export function strokesEntry(root, spec) {
       if (strokes[i] === null) set(i, (first = nearest));
       else set(i, strokes[i] === first ? (first ? 0 : 1) : null);
     };
-    control.addEventListener("click", ({ clientX, clientY }) => {
-      const { x } = new DOMPoint(clientX, clientY).matrixTransform(control.getScreenCTM()?.inverse());
-      press(x < length / 2 ? 0 : 1);
+    control.addEventListener("click", (click) => {
+      // A screen reader presses the control itself, from nowhere in particular.
+      const { rank, share } = click.detail ? clickedBond(drawing, spec.bonds, click) : { rank: i, share: 1 };
+      controls[rank].control.focus({ preventScroll: true });
+      controls[rank].press(share < 0.5 ? 0 : 1);
     });
     control.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
@@ -51,7 +54,7 @@ export function strokesEntry(root, spec) {
       event.preventDefault();
     });
     drawing.append(control);
-    return { control, mark, length };
+    return { control, mark, length, press };
   });
 
   /**
