@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import math
 import re
 from dataclasses import replace
 
@@ -17,7 +18,11 @@ from PIL import Image
 from pendulum_lib import play, systems
 from pendulum_lib import scene as sc
 from pendulum_lib.authoring import COLORS
+from pendulum_lib.scene import Once
 from pendulum_lib.simulation import Parameter
+from pendulum_lib.simulation._codegen import to_numpy
+from pendulum_lib.widgets._spec import formulas_of
+from pendulum_lib.widgets._still import _status, history
 
 
 def pixels_of(widget, role):
@@ -110,3 +115,15 @@ def test_a_parameter_cannot_take_a_name_of_the_widget():
 def test_play_wants_a_system_not_its_function():
     with pytest.raises(TypeError, match=r"systems\.double_pendulum\(\)"):
         play(systems.double_pendulum)
+
+
+def test_the_still_keeps_a_tiny_value_and_drops_round_off():
+    def status(system, **view):
+        view = replace(system.view, **view)
+        return " ".join(_status(system, view, formulas_of(system, to_numpy), history(system, [0, 1])))
+
+    assert r"$\delta$ = 0 N·m" in status(systems.gyroscope(theta=math.pi))
+    assert re.search(r"\$\\delta\$ = 2,403\D+(11|⁻¹¹)", status(systems.gyroscope(theta=1e-12)))
+    first_instant = sp.Symbol("t") < 0.5
+    regimes = [(first_instant, "Maintenant."), (Once(first_instant), "Autrefois.")]
+    assert status(systems.gyroscope(), regimes=regimes, readouts=[]).startswith("Autrefois.")

@@ -137,5 +137,5 @@ def test_every_store_is_integral_and_there_is_no_loop():
 def test_the_inertias_obey_the_triangle_inequalities(name):
     others = dict(zip(sorted({"Jx", "Jy", "Jz"} - {name}), (0.1, 0.7), strict=True))
     systems.two_point_body(**others, **{name: 0.8})  # a flat plate, although 0.1 + 0.7 < 0.8 in floats
-    with pytest.raises(ValueError, match=f"moment {name} supérieur"):
+    with pytest.raises(ValueError, match=f"{name} dépasse"):
         systems.two_point_body(**others, **{name: 0.81})

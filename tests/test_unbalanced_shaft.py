@@ -41,5 +41,5 @@ def test_the_loads_turn_with_the_shaft():
 
 
 def test_the_mass_lies_between_the_bearings():
-    with pytest.raises(ValueError, match="entre les deux paliers"):
+    with pytest.raises(ValueError, match="plus entre les paliers"):
         systems.unbalanced_shaft(z=0.7)

@@ -5,7 +5,7 @@ from ._parts import ball, body, damper, fixed_pivot, ground, pivot, rod, spring,
 from ._shapes import Disc, Drawing, Label, Path, Point, Surface, Trace, group, point, polar, u
 from ._solids import box, cone, cylinder, revolved, sphere
 from ._surveys import Section, TimeMap
-from ._view import Axis, Camera, Handle, Layer, Plot, Scene, View, pointer, time_plot
+from ._view import Axis, Camera, Handle, Layer, Once, Plot, Scene, View, pointer, time_plot
 
 __all__ = [
     "Axis",
@@ -15,6 +15,7 @@ __all__ = [
     "Handle",
     "Label",
     "Layer",
+    "Once",
     "Path",
     "Plot",
     "Point",

@@ -97,6 +97,13 @@ class Layer:
     shown: bool = True
 
 
+@dataclass(frozen=True)
+class Once:
+    """For a regime that tells what has happened: it holds from the first time that `condition` does."""
+
+    condition: sp.Basic
+
+
 @dataclass(frozen=True, kw_only=True)
 class View:
     """The content of a widget. docs/authoring.md describes each field."""
@@ -110,8 +117,9 @@ class View:
     loop: bool = False
     sliders: Sequence[str] | None = None
     more_sliders: Sequence[str] = ()
+    followers: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
     readouts: Sequence[str] = ()
-    regimes: Sequence[tuple[sp.Basic, str]] = ()
+    regimes: Sequence[tuple[sp.Basic | Once, str]] = ()
     layers: Sequence[Layer] = ()
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     still_time: float = 0.0
@@ -119,7 +127,12 @@ class View:
     def __post_init__(self) -> None:
         for name in ("plots", "diagrams", "more_sliders", "readouts", "regimes", "layers"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
-        object.__setattr__(self, "presets", MappingProxyType(dict(self.presets)))
+        for name in ("followers", "presets"):
+            object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
+
+    @property
+    def regime_conditions(self) -> list[sp.Basic]:
+        return [holds.condition if isinstance(holds, Once) else holds for holds, _ in self.regimes]
 
     @cached_property
     def drawn_diagrams(self) -> list[Diagram]:

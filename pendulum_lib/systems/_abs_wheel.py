@@ -60,9 +60,11 @@ def _declaration() -> System:
         title="Roue freinée et ABS",
         parameters=_parameters(),
         conditions=[
-            Condition(V_end < V0, "La vitesse finale doit être inférieure à la vitesse initiale."),
-            Condition(slip_low < slip_high, "Le seuil bas de l'ABS doit être inférieur à son seuil haut."),
-            Condition(slip_optimum < 1, "L'adhérence doit passer par son maximum avant le blocage."),
+            Condition(V_end < V0, "La vitesse initiale ne dépasse pas la vitesse finale : augmentez-la."),
+            Condition(
+                slip_low < slip_high, "Le seuil de resserrage atteint celui de desserrage : diminuez-le."
+            ),
+            Condition(slip_optimum < 1, "Ce pneu n'atteint pas son adhérence maximale : augmentez B ou C."),
         ],
         states=[
             State(x, "distance parcourue", "m", 0, 100),
@@ -142,7 +144,7 @@ def _accelerations() -> list[sp.Expr]:
 
 def _modes() -> list[Mode]:
     V_dot, omega_dot = _accelerations()
-    slowed = Event("slowed", V - V_end, -1, stops=True, label="Vitesse de roulage atteinte")
+    slowed = Event("slowed", V - V_end, -1, stops=True, label="Vitesse de roulage atteinte.")
 
     def mode(
         name: str, command: sp.Expr, events: list[Event], starts_if: sp.Basic, spin: sp.Expr = omega_dot

@@ -121,12 +121,13 @@ def view(friction: Callable[[sp.Expr], sp.Expr]) -> sc.View:
                 sc.Axis("Vitesses", "m/s", (0, 1.05 * V0)),
             ),
         ],
-        duration=1.05 * (V0 - V_end) / WEAKEST + 2 * tau,
+        # An upper bound, since an event ends the run. A slow ABS leaves the brake loose much of the time.
+        duration=(1.05 + regulated) * (V0 - V_end) / WEAKEST + 2 * tau,
         sliders=["regulated", "C_max", "D", "tau"],
         more_sliders=["slip_low", "slip_high", "V0", "M", "Cf0", "slip0"],
         readouts=["x", "distance_at_peak_mu", "distance_locked", "Cf", "torque_critical"],
         regimes=[
-            (sp.And(LOCKED, regulated > 0), "L'ABS desserre trop tard : la roue se bloque par à-coups."),
+            (sc.Once(LOCKED & (regulated > 0)), "L'ABS a desserré trop tard pour éviter un blocage."),
             (LOCKED, "La roue est bloquée : le pneu glisse, et freine moins."),
             (cycling, "L'ABS serre et desserre : le glissement oscille autour du sommet."),
             (sp.And(C_max <= torque_critical, slip < slip_critical), "La roue tourne, à glissement stable."),

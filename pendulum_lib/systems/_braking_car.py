@@ -65,7 +65,7 @@ def _declaration() -> System:
             Parameter(gamma, "décélération", "m/s²", 8, (0, HARDEST), NON_NEGATIVE, increment=0.1),
             Parameter(f, "coefficient d'adhérence", "", 0.9, (0.1, 1.3), NON_NEGATIVE, increment=0.05),
         ],
-        conditions=[Condition(a < L, "Le centre d'inertie doit se trouver entre les deux essieux.")],
+        conditions=[Condition(a < L, "Le centre d'inertie n'est plus entre les deux essieux : avancez-le.")],
         definitions={tilt: sp.Piecewise((-0.09, LIFTS), (0, True)), stretch: 0.3 + h / 0.8},
         declared_results=[
             Result(N_front, "charge avant", "N", road[N_front], shown_in="kN", tex=r"N_{\mathrm{av}}"),
@@ -119,23 +119,28 @@ def _car() -> sc.Drawing:
     ]
 
 
-def _contact(x: sp.Expr, load: sp.Expr, name: str) -> sc.Drawing:
-    """The road's action and its cone, drawn under the road. Each axle brakes in proportion to its load."""
+def _contact(x: sp.Expr, load: sp.Expr, name: str, along: float, side: sc.Point) -> sc.Drawing:
+    """The road's action and its cone, drawn under the road. Each axle brakes in proportion to its load.
+
+    The name is at the share `along` of the arrow from its head, on the `side` away from the weight.
+    """
     at, arrow = sc.point(x, 0), sc.point(-gamma / g, 1) * 1.25 * sp.Min(load / (M * g), 1)
     edges = [at + sc.polar(0.95, -sp.pi / 2 + side * sp.atan(f)) for side in (1, -1)]
     return [
         sc.Path([at, *edges], fill=1, width=1, color="force", opacity=0.16),
         sc.vector(at - arrow, arrow),
-        sc.Label(at - arrow, rf"$\vec{{F}}_{{\mathrm{{{name}}}}}$", (0.4, -1), color="force"),
+        sc.Label(at - along * arrow, rf"$\vec{{F}}_{{\mathrm{{{name}}}}}$", side, color="force"),
     ]
 
 
 def _scene() -> sc.Scene:
     G, top = _on_car(-a, h), 1.12 + 0.81 * stretch
     forces = [
-        _contact(0, N_front, "av"),
-        sc.group(_contact(-L, N_rear, "ar"), when=N_rear > 0),
-        sc.vector(G, (0, -1.25), r"M\vec{g}"),
+        _contact(0, N_front, "av", 1, (1, -0.6)),
+        sc.group(_contact(-L, N_rear, "ar", 0.3, (-1, -0.7)), when=N_rear > 0),
+        # Its tip goes under the road, among the other two arrows: it is named by its tail.
+        sc.vector(G, (0, -1.25)),
+        sc.Label(G - sc.point(0, 0.1), r"$M\vec{g}$", (1, 0), color="force"),
     ]
     return sc.Scene(
         [

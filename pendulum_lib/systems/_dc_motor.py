@@ -151,10 +151,11 @@ def _view(graph: BondGraph) -> sc.View:
         readouts=["i", "omega", "z"],
         regimes=[
             (
-                i * omega >= 0,
+                i * omega > 0,
                 "Moteur : le gyrateur convertit de la puissance électrique en puissance mécanique.",
             ),
-            (sp.true, "Génératrice : la charge entraîne le rotor, et la puissance remonte vers le circuit."),
+            (i * omega < 0, "Génératrice : le rotor est freiné, et la puissance remonte vers le circuit."),
+            (sp.true, "Sans courant ou sans rotation, aucune puissance ne traverse le gyrateur."),
         ],
         presets={"Charge légère": {"m": 0.5}, "Surcharge": {"m": 12}, "Court-circuit": {"U": 0}},
         still_time=0.08,

@@ -71,12 +71,13 @@ def _declaration() -> System:
             Parameter(lift, "accélération de levage", "m/s²", 0.5, (-2, 2), increment=0.1, tex="a_c"),
         ],
         conditions=[
-            Condition(b < L, "Le centre d'inertie du chariot doit se trouver entre les deux essieux."),
+            Condition(b < L, "Le centre d'inertie du chariot n'est plus entre ses essieux : avancez-le."),
             Condition(
-                lift > -g, "Les fourches ne peuvent faire descendre la charge plus vite qu'elle ne tombe."
+                lift > -g, "Les fourches descendent plus vite que la charge ne tombe : ralentissez-les."
             ),
             Condition(
-                (g + lift) * d + gamma * hc > 0, "La charge doit tendre à basculer le chariot en avant."
+                (g + lift) * d + gamma * hc > 0,
+                "La charge ne tend plus à basculer le chariot en avant : accélérez moins.",
             ),
         ],
         definitions={

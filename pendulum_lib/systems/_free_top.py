@@ -11,13 +11,23 @@ import sympy as sp
 from ..mechanics import Galilean, Solid, dot, force, inertia, solve
 from ..simulation import POSITIVE, Condition, Event, Mode, Parameter, Result, State, System
 from ._elliptic import elliptic_k
-from ._free_top_view import ATTITUDE, MOMENTS, OMEGA, START, angular_momentum, energy, gap, m, view
+from ._free_top_view import (
+    ATTITUDE,
+    MOMENTS,
+    NOTCH,
+    OMEGA,
+    START,
+    angular_momentum,
+    energy,
+    flip_interval,
+    gap,
+    m,
+    view,
+)
 
 I1, I2, I3 = MOMENTS
 QUATERNION = sp.symbols("q0:4")
-flip_interval, growth_rate, linear_rates, K, larger = sp.symbols(
-    "flip_interval growth_rate linear_rates K larger"
-)
+growth_rate, linear_rates, K, larger = sp.symbols("growth_rate linear_rates K larger")
 
 
 def free_top(**values: float) -> System:
@@ -68,7 +78,7 @@ def _parameters() -> list[Parameter]:
     moments = [(0.002, (0.0012, 0.006)), (0.007, (0.0061, 0.0079)), (0.008, (0.0071, 0.0089))]
     return [
         *(
-            Parameter(MOMENTS[i], f"moment d'inertie, axe {i + 1}", "kg·m²", value, slider, POSITIVE, 1e-4)
+            Parameter(MOMENTS[i], f"moment d'inertie, axe {i + 1}", "kg·m²", value, slider, POSITIVE, NOTCH)
             for i, (value, slider) in enumerate(moments)
         ),
         *(
@@ -104,10 +114,13 @@ def _declaration() -> System:
         title="Solide libre : l'effet Dzhanibekov",
         parameters=_parameters(),
         conditions=[
-            Condition((I1 < I2) & (I2 < I3), "Numérotez les axes par moments d'inertie croissants."),
+            Condition(
+                (I1 < I2) & (I2 < I3), "Les moments d'inertie ne sont pas croissants : donnez I1 < I2 < I3."
+            ),
             # The margin lets a flat plate through, whichever way its sum rounds.
             Condition(
-                (I1 + I2) * (1 + 1e-12) >= I3, "Aucun moment d'inertie ne dépasse la somme des deux autres."
+                (I1 + I2) * (1 + 1e-12) >= I3,
+                "Ce solide n'existe pas : I3 dépasse la somme des deux autres moments. Diminuez-le.",
             ),
         ],
         states=[

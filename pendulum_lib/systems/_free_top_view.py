@@ -10,7 +10,8 @@ from .. import scene as sc
 MOMENTS, OMEGA = sp.symbols("I1:4"), sp.symbols("omega1:4")
 START = sp.symbols("omega1_0 omega2_0 omega3_0")
 ATTITUDE = sp.ImmutableMatrix(3, 3, sp.symbols("A1:4(1:4)"))
-energy, angular_momentum, gap, m = sp.symbols("energy angular_momentum gap m")
+energy, angular_momentum, gap, m, flip_interval = sp.symbols("energy angular_momentum gap m flip_interval")
+FLIPS = m > 0.9
 
 COLORS = ("solid1", "solid2", "solid3")
 NAMES = [rf"\vec{{e}}_{i}" for i in (1, 2, 3)]
@@ -18,6 +19,7 @@ HANDLE, ELLIPSOID = sc.point(0, 0, 1.25), sc.point(0, 0, -1.55)
 # The body's axes in the lower drawing: the long one across the screen, the unstable one towards the reader.
 STILL = sp.ImmutableMatrix([[0, 1, 0], [-1, 0, 0], [0, 0, 1]])
 COS, SIN = sp.cos(2 * sp.pi * sc.u), sp.sin(2 * sp.pi * sc.u)
+NOTCH = 1e-4  # kg·m², of the sliders
 TINY = 1e-30  # keeps directions finite for a body at rest
 
 
@@ -107,6 +109,7 @@ def _ellipsoid() -> sc.Drawing:
 
 
 def view() -> sc.View:
+    I1, I2, I3 = MOMENTS
     scene = sc.Scene(
         [_handle(), _ellipsoid()],
         "En haut, une poignée en T tourne dans l'espace. En bas, dans les axes de la poignée, la pointe du "
@@ -125,15 +128,20 @@ def view() -> sc.View:
                 *curves,
             )
         ],
-        duration=8,
+        # A slow spin takes longer to show the flip that the regime announces.
+        duration=sp.Piecewise((sp.Max(8, 1.2 * flip_interval), sp.Ne(gap, 0) & FLIPS), (8, True)),
         speed=0.5,
         sliders=[omega.name for omega in START],
         more_sliders=[moment.name for moment in MOMENTS],
+        followers={
+            I3: sp.Min(sp.Max(I3, I2 + NOTCH), I1 + I2),
+            I2: sp.Min(sp.Max(I2, I3 - I1, I1 + NOTCH), I3 - NOTCH),
+        },
         readouts=["flip_interval", "energy", "angular_momentum"],
         regimes=[
             (energy <= 0, "Le solide est immobile."),
             (sp.Eq(gap, 0), "Sur la séparatrice : le moindre écart déclencherait des retournements."),
-            (m > 0.9, "La polhodie frôle l'axe 2, instable : la poignée se retourne sans fin."),
+            (FLIPS, "La polhodie frôle l'axe 2, instable : la poignée se retourne sans fin."),
             (gap < 0, "La polhodie entoure l'axe 1 : la rotation autour de cet axe est stable."),
             (sp.true, "La polhodie entoure l'axe 3 : la rotation autour de cet axe est stable."),
         ],

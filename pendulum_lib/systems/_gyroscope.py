@@ -59,7 +59,9 @@ def _declaration() -> System:
             Parameter(omega_z, "vitesse de précession", "rad/s", 2, (-10, 10), increment=0.5),
             Parameter(theta, "inclinaison", "rad", pi / 3, (0, pi), Domain(0, pi), pi / 180, shown_in="°"),
         ],
-        conditions=[Condition(C <= 2 * A, "Aucun solide de révolution n'a un moment C supérieur à 2A.")],
+        conditions=[
+            Condition(C <= 2 * A, "Ce rotor n'existe pas, car C dépasse 2A : diminuez C ou augmentez A.")
+        ],
         definitions={radius: 0.72 / sp.sqrt(1 + slenderness**2), half_length: radius * slenderness},
         declared_results=[
             Result(delta, "moment dynamique en G", "N·m", moment),
@@ -175,6 +177,7 @@ def _view(exact: sp.Expr, approximate: sp.Expr) -> sc.View:
         loop=True,
         sliders=["spin", "omega_z", "theta", "A"],
         more_sliders=["C"],
+        followers={C: 2 * A, A: C / 2},
         readouts=["delta_x", "delta_gyro", "gap"],
         regimes=[
             (

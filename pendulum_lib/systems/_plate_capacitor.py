@@ -204,6 +204,17 @@ def _equilibria() -> sc.Plot:
     )
 
 
+def _duration() -> sp.Expr:
+    """Past pull-in, enough to reach the stop. Just past it, the plate lingers where the equilibrium was.
+
+    Near two thirds of the gap, the net force is k x0 (excess/3 + 9 ξ²/4), with ξ the distance over x0.
+    """
+    excess = sp.Max((U / pull_in_voltage) ** 2 - 1, 1e-8)
+    lag = b / k + R * epsilon * S / pull_in_gap  # the resistor delays the charge, as a damper would
+    crawl = lag * (2 * sp.pi / sp.sqrt(3 * excess) + 4) + 6 * sp.sqrt(m / k) / excess**0.25
+    return sp.Piecewise((sp.Max(0.15, 1.2 * crawl), pull_in_voltage < U), (0.15, True))
+
+
 def _view(graph: BondGraph) -> sc.View:
     return sc.View(
         scene=_scene(),
@@ -214,14 +225,17 @@ def _view(graph: BondGraph) -> sc.View:
                 sc.Axis("$x$", "µm"), "L'écart oscille et se fixe, ou s'effondre.", (1e6 * x, "", "solid1")
             ),
         ],
-        duration=0.15,
+        duration=_duration(),
         speed=0.02,
         sliders=["U", "b"],
         more_sliders=["charged", "k", "m", "R", "x0", "S"],
         readouts=["x", "q", "F", "pull_in_voltage"],
         regimes=[
-            (pull_in_voltage < U, "Au-delà de la tension de collage, il n'existe aucun équilibre."),
-            (x < pull_in_gap, "L'élan a entraîné l'armature au-delà du tiers de l'écart."),
+            (
+                pull_in_voltage < U,
+                "Au-delà de la tension de collage, aucun équilibre : l'armature va tomber.",
+            ),
+            (sc.Once(x < pull_in_gap), "L'élan a entraîné l'armature au-delà du tiers de l'écart."),
             (sp.true, "Sous la tension de collage, le ressort peut équilibrer l'attraction."),
         ],
         presets={

@@ -141,9 +141,10 @@ def _declaration() -> System:
             # The margin lets a flat plate through, whichever way its sum rounds.
             Condition(
                 (MOMENTS[i - 1] + MOMENTS[i - 2]) * (1 + 1e-12) >= MOMENTS[i],
-                "Aucun moment d'inertie ne dépasse la somme des deux autres.",
+                f"Ce solide n'existe pas : son inertie d'axe {axis} dépasse la somme des deux autres. "
+                "Diminuez-la.",
             )
-            for i in range(3)
+            for i, axis in enumerate("xyz")
         ],
         states=_states(),
         modes=[Mode(graphs["body"].equations())],

@@ -73,7 +73,9 @@ def _declaration() -> System:
                 shown_in="°",
             ),
         ],
-        conditions=[Condition(fk <= fs, "Le coefficient de glissement ne peut dépasser celui d'adhérence.")],
+        conditions=[
+            Condition(fk <= fs, "Le coefficient de glissement dépasse celui d'adhérence : diminuez-le.")
+        ],
         states=[
             State(x, "distance parcourue", "m", 0),
             State(x_dot, "vitesse de G", "m/s", 0),
@@ -88,7 +90,7 @@ def _declaration() -> System:
             Result(N, "effort normal", "N", either[N]),
             Result(alpha_limit, "pente limite", "rad", limit, shown_in="°", tex=r"\alpha_{\mathrm{lim}}"),
         ],
-        view=_view(),
+        view=_view(sp.simplify(rolling[T] / rolling[N])),
     )
 
 
@@ -124,8 +126,8 @@ def _scene() -> sc.Scene:
     )
 
 
-def _view() -> sc.View:
-    needed = sp.tan(alpha) * fs / sp.tan(alpha_limit)
+def _view(needed: sp.Expr) -> sc.View:
+    """`needed` is the ratio T/N that rolling takes."""
     return sc.View(
         scene=_scene(),
         plots=[
@@ -156,8 +158,11 @@ def _view() -> sc.View:
         speed=0.2,
         sliders=["alpha", "fs"],
         more_sliders=["fk", "m", "R", "g"],
+        followers={fk: fs, fs: fk},
         readouts=["x_ddot", "T", "N", "alpha_limit"],
         regimes=[
+            (sp.Eq(alpha, 0), "Le plan est horizontal : le cylindre reste immobile."),
+            (sp.Eq(fk, 0) & ~ROLLS, "Sans frottement de glissement, il descend sans tourner."),
             (ROLLS, "Il roule sans glisser : l'action du plan est dans le cône."),
             (sp.true, "Il dérape : rouler demanderait une action hors du cône."),
         ],

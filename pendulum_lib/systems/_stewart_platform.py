@@ -152,7 +152,7 @@ def _declaration() -> System:
         name="stewart_platform",
         title="Simulateur de vol sur six vérins",
         parameters=[*_machine(), *_flight()],
-        conditions=[Condition(z > hG, "Le plateau doit rester au-dessus de la base.")],
+        conditions=[Condition(z > hG, "Le plateau n'est plus au-dessus de la base : remontez-le.")],
         definitions=_geometry() | dict(zip(ATTITUDE, attitude, strict=True)) | {raw_det: _determinant()},
         solves=[Linear(FORCES, JACOBIAN.T, needed)],
         declared_results=[

@@ -66,7 +66,9 @@ def view(causalities: Sequence[Causality]) -> sc.View:
         sliders=["version", "start", "J"],
         more_sliders=["M", "a", "b", "K1", "K2", "b1", "b2", "g"],
         readouts=["Y", "theta", "F1", "F2"],
-        regimes=[(sp.Min(F1, F2) < -1, "Un appui tire sur la caisse : une vraie roue décollerait.")],
+        regimes=[
+            (sc.Once(sp.Min(F1, F2) < -1), "Un appui a tiré sur la caisse : une vraie roue aurait décollé.")
+        ],
         layers=[sc.Layer("forces", "Forces", shown=False)],
         still_time=0.2,
     )

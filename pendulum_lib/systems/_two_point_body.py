@@ -170,7 +170,9 @@ def _declaration() -> System:
         parameters=_parameters(),
         conditions=[
             # The margin lets a flat plate through, whatever the rounding of the sum.
-            Condition(a <= (b + c) * (1 + 1e-12), f"Aucun solide n'a un moment {a} supérieur à {b} + {c}.")
+            Condition(
+                a <= (b + c) * (1 + 1e-12), f"Ce solide n'existe pas : {a} dépasse {b} + {c}. Diminuez {a}."
+            )
             for a, b, c in ((Jx, Jy, Jz), (Jy, Jz, Jx), (Jz, Jx, Jy))
         ],
         states=states,

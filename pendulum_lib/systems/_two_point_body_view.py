@@ -179,7 +179,10 @@ def view(graph: BondGraph, start: Mapping[sp.Symbol, sp.Expr]) -> sc.View:
         more_sliders=["Fy", "Fz", "yA", "xB", "yB", "zB", "m", "K", "Jx", "Jy", "Jz"],
         readouts=["work", "power"],
         regimes=[
-            (top > 0, "La caisse monte plus haut que O : le modèle ignore le choc contre le plafond."),
+            (
+                sc.Once(top > 0),
+                "La caisse est montée plus haut que O : le modèle ignore le choc contre le plafond.",
+            ),
             (
                 sp.Eq(F.dot(F) + GA.dot(GA), 0),
                 "Aucune force n'a de moment en G : rotation et translation n'échangent pas d'énergie.",

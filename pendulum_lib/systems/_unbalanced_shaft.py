@@ -73,7 +73,9 @@ def _declaration() -> System:
             Parameter(m1, "masselotte côté A", "kg", 0, (0, 0.08), NON_NEGATIVE, 0.0025, shown_in="g"),
             Parameter(m2, "masselotte côté B", "kg", 0, (0, 0.08), NON_NEGATIVE, 0.0025, shown_in="g"),
         ],
-        conditions=[Condition(z <= L, "La masse excentrée doit se trouver entre les deux paliers.")],
+        conditions=[
+            Condition(z <= L, "La masse excentrée n'est plus entre les paliers : rapprochez-la de A.")
+        ],
         outputs=[
             Output(X_A, "part verticale de l'action tournante en A", "N", R_A * sp.cos(omega * t)),
             Output(X_B, "part verticale de l'action tournante en B", "N", R_B * sp.cos(omega * t)),

@@ -136,13 +136,14 @@ def view() -> sc.View:
         more_sliders=["y0", "m", "J"],
         readouts=["critical_speed", "klingel_wavelength", "growth_rate"],
         regimes=[
+            (sp.Eq(y0, 0), "Parfaitement centré, l'essieu roule droit : écartez-le pour voir son lacet."),
             (
                 ky + kpsi <= 0,
                 "Sans ressorts, le lacet croît toujours, mais à peine si le train est lent.",
             ),
             (abs(growth_rate) < 0.05, "À la limite de la stabilité, le lacet s'entretient."),
             (growth_rate < 0, "Stable : le lacet s'amortit et l'essieu se recentre."),
-            (sp.true, "Instable : le lacet croît, jusqu'au choc d'un boudin sur le rail."),
+            (sp.true, "Instable : le lacet s'amplifie à chaque oscillation."),
         ],
         layers=[sc.Layer("forces", "Forces des rails")],
         presets={

@@ -9,7 +9,7 @@ from scipy.integrate import DOP853
 
 from .. import french
 from ..mechanics._printing import symbol_tex
-from ..scene import View
+from ..scene import Once, View
 from ..scene._glyphs import typeset
 from ..simulation import Parameter, System
 from ..simulation._codegen import to_javascript
@@ -34,6 +34,7 @@ def formulas_of(system: System, translate: Callable[[Routine], Any]) -> Formulas
 def specification(system: System, view: View) -> Data:
     """JSON data in which each formula is {"js": its source}."""
     formulas = formulas_of(system, _javascript)
+    of_parameters = Formulas(_javascript, ["t", *system.values])
     spec: Data = {
         "title": system.title,
         "parameters": [_parameter(parameter) for parameter in system.parameters],
@@ -53,8 +54,13 @@ def specification(system: System, view: View) -> Data:
         "sliders": list(system.values if view.sliders is None else view.sliders),
         "moreSliders": list(view.more_sliders),
         "readouts": [_readout(system, name, formulas) for name in view.readouts],
-        "regimes": formulas(holds for holds, _ in view.regimes),
-        "regimeTexts": [french.typeset(text) for _, text in view.regimes],
+        "regimes": formulas(view.regime_conditions),
+        "regimeSentences": [
+            {"text": french.typeset(text), "lasts": isinstance(holds, Once)} for holds, text in view.regimes
+        ],
+        "followers": [
+            {"name": str(symbol), "value": of_parameters([value])} for symbol, value in view.followers.items()
+        ],
         "layers": [asdict(layer) | _label(layer.label) for layer in view.layers],
     }
     spec["plots"] = [
@@ -161,7 +167,8 @@ def _texts(spec: Data) -> list[str]:
 
 def _check_references(spec: Data, parameters: Mapping[str, float]) -> None:
     dragged = [name for handle in (spec["scene"] or {}).get("handles", []) for name in handle["names"]]
-    for name in (*spec["sliders"], *spec["moreSliders"], *dragged):
+    following = [follower["name"] for follower in spec["followers"]]
+    for name in (*spec["sliders"], *spec["moreSliders"], *dragged, *following):
         if name not in parameters:
             raise ValueError(french.unknown("Paramètre à régler", name, parameters))
     layers = [layer["name"] for layer in spec["layers"]]

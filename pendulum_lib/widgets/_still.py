@@ -3,6 +3,7 @@
 import io
 import textwrap
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any
 
 import matplotlib as mpl
@@ -11,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import french
-from ..scene import View
+from ..scene import Once, View
 from ..scene._diagram import PIXELS_PER_INCH
 from ..simulation import SimulationError, System
 from ..simulation._codegen import Array, to_numpy
@@ -42,7 +43,7 @@ def still(system: System, view: View, method: str, step: float) -> tuple[bytes, 
         past = rows[rows[:, 0] <= view.still_time + 1e-9]
 
         figure = _figure(system, view, formulas, past, rows)
-        if status := _status(system, view, formulas, past[-1]) or [system.title] * (not figure.axes):
+        if status := _status(system, view, formulas, past) or [system.title] * (not figure.axes):
             figure.set_figheight(figure.get_figheight() + LINE * len(status))
             figure.supxlabel("\n".join(status), fontsize=10.5, linespacing=1.5)
         png = io.BytesIO()
@@ -76,12 +77,17 @@ def _figure(system: System, view: View, formulas: Formulas, past: Array, rows: A
     return figure
 
 
-def _status(system: System, view: View, formulas: Formulas, now: Array) -> list[str]:
-    """What the live widget says in words and numbers at that instant, as lines."""
-    regimes = [text for holds, text in view.regimes if formulas([holds])(now)[0]]
+def _status(system: System, view: View, formulas: Formulas, past: Array) -> list[str]:
+    """What the live widget says in words and numbers at the last instant of `past`, as lines."""
+    now = _without_round_off(system, past)
+    regimes = [
+        text
+        for (holds, text), condition in zip(view.regimes, view.regime_conditions, strict=True)
+        if any(map(formulas([condition]), past if isinstance(holds, Once) else past[-1:]))
+    ]
     numbers = [f"$t$ = {french.number(now[0], 's', 3)}"] if now[0] else []
     for readout in (_readout(system, name, formulas) for name in view.readouts):
-        values = np.round(now[readout["slots"]] * readout["factor"], 10)
+        values = now[readout["slots"]] * readout["factor"]
         if np.isfinite(values).all():
             digits = [french.number(float(f"{x:.4g}")) for x in values]
             unit = readout["unit"] if readout["unit"] in ("", "°") else f" {readout['unit']}"
@@ -90,6 +96,20 @@ def _status(system: System, view: View, formulas: Formulas, now: Array) -> list[
     for start in range(0, len(numbers), READOUTS_PER_LINE):
         lines.append("      ".join(numbers[start : start + READOUTS_PER_LINE]))
     return lines
+
+
+def _without_round_off(system: System, past: Array) -> Array:
+    """The last row. As in roundoff.js, a tiny value is true if it survives a nudge of the parameters."""
+    now = np.where(abs(past[-1]) <= 1e-10 * abs(past).max(axis=0), 0.0, past[-1])
+    tiny = (now != 0) & (abs(now) < 1e-7)
+    if tiny.any():
+        movable = [parameter for parameter in system.parameters if not parameter.options]
+        nudged = {p.name: p.value * (1 + 1e-13 * np.sin(rank + 1)) for rank, p in enumerate(movable)}
+        # A parameter on the edge of its domain, or of a condition, may not be nudged.
+        with suppress(SimulationError, ValueError, IndexError):
+            twin = history(system.with_values(**nudged), past[-1, :1])[0]
+            now[tiny & (abs(twin - now) > 1e-3 * abs(now))] = 0
+    return now
 
 
 def history(system: System, times: Sequence[float] | Array, **scheme: Any) -> Array:

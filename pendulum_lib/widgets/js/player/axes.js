@@ -18,7 +18,7 @@ const DEGREES = [15, 30, 45, 90, 180, 360, 720];
 export function padded(low, high) {
   if (!(low <= high)) return [-1, 1];
   const size = Math.max(Math.abs(low), Math.abs(high));
-  if (size < 1e-7) return [-1, 1];
+  if (size === 0) return [-1, 1];
   const margin = high - low < 1e-8 * size ? 0.1 * size : 0.06 * (high - low);
   return [low - margin, high + margin];
 }

@@ -5,6 +5,8 @@
 /** @import { Diagram, Part } from "./types.js" */
 import { html, setText, svg } from "../dom.js";
 import { formatNumber, withUnit } from "../format.js";
+import { clickedBond } from "../segments.js";
+import { SUSPECT } from "./roundoff.js";
 
 // In the pixels of the diagram.
 const WIDEST = 22;
@@ -36,22 +38,23 @@ export function diagramsPart(session) {
  */
 function diagramPart(session, diagram) {
   // Markup written by Python, in which every label is an outline.
-  const drawing = new DOMParser().parseFromString(diagram.svg, "image/svg+xml").documentElement;
+  const parsed = new DOMParser().parseFromString(diagram.svg, "image/svg+xml");
+  const drawing = /** @type {SVGSVGElement} */ (parsed.querySelector("svg"));
   // Apart from the drawing, which is then not laid out again at each frame.
   const frame = ["viewBox", "width", "height"].map((name) => [name, drawing.getAttribute(name)]);
   const flows = svg("svg", { ...Object.fromEntries(frame), class: "pl-diagram", "aria-hidden": "true" });
   const options = diagram.channels.map(({ name }, i) => html("option", { value: i }, name));
   const chosen = html("select", { "aria-label": "Lien dont on lit la puissance" }, ...options);
   const reading = html("output", { "aria-label": "Puissance sur ce lien", "aria-live": "off" });
-  const bands = diagram.channels.map(({ start, end }, i) => {
+  const bands = diagram.channels.map(({ start, end }) => {
     const length = Math.hypot(end[0] - start[0], end[1] - start[1]);
     const angle = (Math.atan2(end[1] - start[1], end[0] - start[0]) * 180) / Math.PI;
     const transform = `translate(${start})rotate(${angle})`;
     const [band, chevrons] = [svg("path", { class: "pl-band", d: `M0 0H${length}` }), svg("path", {})];
     const under = svg("g", { class: "pl-flow", transform }, band, chevrons);
     const target = svg("rect", { class: "pl-target", transform, y: -14, width: length, height: 28, rx: 6 });
-    target.addEventListener("click", () => {
-      chosen.selectedIndex = i;
+    target.addEventListener("click", (click) => {
+      chosen.selectedIndex = clickedBond(drawing, diagram.channels, click).rank;
       update();
     });
     flows.append(under);
@@ -65,8 +68,11 @@ function diagramPart(session, diagram) {
   function update() {
     const { values } = session.now;
     const [powers, peaks] = [diagram.powers(values), largest(session.motion)];
-    const scale = Math.max(...peaks);
-    if (!opened && scale > 0) {
+    const peak = Math.max(...peaks);
+    const strongest = (/** @type {number[]} */ values) => diagram.powers(values)[peaks.indexOf(peak)];
+    // At an equilibrium, all the powers are round-off: no band may show them.
+    const scale = 0 < peak && peak < SUSPECT && session.roundOff.isAll(strongest) ? Infinity : peak;
+    if (!opened && 0 < scale && scale < Infinity) {
       // The meter opens on a bond that carries some power.
       chosen.selectedIndex ||= peaks.findIndex((peak) => peak >= NEGLIGIBLE * scale);
       opened = true;

@@ -52,7 +52,7 @@ export function follow(session, query) {
     else if (parameter && !refusal(parameter, readNumber(text))) change.parameters[key] = readNumber(text);
     else ignored.push(`${key}=${text}`.slice(0, 40));
   }
-  session.update(change);
+  session.update(change, [...new URLSearchParams(query).keys()]);
   if (ignored.length) {
     const list = ignored.slice(0, 5).join(" ; ");
     session.tell(

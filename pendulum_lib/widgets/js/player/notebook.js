@@ -33,7 +33,12 @@ export function render({ model, el }) {
   let sending = false;
   /** @type {(trait: string, change: () => Parameters<typeof session.update>[0]) => void} */
   const receive = (trait, change) => model.on(`change:${trait}`, () => sending || session.update(change()));
-  for (const name of names) receive(name, () => ({ parameters: parameters() }));
+  for (const name of names) {
+    model.on(`change:${name}`, () => {
+      const moved = names.filter((each) => model.get(each) !== session.state.parameters[each]);
+      if (!sending && moved.length) session.update({ parameters: parameters() }, moved);
+    });
+  }
   for (const name of ["method", "step"])
     receive(name, () => ({ method: model.get("method"), step: model.get("step") }));
   receive("time", () => ({ time: model.get("time"), playing: false }));

@@ -2,7 +2,7 @@
 
 /** @import { Sheet } from "./canvas.js" */
 /** @import { Point } from "./geometry.js" */
-/** @import { Box, Label } from "./labels.js" */
+/** @import { Arrow, Box, Label } from "./labels.js" */
 /** @import { Trajectory } from "./trajectory.js" */
 /** @import { Shape, Typeset, Values } from "./types.js" */
 import { pointsOf, trackOf } from "./geometry.js";
@@ -38,6 +38,8 @@ export class Painter {
     this.labels = [];
     /** @type {Box[]} */
     this.obstacles = [];
+    /** @type {Arrow[]} */
+    this.arrows = [];
   }
 
   /**
@@ -54,7 +56,7 @@ export class Painter {
       if (shape !== this.strokes[i - 1]?.shape) setPen(this.sheet, shape);
       draw();
     });
-    paintLabels(this.sheet, typeset, this.labels, this.obstacles);
+    return paintLabels(this.sheet, typeset, this);
   }
 
   /**
@@ -88,6 +90,8 @@ export class Painter {
    */
   path(shape, rows) {
     const points = rows.flat();
+    if (shape.head && points.length === 2)
+      this.arrows.push({ color: shape.color, start: points[0], end: points[1] });
     const whole = !this.viewpoint.spatial || shape.head || shape.dashed || shape.fill !== null;
     for (const piece of whole ? [points] : points.slice(1).map((point, i) => [points[i], point])) {
       this.#add(shape, piece, (context) => {

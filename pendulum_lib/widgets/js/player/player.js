@@ -86,7 +86,10 @@ function layout(session, share) {
     drawings,
   );
   // The canvases measure themselves: after the graphs have changed, that would lay the page out twice.
-  stage.update = () => [picture, curves, graphs].forEach((part) => part && part.update());
+  stage.update = () => {
+    stage.element.classList.toggle("pl-refused", session.refused);
+    [picture, curves, graphs].forEach((part) => part && part.update());
+  };
   const app = {
     class: "pl-app",
     role: "group",

@@ -7,6 +7,7 @@ import { blankSheet } from "./canvas.js";
 import { html } from "../dom.js";
 import { pointsOf, shownAmong, trackOf } from "./geometry.js";
 import { Painter, setPen } from "./painter.js";
+import { SUSPECT } from "./roundoff.js";
 import { line } from "./strokes.js";
 import { SurveyPanel } from "./survey.js";
 import { inline } from "./text.js";
@@ -103,7 +104,7 @@ export function plotPart(session, plot) {
  * @param {Plot} plot
  * @param {Shape[]} shapes
  */
-function ranges({ motion, exact, now }, plot, shapes) {
+function ranges({ motion, exact, now, roundOff }, plot, shapes) {
   const lines = shapes.flatMap((shape) => {
     if (shape.kind === "trace") return [...new Set([motion, exact])].map((each) => trackOf(shape, each));
     return shape.kind === "label" ? [] : pointsOf(shape, now.values);
@@ -121,6 +122,11 @@ function ranges({ motion, exact, now }, plot, shapes) {
         high = Math.max(high, point[k]);
       }
     }
-    return padded(low, high);
+    const isRoundOff = (/** @type {Shape} */ shape) => {
+      const read = (/** @type {number[]} */ values) => shape.at(values, 0.5)[2 + k];
+      return roundOff.isAll(read) || motion.samples.every((values) => !read(values));
+    };
+    const size = Math.max(-low, high);
+    return 0 < size && size < SUSPECT && shapes.every(isRoundOff) ? padded(0, 0) : padded(low, high);
   });
 }

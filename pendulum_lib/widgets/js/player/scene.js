@@ -4,7 +4,7 @@
 /** @import { Session } from "./session.js" */
 /** @import { Camera, Part, Scene } from "./types.js" */
 import { blankSheet } from "./canvas.js";
-import { html } from "../dom.js";
+import { html, setText } from "../dom.js";
 import { makeDraggable, makeTurnable } from "./gestures.js";
 import { shownAmong } from "./geometry.js";
 import { Painter } from "./painter.js";
@@ -18,12 +18,15 @@ export function scenePart(session, scene) {
   const canvas = html("canvas", { role: "img", "aria-label": scene.description });
   const handles = scene.handles.map(() => html("div", { class: "pl-handle" }));
   const key = html("div", { class: "pl-corner pl-key" }, "En gris\u00a0: le mouvement exact");
-  const element = html("div", { class: "pl-scene" }, canvas, key, ...handles);
+  const nothing = html("div", { class: "pl-nothing pl-alert", "aria-hidden": "true" });
+  const element = html("div", { class: "pl-scene" }, canvas, key, nothing, ...handles);
   const viewpoint = () => look(scene.frame(session.now.values), session.state.camera, canvas);
   if (scene.camera) makeTurnable(session, element);
   if (handles.length) makeDraggable(session, element, scene.handles, viewpoint);
 
   function update() {
+    // On a phone, the status line may be a screen away.
+    setText(nothing, session.refused ? session.exact.ending : "");
     const sheet = blankSheet(canvas);
     if (!sheet) return;
     const { ghost, now, state, spec } = session;

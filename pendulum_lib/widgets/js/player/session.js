@@ -2,6 +2,7 @@
 
 /** @import { Parameter, Spec, State } from "./types.js" */
 import { formatQuantity } from "../format.js";
+import { RoundOff, nudged } from "./roundoff.js";
 import { ADAPTIVE } from "./steppers.js";
 import { Trajectory } from "./trajectory.js";
 
@@ -23,7 +24,27 @@ export function refusal(parameter, value) {
   return `${subject} ne peut pas valoir ${formatQuantity(parameter, value)}\u00a0: ${parameter.remedy}.`;
 }
 
+/**
+ * The parameters asked for, once those that the reader did not choose have given way to meet the conditions.
+ * @param {Spec} spec
+ * @param {State["parameters"]} asked
+ * @param {string[]} chosen
+ */
+function followed(spec, asked, chosen) {
+  const parameters = { ...asked };
+  const vector = () => spec.parameters.map(({ name }) => parameters[name]);
+  const broken = () => spec.conditions(vector()).includes(0);
+  for (const { name, value } of spec.followers) {
+    if (broken() && !chosen.includes(name)) [parameters[name]] = value([0, ...vector()]);
+  }
+  const allowed = !broken() && spec.parameters.every((each) => !refusal(each, parameters[each.name]));
+  return allowed ? parameters : asked;
+}
+
 export class Session {
+  /** @type {{chosen: string[], asked: State["parameters"]}} */
+  #last = { chosen: [], asked: {} };
+
   /**
    * @param {Spec} spec
    * @param {boolean} autoplay Whether a motion may start without the reader pressing play.
@@ -55,6 +76,7 @@ export class Session {
     /** The true motion. It is also `motion`, unless a fixed-step scheme is chosen. */
     this.exact = this.#trajectory(ADAPTIVE);
     this.motion = this.#chosenMotion();
+    this.roundOff = this.#roundOff();
     this.now = this.motion.at(0);
   }
 
@@ -64,7 +86,12 @@ export class Session {
   }
 
   get computing() {
-    return !this.motion.done || !this.exact.done;
+    return [this.motion, this.exact, this.roundOff.twin].some((each) => each && !each.done);
+  }
+
+  /** Whether the model refuses the parameters. There is then nothing true to draw or to measure. */
+  get refused() {
+    return this.exact.failed && this.exact.end === 0;
   }
 
   get atEnd() {
@@ -74,18 +101,29 @@ export class Session {
   /**
    * New parameters start a new motion from t = 0; a new scheme keeps the clock, for comparison.
    * @param {Partial<State>} change `parameters` may hold only some of them.
+   * @param {string[]} chosen The parameters that the reader asked for. The others may follow them.
    */
-  update(change) {
+  update(change, chosen = Object.keys(change.parameters ?? {})) {
     const before = this.state;
-    const parameters = { ...before.parameters, ...change.parameters };
+    // While the reader moves one slider, what gave way to it comes back with it.
+    const goesOn = chosen.length > 0 && String(chosen) === String(this.#last.chosen);
+    const asked = { ...(goesOn ? this.#last.asked : before.parameters), ...change.parameters };
+    if (chosen.length) this.#last = { chosen, asked };
+    const parameters = chosen.length ? followed(this.spec, asked, chosen) : asked;
     const restarts = Object.keys(parameters).some((name) => parameters[name] !== before.parameters[name]);
     const restart = restarts ? { time: 0, playing: before.playing || (this.autoplay && this.atEnd) } : {};
     this.state = { ...before, ...restart, ...change, parameters };
     if (restarts) this.exact = this.#trajectory(ADAPTIVE);
     if (restarts || this.state.method !== before.method || this.state.step !== before.step) {
       this.motion = this.#chosenMotion();
+      this.roundOff = this.#roundOff();
     }
-    this.tell("");
+    const moved = this.spec.parameters.filter(({ name }) => parameters[name] !== asked[name]);
+    const told = moved.map(
+      (each) =>
+        `Le réglage «\u00a0${each.label}\u00a0» a suivi\u00a0: ${formatQuantity(each, parameters[each.name])}.`,
+    );
+    this.tell(told.join(" "), false);
   }
 
   /** @param {string} text */
@@ -102,6 +140,7 @@ export class Session {
     const deadline = performance.now() + WORK_MS;
     this.motion.work(deadline);
     this.exact.work(deadline);
+    this.roundOff.twin?.work(deadline);
     const { motion, spec } = this;
     let { time } = this.state;
     // The clock waits for a motion that is slow to compute.
@@ -121,9 +160,18 @@ export class Session {
     return this.state.method === ADAPTIVE ? this.exact : this.#trajectory(this.state.method);
   }
 
-  /** @param {string} method */
-  #trajectory(method) {
-    const parameters = this.spec.parameters.map(({ name }) => this.state.parameters[name]);
+  #roundOff() {
+    return new RoundOff(this.motion, () => this.#trajectory(this.state.method, nudged));
+  }
+
+  /**
+   * @param {string} method
+   * @param {typeof nudged} changed
+   */
+  #trajectory(method, changed = (value) => value) {
+    const parameters = this.spec.parameters.map(({ name, options }, rank) =>
+      options.length ? this.state.parameters[name] : changed(this.state.parameters[name], rank),
+    );
     return new Trajectory(this.spec, parameters, method, this.state.step);
   }
 }

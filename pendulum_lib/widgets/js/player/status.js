@@ -1,10 +1,13 @@
 /** What the model says in words and numbers: the regime, the readouts, and what went wrong. */
 
 /** @import { Session } from "./session.js" */
-/** @import { Part } from "./types.js" */
+/** @import { Trajectory } from "./trajectory.js" */
+/** @import { Part, Spec, Values } from "./types.js" */
 import { html, setText } from "../dom.js";
 import { formatNumber, withUnit } from "../format.js";
 import { inline } from "./text.js";
+
+const REFUSED = "Réglages impossibles.";
 
 /**
  * @param {Session} session
@@ -20,20 +23,25 @@ export function statusPart(session) {
     html("span", { class: "pl-readout", title: label }, inline(spec.typeset, symbol), " = ", outputs[i]),
   );
 
-  function update() {
+  const holding = regimeOf(spec);
+
+  function sentences() {
     const { motion, now } = session;
-    const holding = spec.regimeTexts[spec.regimes(now.values).indexOf(1)];
-    const sentences = [spec.modes[now.mode].label, holding].filter(Boolean);
-    const ended = motion.failed || (motion.ending && session.atEnd);
-    setText(regime, ended ? motion.ending : sentences.join(" "));
-    regime.classList.toggle("pl-alert", motion.failed);
-    const meaningless = motion.failed && motion.end === 0;
+    if (session.refused) return [REFUSED, session.exact.ending];
+    if (motion.failed) return [motion.ending];
+    const { text, lasts } = holding(motion, now.values) ?? {};
+    if (motion.ending && session.atEnd) return [lasts && text, motion.ending];
+    return [spec.modes[now.mode].label, text];
+  }
+
+  function update() {
+    const { motion, now, refused, roundOff } = session;
+    setText(regime, sentences().filter(Boolean).join(" "));
+    regime.classList.toggle("pl-alert", motion.failed || refused);
     spec.readouts.forEach(({ slots, factor, unit }, i) => {
-      const numbers = slots.map((slot) => {
-        // What an event leaves of a quantity that it brings to zero is rounding.
-        const isNoise = Math.abs(now.values[slot]) < 1e-13 * Math.abs(motion.samples[0][slot]);
-        return formatNumber(meaningless ? NaN : isNoise ? 0 : now.values[slot] * factor, 4, true);
-      });
+      const numbers = slots.map((slot) =>
+        formatNumber(refused ? NaN : roundOff.cleaned(now.values, slot) * factor, 4, true),
+      );
       setText(outputs[i], withUnit(numbers.join("\u00a0; "), unit));
     });
   }
@@ -44,6 +52,25 @@ export function statusPart(session) {
     html("div", { class: "pl-readouts" }, ...readouts),
   );
   return { element: neverShrinking(line, session.signal), update };
+}
+
+/**
+ * The first regime that holds at an instant. One that lasts still holds if it did earlier.
+ * @param {Spec} spec
+ */
+function regimeOf({ regimes, regimeSentences }) {
+  /** @type {{motion: Trajectory | null, read: number, since: number[]}} Each sample is read once. */
+  let known = { motion: null, read: 0, since: [] };
+  return (/** @type {Trajectory} */ motion, /** @type {Values} */ now) => {
+    if (known.motion !== motion) known = { motion, read: 0, since: [] };
+    for (const values of motion.samples.slice(known.read)) {
+      for (const [i, holds] of regimes(values).entries()) {
+        if (holds && regimeSentences[i].lasts) known.since[i] ??= values[0];
+      }
+    }
+    known.read = motion.samples.length;
+    return regimeSentences[regimes(now).findIndex((holds, i) => holds || known.since[i] <= now[0])];
+  };
 }
 
 /**

@@ -112,7 +112,8 @@
  * @property {string[]} moreSliders
  * @property {(Quantity & {slots: number[]})[]} readouts
  * @property {Formula} regimes
- * @property {string[]} regimeTexts
+ * @property {{text: string, lasts: boolean}[]} regimeSentences
+ * @property {{name: string, value: Formula}[]} followers
  * @property {{name: string, label: string, shown: boolean}[]} layers
  * @property {{label: string, query: string}[]} presets
  * @property {Typeset} typeset
