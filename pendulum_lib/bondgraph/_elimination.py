@@ -1,10 +1,10 @@
 """Gaussian elimination on sparse symbolic rows. SymPy's solvers would simplify the right-hand sides too."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 
 import sympy as sp
 
-from ._algebra import partial, size_of, vanishes
+from ._algebra import KINKS, partial, size_of, vanishes
 
 # The coefficient of each unknown, and the rest.
 Form = tuple[dict[sp.Symbol, sp.Expr], sp.Expr]
@@ -21,9 +21,7 @@ def linear_form(residual: sp.Expr, unknowns: Collection[sp.Symbol]) -> Form | No
     rest = []
     for term in sp.Add.make_args(residual):
         present = [x for x in term.free_symbols if x in unknowns]
-        if term.has(sp.sign, sp.Max, sp.Min) and any(
-            x in unknowns for kink in term.atoms(sp.sign, sp.Max, sp.Min) for x in kink.free_symbols
-        ):
+        if term.has(*KINKS) and any(x in unknowns for kink in term.atoms(*KINKS) for x in kink.free_symbols):
             return None
         for x in present:
             slope = partial(term, x)
@@ -35,10 +33,15 @@ def linear_form(residual: sp.Expr, unknowns: Collection[sp.Symbol]) -> Form | No
     return {x: slope for x, slope in slopes.items() if not vanishes(slope)}, sp.Add(*rest)
 
 
-def eliminate(forms: Iterable[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
-    """The unknowns that the rows determine, and the rows in which none is left."""
+def eliminate(
+    forms: Iterable[Form], varying: Set[sp.Symbol] = frozenset()
+) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
+    """The unknowns that the rows determine, and the rows in which none is left.
+
+    A coefficient that holds a `varying` symbol may pass through zero, and is the last choice for a pivot.
+    """
     substitutions, core = _substitute(forms)
-    solved, constraints = _invert(core)
+    solved, constraints = _invert(core, varying)
     for pivot, value in reversed(substitutions.items()):
         solved[pivot] = value.xreplace(solved)
     return solved, constraints
@@ -63,18 +66,22 @@ def _substitute(forms: Iterable[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[F
     return substitutions, rows
 
 
-def _invert(forms: list[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
+def _invert(forms: list[Form], varying: Set[sp.Symbol]) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
     rests: dict[sp.Symbol, sp.Expr] = {}
     solved: dict[sp.Symbol, Row] = {}
     constraints = []
-    for slopes, rest in sorted(forms, key=lambda form: len(form[0])):
+
+    def varies(*coefficients: sp.Expr) -> bool:
+        return bool(varying) and not any(varying.isdisjoint(each.free_symbols) for each in coefficients)
+
+    for slopes, rest in sorted(forms, key=lambda form: (varies(*form[0].values()), len(form[0]))):
         # The rest is a column of its own, so that only coefficients are ever simplified.
         rests[column := sp.Dummy()] = rest
         row = _reduced(slopes | ({column: sp.S.One} if rest != 0 else {}), solved)
         if candidates := [x for x in row if x not in rests]:
-            pivot = min(reversed(candidates), key=lambda x: size_of(row[x]))
+            pivot = min(reversed(candidates), key=lambda x: (varies(row[x]), size_of(row[x])))
             slope = row.pop(pivot)
-            value = {x: _simplified(-coefficient / slope) for x, coefficient in row.items()}
+            value = {x: lowest_terms(-coefficient / slope) for x, coefficient in row.items()}
             solved |= {x: _reduced(other, {pivot: value}) for x, other in solved.items() if pivot in other}
             solved[pivot] = value
         else:
@@ -92,7 +99,7 @@ def _reduced(row: Row, solved: dict[sp.Symbol, Row]) -> Row:
         for y, weight in solved.get(x, {x: sp.S.One}).items():
             terms.setdefault(y, []).append(coefficient * weight)
     sums = {y: sp.Add(*each) for y, each in terms.items()}
-    return {y: _simplified(value) for y, value in sums.items() if len(terms[y]) == 1 or not vanishes(value)}
+    return {y: lowest_terms(value) for y, value in sums.items() if len(terms[y]) == 1 or not vanishes(value)}
 
 
 def _bounded(coefficient: sp.Expr) -> sp.Expr:
@@ -104,20 +111,26 @@ def _bounded(coefficient: sp.Expr) -> sp.Expr:
     return coefficient
 
 
-def _simplified(coefficient: sp.Expr) -> sp.Expr:
-    """In lowest terms, so that no pivot that may vanish stays in a denominator."""
+def lowest_terms(coefficient: sp.Expr) -> sp.Expr:
+    """So that no pivot that may vanish stays in a denominator."""
     if (
         size_of(_bounded(coefficient)) > CANCELLED
         or not coefficient.has(sp.Add)
         or len(coefficient.free_symbols) > MOST_LETTERS
     ):
         return coefficient
-    lowest = sp.cancel(coefficient)
-    return sp.factor(lowest) if size_of(lowest) <= FACTORED else lowest
+    # SymPy would expand exp(-(t - 50)**2) into a polynomial in exp(t), whose terms overflow.
+    calls = coefficient.atoms(sp.exp, sp.Abs, *KINKS) | {
+        x for x in coefficient.atoms(sp.Pow) if not x.exp.is_number
+    }
+    letters = {call: sp.Dummy() for call in sp.ordered(calls)}
+    lowest = sp.cancel(coefficient.xreplace(letters))
+    lowest = sp.factor(lowest) if size_of(lowest) <= FACTORED else lowest
+    return lowest.xreplace({letter: call for call, letter in letters.items()})
 
 
 def tidy(expression: sp.Expr, by: Collection[sp.Symbol]) -> sp.Expr:
     """One term for each of the states `by`, if the formula is short and linear in them."""
     if size_of(expression) > CANCELLED or (form := linear_form(expression, by)) is None:
         return expression
-    return sp.Add(*(_simplified(slope) * x for x, slope in form[0].items()), _simplified(form[1]))
+    return sp.Add(*(lowest_terms(slope) * x for x, slope in form[0].items()), lowest_terms(form[1]))

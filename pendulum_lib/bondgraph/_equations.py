@@ -6,45 +6,65 @@ one of them goes, and the derivative of the row joins the system.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import sympy as sp
 
 from .. import french
 from ..simulation import t
-from ._algebra import partial, vanishes
-from ._elimination import eliminate, linear_form, tidy
+from ._algebra import jumps, partial, vanishes
+from ._elimination import Form, eliminate, linear_form, tidy
 from ._rules import Rules
 from ._structure import CausalityError, Structure
 
 
 @dataclass(frozen=True)
 class Solution:
-    """In terms of the states that remain: their `rates`, and the `values` of all else."""
+    """In terms of the states that remain: their `rates`, and the `values` of all else, between two jumps.
+
+    The states in `ties` depend on the others by a relation that is not linear, and remain too: each has the
+    formula that it cancels. `reduction` knows how all of these states follow one another through a jump.
+    """
 
     rates: dict[sp.Symbol, sp.Expr]
     values: dict[sp.Symbol, sp.Expr]
-    dependent: tuple[sp.Symbol, ...]
+    dependent: tuple[sp.Symbol, ...] = ()
+    ties: dict[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    reduction: "Reduction | None" = None
 
 
-def solve(graph: Structure, rules: Rules, input_rates: Mapping[sp.Symbol, sp.Expr] | None = None) -> Solution:
-    """`input_rates` are those of the symbols, other than time and the states, that vary."""
+def solve(
+    graph: Structure,
+    rules: Rules,
+    input_rates: Mapping[sp.Symbol, sp.Expr] | None = None,
+    steady: bool = False,
+) -> Solution:
+    """`input_rates` are those of the symbols, other than time and the states, that vary.
+
+    With `steady`, the states that remain are those that need no division by a modulus, whatever the strokes.
+    """
     values, residuals = _substituted(rules)
     rates = {state: rate.xreplace(values) for state, rate in rules.rates.items()}
     if not residuals:
-        return Solution(rates, values, ())
-    reduction = _Reduction(graph, rules, rates, {t: 1, **(input_rates or {})}, set(residuals))
+        return Solution(rates, values)
+    reduction = Reduction(graph, rules, rates, {t: 1, **(input_rates or {})}, set(residuals), steady)
     reduction.run(list(residuals.values()))
     dependent = tuple(state for state in rates if state in reduction.known)
-    # A rate that was an unknown is shorter as it was solved than as its junction sums it.
-    rates = {x: reduction.final(reduction.rate_symbols.get(x, rates[x])) for x in rates if x not in dependent}
+    rates = {x: reduction.between_jumps(reduction.rate(x)) for x in rates if x not in dependent}
     if undetermined := [str(state) for state, rate in rates.items() if rate is sp.nan]:
         raise CausalityError(
             f"Les équations ne fixent pas la dérivée de {french.listed(undetermined)} : "
             "une boucle de gain 1 laisse une grandeur libre. Ajoutez-y un élément R, C ou I."
         )
-    values = {name: reduction.final(value) for name, value in (values | {x: x for x in dependent}).items()}
-    return Solution({state: tidy(rate, by=rates) for state, rate in rates.items()}, values, dependent)
+    values |= {x: x for x in dependent}
+    return Solution(
+        {state: tidy(rate, by=rates) for state, rate in rates.items()},
+        {name: reduction.between_jumps(reduction.final(value)) for name, value in values.items()},
+        dependent,
+        {state: reduction.final(tie) for state, tie in reduction.ties.items()},
+        reduction if dependent or reduction.ties else None,
+    )
 
 
 def _substituted(rules: Rules) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Symbol, sp.Expr]]:
@@ -70,7 +90,9 @@ def _substituted(rules: Rules) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Symbol
     return values, {unknown: residual.xreplace(values) for unknown, residual in residuals.items()}
 
 
-class _Reduction:
+class Reduction:
+    """The solving of the unknowns. In its formulas, a symbol of `impulses` is the derivative of a step."""
+
     def __init__(
         self,
         graph: Structure,
@@ -78,10 +100,16 @@ class _Reduction:
         rates: dict[sp.Symbol, sp.Expr],
         input_rates: Mapping[sp.Symbol, sp.Expr],
         unknowns: set[sp.Symbol],
+        steady: bool,
     ) -> None:
         self.graph, self.rules, self.rates, self.unknowns = graph, rules, rates, unknowns
         self.known: dict[sp.Symbol, sp.Expr] = {}
+        self.known_without_rates: dict[sp.Symbol, sp.Expr] = {}
+        self.ties: dict[sp.Symbol, sp.Expr] = {}
+        self.impulses: dict[sp.Expr, sp.Symbol] = {}
         self.rate_symbols = dict(input_rates)
+        self.varying = {t, *rates}
+        self.avoided = self.varying if steady else set()
         signals = {symbol for integral in graph.integrals for symbol in integral.symbols}
         stores = [state for state in reversed(rates) if state not in signals]
         # The first to go are the stores in derivative causality.
@@ -89,55 +117,105 @@ class _Reduction:
         self.rank = {state: i for i, state in enumerate(ordered)}
 
     def run(self, residuals: list[sp.Expr]) -> None:
+        residuals = self._settle(residuals)
+        self.known_without_rates = self.known
         while residuals:
-            forms = [linear_form(residual, self.unknowns) for residual in residuals]
-            residuals = [residual for residual, form in zip(residuals, forms, strict=True) if form is None]
-            if len(residuals) == len(forms):
+            if residuals == (residuals := self._settle(residuals)):
                 raise CausalityError(
                     f"Une équation non linéaire reste à résoudre autour de {self._around(residuals)} : "
                     "ajoutez-y un I ou un C, ou écrivez la loi du R dans l'autre sens "
                     "(loi(f) donne l'effort, loi(e) donne le flux)."
                 )
-            solved, constraints = eliminate([form for form in forms if form is not None])
+
+    def _settle(self, residuals: list[sp.Expr]) -> list[sp.Expr]:
+        """Solve what is linear. What is not comes back, with the derivatives of the ties that were found."""
+        derivatives = []
+        while any(forms := [linear_form(residual, self.unknowns) for residual in residuals]):
+            solved, constraints = eliminate(filter(None, forms), self.avoided)
             self._learn(solved)
             for constraint in constraints:
-                residuals += self._tie(constraint.xreplace(self.known))
-            residuals = [residual.xreplace(self.known) for residual in residuals]
+                derivatives += self._tie(constraint.xreplace(self.known))
+            residuals = [r.xreplace(self.known) for r, form in zip(residuals, forms, strict=True) if not form]
+        return residuals + [residual.xreplace(self.known) for residual in derivatives]
 
     def _learn(self, solved: dict[sp.Symbol, sp.Expr]) -> None:
         self.known = {name: value.xreplace(solved) for name, value in self.known.items()} | solved
 
     def _tie(self, constraint: sp.Expr) -> list[sp.Expr]:
-        """Remove one state. The residuals returned say that its rate follows from the others'."""
+        """Make one state depend on the others. The residuals returned say that its rate follows theirs."""
         if vanishes(constraint):
             return []
-        states = sorted((x for x in constraint.free_symbols if x in self.rank), key=self.rank.__getitem__)
-        for state in states:
-            if (form := linear_form(constraint, {state})) and state in form[0]:
-                break
-        else:
-            if states:
-                raise CausalityError(
-                    f"Une relation non linéaire lie {french.listed(states)} : "
-                    "rendez la causalité intégrale à leur élément, en ajoutant un R."
-                )
+        states = sorted(
+            constraint.free_symbols & self.rank.keys() - self.ties.keys(), key=self.rank.__getitem__
+        )
+        if not states:
             raise CausalityError(
                 f"Les liaisons imposent {constraint} = 0 : des sources se contredisent. "
                 "Retirez-en une, ou ajoutez un élément R."
             )
-        value = tidy(-form[1] / form[0][state], by=self.rates)
-        self._learn({state: value})
+        if removed := self._removed(constraint, states):
+            self._learn(dict([removed]))
+            constraint = removed[0] - removed[1]
+        else:
+            self.ties[states[0]] = constraint
         residuals = []
-        for x in sorted(
-            (value.free_symbols | {state}) & self.rates.keys() - self.rate_symbols.keys(), key=str
-        ):
+        for x in sorted(constraint.free_symbols & self.rates.keys() - self.rate_symbols.keys(), key=str):
             # One unknown for each rate keeps the system sparse.
             self.rate_symbols[x] = sp.Dummy()
             self.unknowns.add(self.rate_symbols[x])
             residuals.append(self.rate_symbols[x] - self.rates[x])
-        varying = value.free_symbols & self.rate_symbols.keys()
-        change = sp.Add(*(partial(value, x) * self.rate_symbols[x] for x in varying))
-        return [*residuals, self.rate_symbols[state] - change]
+        return [*residuals, self.change(constraint)]
+
+    def _removed(self, constraint: sp.Expr, states: list[sp.Symbol]) -> tuple[sp.Symbol, sp.Expr] | None:
+        """The first state that the constraint gives, and its value."""
+        first = None
+        for state in states:
+            if (form := linear_form(constraint, {state})) and state in form[0]:
+                value = tidy(-form[1] / form[0][state], by=self.rates)
+                if not (self.avoided and self.avoided & sp.denom(sp.together(value)).free_symbols):
+                    return state, value
+                first = first or (state, value)
+        return first
+
+    def change(self, value: sp.Expr) -> sp.Expr:
+        """Its derivative in time, impulses included."""
+        rates = self.rates | self.rate_symbols
+        terms = [partial(value, x) * rates[x] for x in value.free_symbols & rates.keys()]
+        steps = {step: slope for step, slope in jumps(value).items() if step.free_symbols & self.varying}
+        steps |= {x: partial(value, x) for x in value.free_symbols.intersection(self.impulses.values())}
+        for step, slope in steps.items():
+            terms.append(slope * self.impulses.setdefault(step, sp.Dummy()))
+        return sp.Add(*terms)
+
+    def rate(self, state: sp.Symbol) -> sp.Expr:
+        # A rate that was an unknown is shorter as it was solved than as its junction sums it.
+        return self.final(self.rate_symbols.get(state, self.rates[state]))
+
+    def between_jumps(self, value: sp.Expr) -> sp.Expr:
+        return value.xreplace(dict.fromkeys(self.impulses.values(), sp.S.Zero))
+
+    def steps_in(self, rate: sp.Expr) -> list[sp.Expr]:
+        """Those whose impulse it holds."""
+        return [step for step, impulse in self.impulses.items() if not vanishes(partial(rate, impulse))]
+
+    @cached_property
+    def jumping(self) -> dict[sp.Symbol, list[sp.Expr]]:
+        """The states that remain and yet jump, with the steps that make them."""
+        states = [x for x in self.rates if x not in self.known and self.impulses]
+        return {x: steps for x in states if (steps := self.steps_in(self.rate(x)))}
+
+    @cached_property
+    def exchanges(self) -> dict[sp.Symbol, Form]:
+        """For each state x that follows the rates of dependent states d, the c and f of ẋ = Σ c·ḋ + f."""
+        rates = {x: rate.xreplace(self.known_without_rates) for x, rate in self.rates.items()}
+        dependent = {sp.Dummy(): d for d in self.rates if d in self.known or d in self.ties}
+        forms = [linear_form(rate - rates.pop(d), self.unknowns) for rate, d in dependent.items()]
+        solved, _ = eliminate(filter(None, forms), self.avoided)
+        return {
+            x: ({dependent[rate]: self.final(c) for rate, c in form[0].items()}, self.final(form[1]))
+            for x, rate in rates.items()
+            if (form := linear_form(rate.xreplace(solved), dependent)) and form[0]
+        }
 
     def final(self, value: sp.Expr) -> sp.Expr:
         """NaN for what the graph leaves undetermined, such as the share of a load between two rigid paths."""

@@ -53,9 +53,17 @@ def inverse(matrix: sp.Matrix) -> sp.Matrix:
     return sp.ImmutableMatrix(pattern.adjugate(method="laplace").xreplace(entries) / determinant)
 
 
+def _modulo(x: sp.Expr, period: sp.Expr | None = None) -> sp.Expr:
+    """Written with floor, which then holds all of its jumps."""
+    if period is None or period == 0:
+        raise ValueError("mod attend un nombre et une période non nulle : écrivez mod(t, T).")
+    return x - period * sp.floor(x / period)
+
+
 OF_NUMBERS: dict[str, Callable[..., Any]] = {
     **{name: getattr(sp, name) for name in ("sqrt", "exp", "ln", "sin", "cos", "tan", "tanh", "sign")},
     **{"arcsin": sp.asin, "arccos": sp.acos, "arctan": sp.atan, "abs": sp.Abs, "min": sp.Min, "max": sp.Max},
+    **{"step": lambda x: sp.Heaviside(x, 1), "floor": sp.floor, "mod": _modulo},
     **{"Rx": sp.rot_ccw_axis1, "Ry": sp.rot_ccw_axis2, "Rz": sp.rot_ccw_axis3, "diag": sp.diag},
 }
 OF_MATRICES = {"cross": cross, "inverse": inverse, "transpose": lambda m: m.T if m.is_Matrix else m}
@@ -133,7 +141,7 @@ def _call(name: str, arguments: tuple[Any, ...]) -> Any:
     if name not in OF_NUMBERS | OF_MATRICES:
         unknown = french.unknown("Fonction", name, OF_NUMBERS | OF_MATRICES)
         raise ValueError(f"{unknown} Pour un produit, écrivez {name}*(…).")
-    if len(arguments) > (LARGEST_MATRIX if name in ("min", "max", "diag") else 1):
+    if len(arguments) > (LARGEST_MATRIX if name in ("min", "max", "diag") else 2 if name == "mod" else 1):
         raise ValueError(f"{name} reçoit {len(arguments)} arguments : c'est trop (un décimal s'écrit 0.5).")
     if name in OF_NUMBERS and any(argument.is_Matrix for argument in arguments):
         raise ValueError(f"{name} reçoit une matrice ou un vecteur : donnez-lui un nombre.")

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from textwrap import dedent
 from typing import Any
 
 import sympy as sp
 
+from .. import french
 from ..scene._diagram import Diagram
 from ..simulation import System
 from ._assembly import assemble
@@ -17,6 +18,7 @@ from ._drawing import Marks, drawing
 from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
+from ._impulses import Motion, explicit, motion
 from ._layout import Place, Positions, given_places, layout
 from ._models import StateSpace, as_system, state_space, stored_energy, variables
 from ._rules import Rules, loops, rules_of
@@ -210,13 +212,20 @@ class Causality:
 
     def equations(self) -> dict[sp.Symbol, sp.Expr]:
         """As for the graph, by way of these strokes."""
-        return dict(self._solution.rates)
+        solution = self._solution
+        if tied := solution.ties | (solution.reduction.jumping if solution.reduction else {}):
+            raise CausalityError(
+                f"Une relation non linéaire lie {french.listed(tied)} au reste du graphe, sans formule "
+                "explicite : simulez avec system(), ou rendez la causalité intégrale en ajoutant un R."
+            )
+        return dict(solution.rates)
 
     def variables(self) -> dict[sp.Symbol, sp.Expr]:
         return variables(self._graph._scalar, self._solution)
 
     def system(self, /, **values: float) -> System:
-        return as_system(self._graph._scalar, self._solution, self.draw_power, values)
+        diagram = partial(self._with_power, self._motion.named)
+        return as_system(self._graph._scalar, self._motion, diagram, values)
 
     def draw(self, numbers: bool = False, steps: int | None = None) -> Diagram:
         """With its strokes, loops and derivative stores. `steps` stops the procedure there, in blue."""
@@ -233,8 +242,13 @@ class Causality:
 
     def draw_power(self, numbers: bool = False, when: sp.Basic = sp.true) -> Diagram:
         """For the `diagrams` of a widget, which then shows the power on each bond while `when` holds."""
+        return self._with_power(self._solution, numbers, when)
+
+    def _with_power(self, solution: Solution, numbers: bool = False, when: sp.Basic = sp.true) -> Diagram:
         diagram = self.draw(numbers)
-        channels = [replace(each, power=self._power(n)) for n, each in enumerate(diagram.channels, 1)]
+        channels = [
+            replace(each, power=self._power(n, solution)) for n, each in enumerate(diagram.channels, 1)
+        ]
         return replace(diagram, channels=channels, when=when)
 
     def _ends(self, numbers: Collection[int]) -> dict[int, set[bool]]:
@@ -248,15 +262,23 @@ class Causality:
 
     @cached_property
     def _solution(self) -> Solution:
-        return solve(self._graph._scalar, self._rules)
+        """In the states of the integral stores, unless those jump."""
+        solution = solve(self._graph._scalar, self._rules)
+        return explicit(self._motion) if solution.reduction and solution.reduction.jumping else solution
 
-    def _on(self, number: int, symbols: Mapping[Bond, sp.Symbol]) -> sp.Expr:
+    @cached_property
+    def _motion(self) -> Motion:
+        return motion(solve(self._graph._scalar, self._rules, steady=True))
+
+    def _on(
+        self, number: int, symbols: Mapping[Bond, sp.Symbol], solution: Solution | None = None
+    ) -> sp.Expr:
         parts = self._graph._components[self._graph._written.numbered(number).number]
-        values = [self._solution.values[symbols[part]] for part in parts]
+        values = [(solution or self._solution).values[symbols[part]] for part in parts]
         return sp.ImmutableMatrix(values) if len(values) > 1 else values[0]
 
-    def _power(self, number: int) -> sp.Expr:
-        effort, flow = self._on(number, self._rules.effort), self._on(number, self._rules.flow)
+    def _power(self, number: int, solution: Solution | None = None) -> sp.Expr:
+        effort, flow = (self._on(number, each, solution) for each in (self._rules.effort, self._rules.flow))
         return effort.dot(flow) if effort.is_Matrix else effort * flow
 
     def __repr__(self) -> str:

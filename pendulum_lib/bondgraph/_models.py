@@ -12,8 +12,12 @@ from ..simulation import Condition, Mode, Output, Parameter, State, System, t
 from ..simulation._quantities import as_real
 from ._elimination import linear_form
 from ._equations import Solution, solve
+from ._events import events, holding
+from ._impulses import Motion
 from ._layout import MOST_NODES
+from ._roots import Roots
 from ._rules import rules_of
+from ._start import initial_states, start_of
 from ._structure import JUNCTIONS, SOURCES, STORES, Bond, Structure
 
 
@@ -50,6 +54,8 @@ def state_space(graph: Structure, strokes: Mapping[Bond, bool]) -> StateSpace:
             inputs[rules.explicit[variable]] = node.value
     input_rates = {symbol: sp.Dummy() for symbol in inputs}
     solution = solve(graph, rules, input_rates)
+    for state in solution.ties:
+        raise ValueError(f"L'équation de {state} contient un terme non linéaire : utilisez system().")
     states, derivatives = tuple(solution.rates), set(input_rates.values())
 
     def rows(formulas: Mapping[sp.Symbol, sp.Expr]) -> tuple[sp.Matrix, sp.Matrix]:
@@ -78,8 +84,9 @@ def state_space(graph: Structure, strokes: Mapping[Bond, bool]) -> StateSpace:
 
 
 def as_system(
-    graph: Structure, solution: Solution, diagram: Callable[[], Diagram], values: Mapping[str, float]
+    graph: Structure, motion: Motion, diagram: Callable[[], Diagram], values: Mapping[str, float]
 ) -> System:
+    solution = motion.named
     labels = {
         x: ("signal intégré", start)
         for i in graph.integrals
@@ -95,16 +102,26 @@ def as_system(
                 conditions.append(Condition(node.value > 0, message))
     outputs = variables(graph, solution) | {sp.Symbol("energy"): stored_energy(graph, solution)}
     used = sp.Tuple(*solution.rates.values(), *solution.values.values(), *outputs.values()).free_symbols
-    used |= {symbol for condition in conditions for symbol in condition.holds.free_symbols}
+    used |= sp.Tuple(*solution.ties.values(), *(condition.holds for condition in conditions)).free_symbols
     constants = sorted(symbol.name for symbol in used - {t, *solution.rates})
-    starts = {f"{state}_0": labels[state][1] for state in solution.rates}
+    starts = {start_of(x).name: labels[x][1] for x in (*solution.rates, *solution.dependent)}
     for name in values:
         if name not in (*constants, *starts):
             raise TypeError(french.unknown("Paramètre du graphe", name, [*constants, *starts]))
     if missing := [name for name in constants if name not in values]:
         raise TypeError(f"Il manque la valeur de {french.listed(missing)} : écrivez system({missing[0]}=…).")
 
-    states = [State(x, labels[x][0], "", sp.Symbol(f"{x}_0")) for x in solution.rates]
+    roots = Roots()
+    initial, chosen = initial_states(solution, {x for x in labels if start_of(x).name in values}, roots)
+    starts = {start_of(x).name: labels[x][1] for x in labels if x in chosen}
+    states = [State(x, labels[x][0], "", initial[x]) for x in motion.rates if x in initial]
+    added = motion.conserved | {held: step for step, held in motion.held.items()}
+    for x, value in added.items():
+        label = "grandeur conservée par les sauts" if motion.conserved else f"valeur de {value}"
+        states.append(State(x, label, "", value.xreplace(initial | {t: sp.S.Zero})))
+    holds = holding(motion)
+    rates = {state.symbol: motion.rates.get(state.symbol, sp.S.Zero).xreplace(holds) for state in states}
+    named = roots.solve(motion.residuals, dict.fromkeys(motion.solved, 0)) if motion.conserved else {}
     parameters = {name: _parameter(name, "paramètre", values[name]) for name in constants}
     parameters |= {
         name: _parameter(name, "valeur initiale", values.get(name, x)) for name, x in starts.items()
@@ -124,8 +141,10 @@ def as_system(
         title="Bond graph",
         parameters=list(parameters.values()),
         states=states,
-        modes=[Mode(solution.rates)],
-        outputs=[Output(y, y.name, "", value) for y, value in shown.items()],
+        modes=[Mode(rates, events=list(events(motion, roots)))],
+        outputs=[Output(y, y.name, "", value.xreplace(holds)) for y, value in (named | shown).items()],
+        definitions=roots.definitions,
+        solves=roots.solves,
         conditions=conditions,
         view=view,
     )

@@ -5,6 +5,7 @@ import pytest
 import sample_systems
 
 from pendulum_lib import play, systems
+from pendulum_lib.bondgraph import BondGraph
 
 MOTION = """async ([described, method, step, times]) => {
     const { compile } = await import("./player/compile.js");
@@ -98,3 +99,12 @@ def test_a_thinned_curve_stays_within_half_a_pixel_and_keeps_its_gaps(visit, mod
     along = np.clip((offset * chord).sum(-1) / (chord**2).sum(-1), 0, 1)
     distance = np.linalg.norm(offset - along[..., None] * chord, axis=-1)
     assert np.nanmin(distance, axis=1).max() < 0.5
+
+
+@pytest.mark.parametrize(
+    "stores",
+    ["1:i > 0:u > C:3", "1:i > 0:u > C:E \n E(q) = q**2/2 + q**4/4", "1:i > MTF:1 + step(t - 2) > 0:u > C:3"],
+)
+def test_tied_stores_jump_alike(in_browser, stores):
+    graph = BondGraph.parse(f"Se:2 + 10*step(mod(t, 1.7) - 1) > 1:i > C:1 \n {stores} \n 0:u > R:1")
+    assert_agreement(in_browser, graph.system(), duration=3)

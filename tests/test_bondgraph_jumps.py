@@ -1,0 +1,358 @@
+"""Stores that are tied together, under sources and moduli that jump. No order of the lines may matter."""
+
+import itertools
+import math
+import random
+import re
+
+import numpy as np
+import pytest
+import sympy as sp
+from random_graphs import all_laws, lines_of, random_bonds
+from scipy.integrate import solve_ivp
+from scipy.optimize import brentq
+
+from pendulum_lib.bondgraph import BondGraph, CausalityError
+from pendulum_lib.simulation import Mode, SimulationError, State, System
+
+DIVIDER = "Se:{} > 1:i > C(q1):1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1"
+# A step of 10 shares itself as 1/(1 + 3), then decays in (1 + 3)·1 s.
+AFTER_THE_STEP = 2.5 * math.exp(-1 / 4)
+
+
+def in_orders(text, most=6):
+    """The graph with its lines, which semicolons separate, in several orders."""
+    orders = list(itertools.permutations(text.split(";")))
+    chosen = [orders[0], orders[-1], *random.Random(0).sample(orders[1:-1], min(most, len(orders)) - 2)]
+    return [BondGraph.parse("\n".join(lines)) for lines in chosen]
+
+
+def assert_always(text, times, expected, most=6, **values):
+    for graph in in_orders(text, most):
+        run = graph.system(**values).simulate(times)
+        for name, value in expected.items():
+            np.testing.assert_allclose(run[name], value, rtol=1e-8, atol=1e-9, err_msg=graph.text)
+
+
+@pytest.mark.parametrize(
+    "step", ["10*step(t - 1)", "5 + 5*sign(t - 1)", "10*max(0, sign(t - 1))", "10*min(floor(t), 1)"]
+)
+def test_a_step_on_two_capacitors(step):
+    assert round(AFTER_THE_STEP, 3) == 1.947
+    expected = {"u": [0, AFTER_THE_STEP], "q1": [0, 10 - AFTER_THE_STEP], "q2": [0, 3 * AFTER_THE_STEP]}
+    assert_always(DIVIDER.format(step), [0.5, 2], expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sf:10*step(t - 1) > 0:F > I:1 ; 0:F > 1:u > I:3 ; 1:u > R:1",
+        "Se:20*step(t - 1) > TF:2 > 1:i > C:1 ; 1:i > 0:u > TF:2 > C:12 ; 0:u > R:1",
+        "Sf:5*step(t - 1) > GY:2 > 1:i > C:1 ; 1:i > 0:u > GY:2 > I:12 ; 0:u > R:1",
+        "Se:10*step(t - 1) > 1:i > C:2 ; 1:i > C:2 ; 1:i > 0:u > C:1 ; 0:u > C:2 ; 0:u > R:1",
+        "x = integral(2) ; MSe:10*step(x - 2) > 1:i > C:1 ; 1:i > 0:u > C:3 ; 0:u > R:1",
+        "1:i > MTF:step(t - 1) > Se:-10 ; 1:i > C:1 ; 1:i > 0:u > C:3 ; 0:u > R:1",
+        "Sf:10 > MGY:step(t - 1) > 1:i > C:1 ; 1:i > 0:u > C:3 ; 0:u > R:1",
+    ],
+)
+def test_the_same_step_in_disguise(text):
+    assert_always(text, [2], {"u": [AFTER_THE_STEP]})
+
+
+def test_a_signal_integrates_an_impulse():
+    assert_always("Se:10*step(t - 1) > 1:i > C:2 ; x = integral(i)", [0.5, 2], {"x": [0, 20]})
+
+
+def divided(source, times, corners=()):
+    """The u of DIVIDER, by the charge 4u − U of its middle node."""
+    charge, u = 0, []
+    for start, end in itertools.pairwise(edges := sorted({0, *times, *corners})):
+        run = solve_ivp(lambda t, y: -(y + source(t)) / 4, (start, end), [charge], rtol=1e-12, atol=1e-13)
+        charge = run.y[0, -1]
+        u.append((charge + source(end)) / 4)
+    return [u[edges.index(time) - 1] for time in times]
+
+
+@pytest.mark.parametrize(
+    ("label", "source"),
+    [
+        ("abs(t - 1)", lambda t: abs(t - 1)),
+        ("min(t, 1) + max(t - 2, 0)", lambda t: min(t, 1) + max(t - 2, 0)),
+        ("abs(sqrt(t + 3) - 2)", lambda t: abs(math.sqrt(t + 3) - 2)),
+        ("abs(exp(-t)*sin(pi*t))", lambda t: abs(math.exp(-t) * math.sin(math.pi * t))),
+        ("(t - 1)*step(t - 1) + t*sign(t - 2)", lambda t: max(t - 1, 0) + t * np.sign(t - 2)),
+        ("(t - 1)/abs(t - 1)", lambda t: np.sign(t - 1)),
+        ("mod(t, 1)", lambda t: t % 1),
+        ("exp(-(t - 1)**2/0.1) + exp(-(t - 50)**2)", lambda t: math.exp(-((t - 1) ** 2) / 0.1)),
+        ("sqrt(t)", math.sqrt),
+        ("tanh(1e9*(t - 1))", lambda t: np.sign(t - 1)),
+    ],
+)
+def test_corners_and_steep_sources(label, source):
+    times = [0.7, 1.3, 2.6]
+    assert_always(DIVIDER.format(label), times, {"u": divided(source, times, [1, 2])}, most=2)
+
+
+def by_hand(graph, times):
+    """As the docs say to declare a system, from rest."""
+    states = [State(x, "état", "", sp.S.Zero) for x in graph.equations()]
+    system = System(name="a", title="A", states=states, modes=[Mode(graph.equations())])
+    run = system.simulate(times)
+    point = {sp.Symbol(name): run[name][-1] for name in run} | {sp.Symbol("t"): times[-1]}
+    return {str(name): float(value.subs(point)) for name, value in graph.variables().items()}
+
+
+@pytest.mark.parametrize("step", ["10*step(t - 1)", "5 + 5*(t - 1)/abs(t - 1)"])
+def test_the_equations_keep_the_impulse(step):
+    for graph in in_orders(DIVIDER.format(step)):
+        assert list(map(str, graph.equations())) in (["q1_c"], ["q2_c"])
+        found = by_hand(graph, [2])
+        expected = np.array([1, -1, 3, 1 / 4]) * AFTER_THE_STEP + [0, 10, 0, 0]
+        np.testing.assert_allclose([found[name] for name in ("u", "q1", "q2", "i")], expected, rtol=1e-8)
+
+
+@pytest.mark.parametrize("ramp", ["max(t - 1, 0)", "(t - 1)*step(t - 1)", "(abs(t - 1) + t - 1)/2"])
+def test_a_corner_leaves_the_states_their_names(ramp):
+    for graph in in_orders(DIVIDER.format(ramp), most=2):
+        assert list(map(str, graph.equations())) in (["q1"], ["q2"])
+        assert by_hand(graph, [2])["u"] == pytest.approx(1 - math.exp(-1 / 4), rel=1e-8)
+
+
+def test_the_name_of_a_conserved_state_is_a_free_one():
+    assert list(BondGraph.parse(DIVIDER.format("q1_c*step(t - 1)").replace(";", "\n")).equations()) == [
+        sp.Symbol("q1_cc")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("given", "u"),
+    [({}, 2.5), ({"q2_0": 3}, 1), ({"q1_0": 4}, 6), ({"q2_0": 0}, 0), ({"q1_0": 1, "q2_0": 7}, 4)],
+)
+def test_where_tied_stores_start(given, u):
+    assert_always(DIVIDER.format("U"), [0, 4], {"u": [u, u / math.e]}, U=10, **given)
+
+
+def test_a_start_follows_the_values_that_change():
+    system = BondGraph.parse(DIVIDER.format("U").replace(";", "\n")).system(U=10)
+    assert system.with_values(U=20).simulate([0])["u"] == pytest.approx([5])
+    assert system.with_values(q1_0=4).simulate([0])["u"] == pytest.approx([6])
+
+
+def test_an_ensemble_and_gauss_take_the_step():
+    system = BondGraph.parse(DIVIDER.format("U*step(t - 1)").replace(";", "\n")).system(U=10)
+    assert system.simulate([2], method="gauss")["u"] == pytest.approx([AFTER_THE_STEP], rel=1e-8)
+    runs = system.ensemble([2], {"U": [10, 20]}, progress=False)
+    assert runs["u"].ravel() == pytest.approx([AFTER_THE_STEP, 2 * AFTER_THE_STEP], rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("energy", "effort", "U"),
+    [
+        ("q**2/2 + q**4/4", lambda q: q + q**3, 10),
+        ("q**4/4", lambda q: q**3, 10_000),
+        ("abs(q)**3/3", lambda q: q * abs(q), -10),
+        ("q**2/2 + 4*max(q - 1, 0)**2", lambda q: q + 8 * max(q - 1, 0), 10),
+        ("exp(q) - q", math.expm1, 100),
+        ("30*sqrt(1 + q**2)", lambda q: 30 * q / math.sqrt(1 + q**2), 20),
+    ],
+)
+def test_a_nonlinear_store(energy, effort, U):
+    start = brentq(lambda q: q + effort(q) - U, -50, 50, xtol=1e-14)
+
+    def charge(node):
+        return brentq(lambda q: q + effort(q) - U - node, -50, 50, xtol=1e-14)
+
+    node = solve_ivp(lambda _, y: [-effort(charge(y[0]))], (0, 0.5), [0], rtol=1e-12, atol=1e-13).y[0, -1]
+    text = f"E(q) = {energy} ; Se:{U}*{{}} > 1:i > C:1 ; 1:i > 0:u > C:E ; 0:u > R:1"
+    assert_always(text.format("step(t - 1)"), [0.5, 1 + 1e-13, 1.5], {"q": [0, start, charge(node)]}, most=2)
+    assert_always(text.format(1), [0, 0.5], {"q": [start, charge(node)]}, most=2)
+    with pytest.raises(CausalityError, match=r"non linéaire lie q .*system\(\)"):
+        in_orders(text.format("step(t - 1)"))[0].equations()
+
+
+@pytest.mark.parametrize(
+    ("wave", "levels"),
+    [
+        ("sign(sin(pi*t))", [1, -1, 1]),
+        ("2*step(-t) - 1 + 2*step(t - 2)", [-1, -1, 1]),
+        ("2*step(0.6 - mod(t, 1)) - 1", [1, 1, 1]),
+        ("floor(t) + floor(-t) + floor(2*floor(t/2) + 1/2)", [-1, -1, 1]),
+    ],
+)
+def test_a_nonlinear_store_follows_a_square_wave(wave, levels):
+    """With no R, both stores hold the q of q + (q + q³) = U."""
+    text = f"E(q) = q**2/2 + q**4/4 ; Se:12*({wave}) > 1:i > C:1 ; 1:i > C:E ; x = integral(cos(9*t))"
+    assert_always(text, [0.5, 1.5, 2.5], {"q": 2 * np.array(levels)}, most=2)
+
+
+def test_two_nonlinear_stores():
+    text = "A(a) = a**2/2 + a**4/4 ; B(b) = b**2 + b**4/2 ; Se:6 + 24*step(t - 1) > 1:i > C:A ; 1:i > C:B"
+    assert_always(text, [0, 2], {"a": [1, 2], "b": [1, 2]}, most=2)
+
+
+def test_a_charge_that_no_store_can_hold_is_an_error():
+    graph = BondGraph.parse("E(q) = sqrt(1 + q**2) \n Se:2*step(t - 1) > 1:i > C:E")
+    with pytest.raises(SimulationError):
+        graph.system().simulate([2])
+
+
+def test_a_change_of_gear_keeps_the_energy():
+    """(J1 + n²·J2)·ω² is constant, even from n = 0, where ω2 says nothing of ω1."""
+    text = "1:a > I:2 ; 1:a > MTF:n*step(t - 1) > TF:k > 1:b ; 1:b > I:3"
+    speed = math.sqrt(2 / (2 + 9 * 3))
+    assert_always(text, [0.5, 2], {"a": [1, speed], "b": [0, 3 * speed]}, n=1.5, k=2, p_a_0=2)
+
+
+def test_a_crank_passes_its_dead_centres():
+    text = "x = integral(w) ; 1:w > I:1 ; 1:w > MTF:sin(x) > 1:v ; 1:v > I:3"
+    angle = solve_ivp(lambda _, x: 2 / np.sqrt(1 + 3 * np.sin(x) ** 2), (0, 5), [0], rtol=1e-12, atol=1e-13)
+    assert_always(text, [5], {"x": angle.y[:, -1]}, p_w_0=2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; 0:F > 1:c > I:2 ; Sf:2 + t > 0:F ; 1:c > C:1",
+        "1:a > I:1 ; 1:a > MGY:1 - 3*S1 > 0:b > C:3 ; 0:b > R:2 ; 1:a > MTF:2*S2 > 1:c > I:1",
+        "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; 0:F > 1:c > I:2 ; Sf:2*S2 > 0:F",
+        "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; 1:c > MTF:1 - 3*S2 > 0:F ; 1:c > I:2",
+        "x = integral(a) ; 1:a > I:1 ; 1:a > MTF:1 + SX > 1:b > I:3 ; Se:2 > 1:a ; 1:b > 1:c > C:9",
+    ],
+)
+def test_a_jump_is_the_limit_of_steeper_and_steeper_steps(text):
+    def written(step):
+        edges = {"S1": "t - 1", "S2": "t - 1.5", "SX": "x - 1"}
+        return re.sub("S[12X]", lambda edge: step.format(edges[edge[0]]), text)
+
+    def smooth(width):
+        graph = in_orders(written(f"(1 + tanh(({{}})/{width}))/2"))[0]
+        run = graph.system(p_a_0=1).simulate([2])
+        return np.array([run[name][-1] for name in "abc"])
+
+    # The error is linear in the width, then quadratic.
+    limit = (8 * smooth(0.005) - 6 * smooth(0.01) + smooth(0.02)) / 3
+    for graph in in_orders(written("step({})"), most=3):
+        run = graph.system(p_a_0=1).simulate([2])
+        np.testing.assert_allclose([run[name][0] for name in "abc"], limit, atol=1e-5, err_msg=graph.text)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("MSe:sign(q2 - 1) > 1:i > C:1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1", "la grandeur qui le déclenche"),
+        (DIVIDER.format("step(t - 1)") + "; x = integral(i**2)", "ne fixe la valeur de x"),
+    ],
+)
+def test_a_jump_with_no_single_outcome(text, words):
+    for graph in in_orders(text, most=2):
+        for derive in (graph.equations, graph.system):
+            with pytest.raises(CausalityError, match=words):
+                derive()
+
+
+@pytest.mark.parametrize("late", ["step(t - 5)", "1 + tanh(100*(t - 5))", "exp(-100*(t - 5)**2)"])
+def test_a_coefficient_is_not_zero_for_being_so_at_first(late):
+    with pytest.raises(CausalityError, match="sources se contredisent"):
+        BondGraph.parse(f"Se:{late} > 1:v > R:0").equations()
+    graph = BondGraph.parse(f"Se:1 > 1:v > I(p):1 \n 1:v > MTF:{late} > I:3")
+    assert graph.variables()[sp.Symbol("p2")].subs("t", 5) != 0
+
+
+SHAPES = {
+    "1": lambda t: 1,
+    "step(t - 0.5)": lambda t: t >= 0.5,
+    "sign(t - 0.75)": lambda t: np.sign(t - 0.75),
+    "min(t, 1)": lambda t: min(t, 1),
+    "(step(t - 0.25) - step(t - 1))": lambda t: 0.25 <= t < 1,
+    "step(0.25 - mod(t, 0.5))": lambda t: t % 0.5 < 0.25,
+    "cos(2*t)*floor(2*t + 1)": lambda t: math.cos(2 * t) * math.floor(2 * t + 1),
+}
+END, STEPS = 1.375, 550
+
+
+def acausal(bonds, values, shapes, before):
+    """The states at END, by Radau's method on all the laws at once: E·ż + A·z = b(t), for every e and f."""
+    A, _ = all_laws(bonds, values, 0)
+    E = all_laws(bonds, values, 1)[0] - A
+    drives = {
+        label: all_laws(bonds, values | {other: 0 for other in shapes if other != label}, 0)[1]
+        for label in shapes
+    }
+    nodes = np.array([(4 - 6**0.5) / 10, (4 + 6**0.5) / 10, 1])
+    powers = nodes[:, None] ** np.arange(1, 4)
+    slopes = (np.arange(1, 4) * powers / nodes[:, None]) @ np.linalg.inv(powers) * STEPS / END
+    inverse = np.linalg.inv(np.kron(slopes, E) + np.kron(np.eye(3), A))
+    # The state of a store is its label times the effort of a C, or the flow of an I.
+    stores = {
+        head[2:]: i + len(bonds) * (head[0] == "I") for i, (_, head) in enumerate(bonds) if head[0] in "IC"
+    }
+    z = np.zeros(len(A))
+    for label, value in before.items():
+        z[stores[label]] = value / float(values[label])
+    for step in range(STEPS):
+        times = (step + nodes) * END / STEPS - 1e-13
+        b = [sum((drives[c] * SHAPES[shapes[c]](time) for c in shapes), 0 * z) for time in times]
+        z = (inverse @ (np.ravel(b) + np.kron(slopes.sum(axis=1), E @ z)))[-len(z) :]
+    return {label: z[i] * float(values[label]) for label, i in stores.items()}
+
+
+def tied_graphs(seeds):
+    """Those that have one solution, and a derivative store. Each state is named after its label."""
+    for seed in seeds:
+        bonds, values = random_bonds(seed, junctions=2 + seed % 4)
+        dice = random.Random(seed)
+        # Chance seldom ties a source to two stores.
+        junctions = sorted({end for bond in bonds for end in bond if end[0] in "01"})
+        for k, junction in enumerate(dice.sample(junctions, dice.choice([1, 1, 2]))):
+            source, series, store = ("Se", f"1:k{k}", "C") if junction[0] == "0" else ("Sf", f"0:k{k}", "I")
+            labels = [f"c{len(values) + i}" for i in range(3)]
+            values |= {label: sp.Rational(dice.randint(5, 30), 10) for label in labels}
+            bonds += [(f"{source}:{labels[0]}", series), (series, junction)]
+            bonds += [(series, f"{store}:{labels[1]}"), (junction, f"{store}:{labels[2]}")]
+        if np.linalg.cond(all_laws(bonds, values, 0.7 + 1.3j)[0]) > 1e9:
+            continue
+        shapes = {end[3:]: dice.choice(list(SHAPES)) for bond in bonds for end in bond if end[0] == "S"}
+        labels = values | {label: f"{values[label]}*{shape}" for label, shape in shapes.items()}
+        lines = lines_of(bonds)
+        lines = [re.sub(r"\b([IC]):(c\d+)", r"\1(x_\2):\2", line) for line in lines]
+        lines = [re.sub(r"(?<=:)c\d+", lambda c, of=labels: str(of[c[0]]), line) for line in lines]
+        graphs = [
+            BondGraph.parse("\n".join(order))
+            for order in (lines, lines[::-1], dice.sample(lines, len(lines)))
+        ]
+        if graphs[0].causality().derivative:
+            yield dice, bonds, values, shapes, graphs
+
+
+def test_random_graphs_move_as_all_their_laws_say_in_any_order():
+    tried = jumping = 0
+    for dice, bonds, values, shapes, graphs in tied_graphs(range(24)):
+        stores = [head[2:] for _, head in bonds if head[0] in "IC"]
+        before = {label: dice.uniform(-1, 1) for label in stores * (tried % 2)}
+        expected = acausal(bonds, values, shapes, before)
+        for graph in graphs:
+            run = graph.system(**{f"x_{label}_0": x for label, x in before.items()}).simulate([END])
+            found = [run[f"x_{label}"][0] for label in expected]
+            np.testing.assert_allclose(
+                found, list(expected.values()), rtol=1e-7, atol=1e-8, err_msg=graph.text
+            )
+        tried += 1
+        jumping += any(state.name.endswith("_c") for state in graphs[0].equations())
+    assert tried > 15 and jumping > 8
+
+
+def test_a_few_given_values_start_random_graphs_alike_in_any_order():
+    held = 0
+    for dice, bonds, _, _, graphs in tied_graphs(range(40, 70)):
+        stores = [f"x_{head[2:]}" for _, head in bonds if head[0] in "IC"]
+        given = {x: dice.uniform(-1, 1) for x in dice.sample(stores, dice.randint(1, min(len(stores), 3)))}
+        runs = [
+            graph.system(**{f"{x}_0": value for x, value in given.items()}).simulate([0]) for graph in graphs
+        ]
+        starts = [[run[x][0] for x in stores] for run in runs]
+        np.testing.assert_allclose(starts[1:], [starts[0]] * 2, atol=1e-11, err_msg=graphs[0].text)
+        independent = ({state.name.removesuffix("_c") for state in graph.equations()} for graph in graphs)
+        if any(given.keys() <= states for states in independent):
+            assert {x: runs[0][x][0] for x in given} == pytest.approx(given, abs=1e-12), graphs[0].text
+            held += 1
+    assert held > 10
