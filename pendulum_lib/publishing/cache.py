@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
+from typing import Any
 
-from jupyter_cache import get_cache
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -23,6 +23,7 @@ def setup_cache(app: Sphinx) -> None:
     # Sphinx reads every page again when this value changes, or the path of the cache.
     app.add_config_value("library_digest", _digest(LIBRARY, files_in(LIBRARY)), "env")
     app.connect("config-inited", _choose_cache)
+    app.connect("source-read", _choose_cache_of_page)
 
 
 def _choose_cache(app: Sphinx, config: Config) -> None:
@@ -31,8 +32,13 @@ def _choose_cache(app: Sphinx, config: Config) -> None:
     for outdated in set(caches.glob("*")) - {current}:
         shutil.rmtree(outdated, ignore_errors=True)
     config.nb_execution_cache_path = str(current)
-    # Created now, or pages that run in parallel would race to create its database.
-    get_cache(current).list_cache_records()
+
+
+def _choose_cache_of_page(app: Sphinx, page: str, source: list[str]) -> None:
+    """One each. jupyter-cache has no lock, so pages that run in parallel must share nothing of it."""
+    folder = Path(app.config.nb_execution_cache_path) / hashlib.sha256(page.encode()).hexdigest()[:16]
+    environment: Any = app.env
+    environment.mystnb_config = environment.mystnb_config.copy(execution_cache_path=str(folder))
 
 
 def execution_digest(course: Path) -> str:
