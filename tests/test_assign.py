@@ -128,6 +128,8 @@ def test_marks_survive_without_the_old_student_version(course):
         ({"test": "assert callable(double)"}, "sujet vierge réussit test"),
         ({"test": TEST.lower()}, "begin hidden.*que les élèves reçoivent"),
         ({"test": f"{TEST}\n{LONG}".replace("assert double(3) == 6", LONG)}, "répète la partie secrète"),
+        ({"answer": f"%matplotlb inline\n{ANSWER}"}, "dm2.*« %matplotlb » de .* est inconnue"),
+        ({"test": f"%%tim\n{TEST}"}, "dm2.*« %%tim » de test est inconnue"),
         ({"points": -1}, "nbgrader refuse.*solutions/dm2"),
     ],
 )
@@ -157,6 +159,12 @@ def test_damaged_file(course, path, content, message):
 def test_missing_part(course, name):
     (course / name).rename(course / "elsewhere")
     assert_refused(course, name)
+
+
+def test_a_magic_that_exists_is_handed_out(course):
+    write_source(course, answer=f"%matplotlib inline\n%ls\n%pip list\n{ANSWER}", test=f"%%time\n{TEST}")
+    (notebook,) = assign(course)
+    assert "%matplotlib inline" in notebook.read_text(encoding="utf-8")
 
 
 def test_a_solution_left_beside_the_notebook_is_a_leak(course):

@@ -1,19 +1,19 @@
 """Rules that the pages keep, and proof that their checks can fail."""
 
-import ast
 import re
 import subprocess
 import sys
 
+import jupytext
 import nbformat
 import pytest
-from book_files import HEADER, NOTEBOOK_PAGES, PAGES, ROOT, cells, code_cell, source
+from book_files import HEADER, NOTEBOOK_PAGES, PAGES, ROOT, cells, code_cell, one_page_book, pendule, source
 
 DECIMAL = re.compile(r"(?<![\w.])\d+(?:,|\{,\})\d+")
 
 
-def nbval(folder):
-    command = [sys.executable, "-m", "pytest", "--nbval-lax", "-q", "-x", "-p", "no:cacheprovider", "."]
+def nbval(folder, stop="-x"):
+    command = [sys.executable, "-m", "pytest", "--nbval-lax", "-q", stop, "-p", "no:cacheprovider", "."]
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
 
 
@@ -31,7 +31,6 @@ def test_no_cell_can_fail_unseen(page):
     for cell in code_of(page):
         assert set(cell.metadata.get("tags", [])) <= {"remove-input", "remove-cell", "hide-input"}
         assert "nbval" not in cell.source.lower()
-        ast.parse(cell.source)  # a magic is no Python, and nbval lets an unknown one pass
 
 
 def test_no_solution_cell_is_allowed_to_fail():
@@ -71,3 +70,25 @@ def test_flipping_a_sign_in_a_boxed_result_fails_the_page(tmp_path):
 def test_nbval_runs_a_page_anywhere_and_stops_at_the_broken_cell(tmp_path):
     (tmp_path / "page.md").write_text(HEADER + code_cell("x = 0") + code_cell("1 / x"))
     assert "1 failed, 1 passed" in nbval(tmp_path).stdout
+
+
+@pytest.mark.parametrize("name", ["page.md", "page.ipynb"])
+def test_nbval_fails_the_cells_that_fail_with_no_traceback(tmp_path, name):
+    failing = ["%tim x = 1\n1 / 0", "%%tim\n1 / 0", "%timeit -z 1", "%%time\n%tim 1", "%%capture\n%tim 1"]
+    passing = ["%time x = 1", "%%capture out\nprint(x)", "assert out.stdout.split() == ['1']"]
+    passing.append(":tags: [raises-exception]\n%tim x")
+    text = HEADER + "".join(map(code_cell, failing + passing))
+    jupytext.write(notebook := jupytext.reads(text, fmt="md:myst"), tmp_path / "page.ipynb")
+    assert notebook.cells[-1].metadata.tags == ["raises-exception"]
+    (tmp_path / "page.md").write_text(text)
+    next(file for file in tmp_path.iterdir() if file.name != name).unlink()
+    report = nbval(tmp_path, stop="--maxfail=0").stdout
+    assert re.findall(r"FAILED \S+::Cell (\d)", report) == list("01234")
+    assert "5 failed, 4 passed" in report and "`%tim` not found" in report
+
+
+@pytest.mark.parametrize("cell", ["%tim x = 1\n1 / 0", "%%capture\n%tim 1"])
+def test_the_build_fails_on_them_too(tmp_path, cell):
+    one_page_book(tmp_path, f"{HEADER}# Titre\n\n{code_cell(cell)}")
+    done = pendule("build", cwd=tmp_path)
+    assert done.returncode == 1 and "`%tim` not found" in done.stdout + done.stderr

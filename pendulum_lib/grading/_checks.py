@@ -10,6 +10,7 @@ from ._assignment import Assignment
 from ._copies import Copy, File, Unmarkable, read, squeezed
 from ._examiner import Examiner, Verdict
 from ._plan import plan
+from ._python import unknown_magics
 
 SECONDS = 10
 REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[^\n]*\n(.*?)[^\n]*END \1", re.DOTALL)
@@ -21,6 +22,7 @@ SHORTEST_SECRET = 40
 def check(assignment: Assignment) -> None:
     """Nothing leaks, the solution passes every test, and the blank notebook earns nothing."""
     _check_leaks(assignment)
+    _check_magics(assignment)
     with closing(examiner_of(assignment, SECONDS)) as examiner:
         check_solution(examiner)
         blank = _verdicts(examiner, [cell.handed_out for cell in assignment.cells])
@@ -64,6 +66,19 @@ def _verdicts(examiner: Examiner, sources: list[str]) -> dict[str, Verdict]:
         return examiner.examine(plan(as_copy(examiner.assignment, sources), examiner.assignment))
     except Unmarkable as reason:
         raise _refusal(examiner.assignment, str(reason)) from None
+
+
+def _check_magics(assignment: Assignment) -> None:
+    """The grader runs no magic, and so would not see that a mistyped one stops its cell in a kernel."""
+    cells = [cell for cell in assignment.cells if cell.is_code]
+    if any("%load_ext" in cell.source for cell in cells):  # it brings magics of its own
+        return
+    for cell in cells:
+        for magic in unknown_magics(cell.source):
+            raise _refusal(
+                assignment,
+                f"la commande « {magic} » de {cell.name} est inconnue. Corrigez-la, ou retirez-la.",
+            )
 
 
 def _check_leaks(assignment: Assignment) -> None:

@@ -31,6 +31,23 @@ def plain(source: str) -> str:
         return source
 
 
+def unknown_magics(source: str) -> list[str]:
+    """Those that IPython does not define, with their % or %%."""
+    if not (used := re.findall(r"get_ipython\(\)\.run_(line|cell)_magic\('([^']*)'", plain(source))):
+        return []
+    from ipykernel.zmqshell import KernelMagics
+    from IPython.core import alias, magics
+
+    known = {
+        "line": {name for name, _ in alias.default_aliases()},
+        "cell": set(magics.ScriptMagics.script_magics.default()),
+    }
+    for family in (KernelMagics, *(getattr(magics, name) for name in dir(magics) if name.endswith("Magics"))):
+        for kind, names in getattr(family, "magics", {}).items():
+            known[kind].update(names)
+    return [f"{'%' if kind == 'line' else '%%'}{name}" for kind, name in used if name not in known[kind]]
+
+
 def statements(source: str) -> list[str]:
     """A script cut before each top-level statement, or, if it does not parse, each unindented paragraph."""
     if (tree := _tree(source)) is None:

@@ -2,18 +2,17 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from ..errors import CommandError
 
 MOST_KERNELS = 4
 PAGES_PER_TASK = 2
-KERNEL_ENVIRONMENT = {"PYTHONSTARTUP": str(Path(__file__).with_name("kernel_start.py"))}
 
 
 def build(course: Path) -> Path:
@@ -30,6 +29,7 @@ def run_sphinx(
             raise CommandError(f"{name} est introuvable dans {course} : placez-vous à la racine du cours.")
     from jupyter_book.config import get_final_config
     from jupyter_book.sphinx import build_sphinx
+    from sphinx import builders
 
     output, config = course / "_build" / builder, course / "_config.yml"
     settings: dict[str, Any] = {
@@ -39,7 +39,7 @@ def run_sphinx(
     if extensions:
         own, _ = get_final_config(user_yaml=config, cli_config=dict(settings), validate=False)
         settings["extensions"] = [*own["extensions"], *extensions]
-    with patch.dict(os.environ, KERNEL_ENVIRONMENT), patch("sphinx.builders.make_chunks", _small_tasks):
+    with kernel_environment(), _replaced(vars(builders), "make_chunks", _small_tasks):
         outcome = build_sphinx(
             course,
             output,
@@ -58,6 +58,23 @@ def run_sphinx(
         shutil.rmtree(output.with_name(doctrees), ignore_errors=True)
         raise CommandError("La construction a échoué : corrigez ce qui est signalé ci-dessus, puis relancez.")
     return output
+
+
+def kernel_environment() -> AbstractContextManager[None]:
+    """The kernels that start within it run kernel_start.py first."""
+    return _replaced(os.environ, "PYTHONSTARTUP", str(Path(__file__).with_name("kernel_start.py")))
+
+
+@contextmanager
+def _replaced(entries: MutableMapping[str, Any], name: str, value: Any) -> Iterator[None]:
+    before, entries[name] = entries.get(name), value
+    try:
+        yield
+    finally:
+        if before is None:
+            del entries[name]
+        else:
+            entries[name] = before
 
 
 def _small_tasks(pages: Sequence[str], processes: int) -> list[Sequence[str]]:

@@ -1,10 +1,10 @@
-"""Run by the kernel of a page before its first cell, to trade a little memory for time.
+"""Run by the kernel of a page before its first cell. It leaves no name: a page must import what it uses."""
 
-SymPy, SciPy and Matplotlib make so many objects that a page would spend a fifth of its time collecting
-garbage, and SymPy, which keeps a thousand results by default, would derive the same terms many times.
-"""
 
-if __name__ == "__main__":
+def _trade_memory_for_time() -> None:
+    """SymPy, SciPy and Matplotlib make so many objects that a page would spend a fifth of its time collecting
+    garbage, and SymPy, which keeps a thousand results by default, would derive the same terms many times.
+    """
     import atexit
     import gc
     import os
@@ -12,4 +12,23 @@ if __name__ == "__main__":
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("SYMPY_CACHE_SIZE", "none")
-    del atexit, gc, os  # a page must import what it uses
+
+
+def _let_captured_cells_fail() -> None:
+    """IPython reports that a %%capture cell succeeded, whatever became of its code."""
+    from IPython import get_ipython
+
+    if shell := get_ipython():
+        capture = shell.find_cell_magic("capture")
+
+        def strict_capture(line: str, cell: str) -> None:
+            capture(line, cell)
+            shell.last_execution_result.raise_error()
+
+        shell.register_magic_function(strict_capture, "cell", "capture")
+
+
+if __name__ == "__main__":
+    _trade_memory_for_time()
+    _let_captured_cells_fail()
+    del _trade_memory_for_time, _let_captured_cells_fail
