@@ -105,5 +105,5 @@ def test_motion_agrees_with_lagrange():
 
 @pytest.mark.parametrize("values", [{"slip_low": 0.3}, {"V_end": 70}, {"B": 1}])
 def test_inconsistent_parameters_are_refused(values):
-    with pytest.raises(ValueError, match="augmentez|diminuez"):
+    with pytest.raises(ValueError, match=r"augmentez|diminuez"):
         systems.abs_wheel(**values)
