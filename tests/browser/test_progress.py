@@ -72,6 +72,18 @@ def test_an_export_opens_whole_in_another_browser(opened):
     assert storage(second) == STORED
 
 
+def test_a_solution_read_on_one_device_helps_on_the_next(opened, site_url):
+    first, second = opened("double-pendule/schemas"), opened("progression")
+    asked = question(first, "schemas-euler-implicite")
+    while not asked.locator(".pl-solution").is_visible():
+        asked.locator(".pl-actions button").nth(1).click()
+    first.goto(f"{site_url}/book/progression.html")
+    expect(load(second, save(first))).to_contain_text("Résultats importés")
+    second.goto(f"{site_url}/book/double-pendule/schemas.html")
+    answer(question(second, "schemas-euler-implicite"), RIGHT)
+    assert json.loads(storage(second)[KEY])["status"] == "helped"
+
+
 def test_an_import_keeps_the_better_result_and_unknown_questions(opened):
     page = opened("progression", STORED)
     expect(load(page, EXPORTED)).to_contain_text("importés : 3")

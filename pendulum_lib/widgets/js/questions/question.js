@@ -1,14 +1,16 @@
 /** Brings a question's HTML to life: verdicts, hints one at a time, then the solution. */
 
+/** @import { Status } from "./storage.js" */
 /** @import { Entry, QuestionSpec, Verdict } from "./types.js" */
 import { button, html, onEnter, setText } from "../dom.js";
 import { choiceEntry, formulaEntry, numberEntry } from "./entries.js";
 import { show } from "./preview.js";
 import { Unreadable } from "./reading.js";
-import { STATUSES, recordOf, save } from "./storage.js";
+import { MEMORY_HOURS, STATUSES, recordOf, remembered, save } from "./storage.js";
 import { strokesEntry } from "./strokes.js";
 
 const OPENINGS = { right: "Juste\u00a0!", wrong: "Pas encore.", unclear: "Réponse non comptée." };
+const HELPED = `Pour la réussir sans aide, revenez à cette question dans ${MEMORY_HOURS}\u00a0heures ou plus.`;
 
 /** @param {HTMLElement} root */
 export function startQuestion(root) {
@@ -23,7 +25,7 @@ export function startQuestion(root) {
   const entry = entryOf(root, spec);
 
   /** One go at the question, until it is restarted. */
-  let round = { hints: 0, wrong: 0, solved: false, revealed: false };
+  let round = { hints: 0, solved: false, revealed: false };
   const badge = html("span", { class: "pl-badge" });
   const verdict = html("div", { class: "pl-verdict", role: "status" });
   const warning = html("p", { class: "pl-note", role: "status" });
@@ -49,26 +51,37 @@ export function startQuestion(root) {
     verdict.dataset.outcome = outcome;
     show(verdict, html("b", {}, OPENINGS[outcome]), " ", said);
     if (outcome === "unclear" || round.solved) return;
-    // Options can be ticked one after another until one passes.
-    const helped = round.revealed || (spec.kind === "choice" && round.wrong > 0);
-    if (outcome === "right") round.solved = true;
-    else round.wrong++;
-    setText(warning, save(spec.id, outcome === "wrong" ? "tried" : helped ? "helped" : "solved"));
+    round.solved = outcome === "right";
+    // Options can be ticked one after another until one passes, and a right answer brings up the solution.
+    if (round.solved) record(round.revealed || remembered(spec.id) ? "helped" : "solved", true);
+    else record("tried", spec.kind === "choice");
     refresh();
+  }
+
+  /**
+   * @param {Status} status
+   * @param {boolean} givenAway Whether the page now shows the answer, or part of it.
+   */
+  function record(status, givenAway) {
+    const trouble = save(spec.id, { status, seen: givenAway ? new Date().toISOString() : undefined });
+    const stillHelped = status === "helped" && recordOf(spec.id)?.status === "helped";
+    setText(warning, trouble || (stillHelped ? HELPED : ""));
   }
 
   function giveHelp() {
     if (round.hints < hints.length) round.hints++;
     else {
       round.revealed = true;
-      setText(warning, save(spec.id, "tried"));
+      record("tried", true);
     }
     refresh();
     if (help.hidden) solution.focus();
   }
 
   function restart() {
-    round = { hints: 0, wrong: 0, solved: false, revealed: false };
+    // The solution may have stayed on screen for hours.
+    if (round.solved || round.revealed) record("tried", true);
+    round = { hints: 0, solved: false, revealed: false };
     entry.restart();
     verdict.replaceChildren();
     refresh();

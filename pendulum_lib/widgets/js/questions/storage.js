@@ -6,7 +6,8 @@
 
 /**
  * @typedef {keyof typeof STATUSES} Status
- * @typedef {{version: number, status: Status, updated: string}} Progress
+ * @typedef {{version: number, status: Status, updated: string, seen?: string}} Progress
+ * `seen` is when the answer was last given away.
  */
 
 export const VERSION = 1;
@@ -15,6 +16,9 @@ export const STATUSES = { tried: "À reprendre", helped: "Réussie avec aide", s
 const PREFIX = "pendule:question:";
 const SET_ASIDE = "pendule:unreadable:";
 const ID = /^[a-z0-9][a-z0-9-]{0,79}$/;
+
+/** For so long, an answer that was shown is remembered rather than found. */
+export const MEMORY_HOURS = 12;
 
 const BLOCKED =
   "Ce navigateur refuse d’enregistrer votre progression\u00a0: elle sera perdue en quittant la page.";
@@ -57,16 +61,28 @@ export function recordOf(id) {
 }
 
 /**
+ * Whether the answer was given away too recently for a right one to be the reader's own.
+ * @param {string} id
+ */
+export function remembered(id) {
+  const record = recordOf(id);
+  const seen = record?.seen ?? (record?.status === "helped" ? record.updated : "");
+  return Math.abs(Date.now() - Date.parse(seen)) < MEMORY_HOURS * 3600e3;
+}
+
+/**
  * Records a result unless a better one is known. Returns what the reader must be told, if anything.
  * @param {string} id
- * @param {Status} status
+ * @param {{status: Status, updated?: string, seen?: string}} result
  * @returns {string}
  */
-export function save(id, status, updated = new Date().toISOString()) {
+export function save(id, { status, updated = new Date().toISOString(), seen }) {
   const known = recordOf(id);
   const ranks = Object.keys(STATUSES);
   const better = !known || ranks.indexOf(status) > ranks.indexOf(known.status);
   const record = better ? { ...known, version: VERSION, status, updated } : known;
+  if (typeof seen === "string" && Date.parse(seen) > (Date.parse(record.seen ?? "") || 0)) record.seen = seen;
+  if (record.status === "solved") delete record.seen;
   unsaved.set(id, record);
   try {
     const stored = localStorage.getItem(PREFIX + id);

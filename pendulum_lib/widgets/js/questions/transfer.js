@@ -40,9 +40,7 @@ export async function imported(file) {
   }
   const entries = Object.entries(content.questions);
   const sound = entries.filter(([id, record]) => isProgress(id, record));
-  const warnings = new Set(
-    sound.map(([id, { status, updated }]) => save(id, status, updated)).filter(Boolean),
-  );
+  const warnings = new Set(sound.map(([id, record]) => save(id, record)).filter(Boolean));
   const skipped = entries.length - sound.length;
   if (skipped) warnings.add(`Résultats illisibles, laissés dans le fichier\u00a0: ${skipped}.`);
   const done = `Résultats importés\u00a0: ${sound.length}. Pour chaque question, le meilleur est gardé.`;
