@@ -49,7 +49,8 @@ def test_a_formula_in_a_state_that_starts_at_rest_needs_a_range_of_time():
     options["answer"] = "energy = p**2/(2*m) + k*x**2/2"
     with pytest.raises(ValueError, match="p ne varie pas"):
         formula("e", "e", "", **options)
-    assert np.ptp(spec_of(formula("e", "e", "", ranges={"t": (0, 1)}, **options))["points"], axis=0).all()
+    points = spec_of(formula("e", "e", "", ranges={"t": (0, 1)}, **options))["points"]
+    assert np.ptp(points, axis=0)[:4].all()
 
 
 @pytest.mark.parametrize(
@@ -83,6 +84,8 @@ def test_an_answer_that_the_model_denies_is_refused(make, changes):
         (moment, {"mistakes": {"1.001*torque": "Non."}}, "distincte"),
         (moment, {"shown_in": "km/h"}, "« km/h » n'existe pas"),
         (moment, {"tolerance": 5}, "tolerance vaut 5"),
+        (moment, {"axis": r"\vec z_0"}, "comme z0"),
+        (acceleration, {"positive": True, "ranges": {"alpha": (-1, 1)}}, "pas toujours positive"),
     ],
 )
 def test_an_authors_mistake_is_named(make, changes, message):
@@ -121,6 +124,15 @@ def test_an_authors_text_stays_text():
 def test_the_printed_form_has_the_question_then_its_answer(make, asked, answer):
     question, solution = re.split(r"\*Réponse\.\*", make()._repr_mimebundle_()[0]["text/markdown"])
     assert asked in question and answer in solution and answer not in question
+
+
+def test_the_rest_of_the_model_has_its_values_for_the_steps_of_a_chain():
+    spec = spec_of(acceleration())
+    assert [other["tex"] for other in spec["others"]] == ["C"]
+    for g, m, R, angle, torque in spec["points"]:
+        assert torque == pytest.approx(m * g * R * sin(angle) / 3)
+    first = spec_of(moment())["variants"][0]
+    assert first["point"] == pytest.approx([9.81, 2, 0.1, radians(20), 6.54 * sin(radians(20))], rel=1e-5)
 
 
 def test_a_binding_may_be_a_plain_number():

@@ -50,6 +50,9 @@ class Model:
             raise ValueError(french.unknown("Grandeur de la question", name, self._quantities))
         return self._quantities[name]
 
+    def scalars(self) -> list[Quantity]:
+        return [q for q in self._quantities.values() if not (isinstance(q, Result) and len(q.components) > 1)]
+
     def parameter(self, name: str) -> Parameter:
         parameters = {parameter.name: parameter for parameter in self.system.parameters}
         if name not in parameters:

@@ -15,6 +15,7 @@ from ..simulation import Parameter, Result, System
 from ._cases import Model, draws, same
 from ._entry import field, tex_of, typeset
 from ._question import Body, Question, Text
+from ._scope import defined, others_of, scope
 
 POINTS = 16
 
@@ -34,11 +35,14 @@ def formula(
     mistakes: Mapping[str, str] | None = None,
     hints: Sequence[str] = (),
     ranges: Mapping[str, tuple[float, float]] | None = None,
+    axis: str | None = None,
+    positive: bool = False,
 ) -> Question:
     """A formula in the `symbols` named, compared by value with the model at points of its domain.
 
     `answer` is `name = formula`, where the system or `model` gives the name its value. Parameters are
-    drawn over their sliders, or over `ranges`, in SI units; a range for "t" follows the motion.
+    drawn over their sliders, or over `ranges`, in SI units; a range for "t" follows the motion. A component
+    may be typed with its `axis`. What is `positive` by nature may be given by its square.
     """
     text = Text(id, title, statement, skill, hints, solution)
     source, mistakes = Model(system, given, model), mistakes or {}
@@ -52,9 +56,10 @@ def formula(
         for name in _names(candidate) - {"pi", *symbols.split()}:
             raise ValueError(french.unknown(f"Symbole permis dans {id}", name, symbols.split()))
 
-    points = _points(
-        id, source, [*(q.symbol for q in allowed), asked, *candidates], len(allowed), ranges or {}
-    )
+    checked = [*(q.symbol for q in allowed), asked, *candidates]
+    others = others_of(source, asked, allowed)
+    rows = _points(id, source, [*checked, *(q.symbol for q in others)], len(allowed), ranges or {})
+    points, (others, known) = rows[: len(checked)], defined(others, rows[len(checked) :])
     *inputs, modelled, expected = points[: len(allowed) + 2]
     if not same(modelled, expected):
         raise WrongResult(f"Réponse fausse dans {id} : le modèle ne vérifie pas « {answer} ».")
@@ -72,11 +77,21 @@ def formula(
     spec = {
         "kind": "formula",
         "answer": answer.rpartition("=")[2].strip(),
-        "symbols": [{"name": q.name, "label": q.label, "unit": q.unit} for q in allowed],
-        "points": np.transpose(inputs).tolist(),
+        "points": np.transpose([*inputs, *known]).tolist(),
         "mistakes": list(mistakes),
     }
-    glyphs = "".join(f'<template class="pl-symbol">{mathml(tex_of(q))}</template>' for q in allowed)
+    spec |= scope(
+        id,
+        statement,
+        members,
+        symbols=allowed,
+        others=others,
+        expected=expected,
+        axis=axis,
+        positive=positive,
+    )
+    printed = [*map(tex_of, allowed), " ".join(terms(asked))]
+    glyphs = "".join(f'<template class="pl-symbol">{mathml(tex)}</template>' for tex in printed)
     body = Body(
         spec=spec,
         asked=glyphs + field(asked, mistakes),

@@ -18,6 +18,7 @@ from ..simulation._quantities import Quantity
 from ._cases import Model, draws, same
 from ._entry import field, tex_of, typeset
 from ._question import Body, Question, Text
+from ._scope import defined, others_of, scope
 
 VARIANTS = 30
 
@@ -40,12 +41,15 @@ def number(
     shown_in: str | None = None,
     tolerance: float = 0.01,
     at: float = 0.0,
+    axis: str | None = None,
+    positive: bool = False,
 ) -> Question:
     """A number with its unit, right to within the relative `tolerance`.
 
     `answer` is a name of the system at the time `at`, or `name = formula`, which is checked and shown
     in the solution. `data` lists the parameters shown: None keeps one fixed, and (low, high, step),
     in the unit shown, is where « Autres valeurs » draws it. `mistakes` maps formulas to their hints.
+    A component may be typed with its `axis`. What is `positive` by nature may be given by its square.
     """
     text = Text(id, title, statement, skill, hints, solution)
     source, mistakes = Model(system, given, model), mistakes or {}
@@ -54,9 +58,13 @@ def number(
     members = source.members(answer)
     shown = [source.parameter(name) for name in data]
     factor = Quantity(sp.Symbol(id), title, unit, shown_in=shown_in).shown_factor()
-    variants = _variants(
-        id, source, [*members, *map(expression, mistakes)], len(members), data, tolerance, at
-    )
+    others = others_of(source, members[0], shown)
+    formulas = [*members, *map(expression, mistakes)]
+    variants = _variants(id, source, formulas, len(members), data, tolerance, at, named=[*shown, *others])
+    points = np.transpose([variant["point"] for variant in variants])
+    others, known = defined(others, points[len(shown) :])
+    for rank, variant in enumerate(variants):
+        variant["point"] = [float(f"{x:.6g}") for x in (*points[: len(shown), rank], *known[:, rank])]
 
     first, unit = variants[0], shown_in or unit
     values = [
@@ -71,8 +79,12 @@ def number(
     )
     givens = [f"${tex_of(p)}$ = {markdown(value)}" for p, value in zip(shown, values, strict=True)]
     spec = {"kind": "number", "unit": unit, "factor": factor, "tolerance": tolerance, "variants": variants}
+    answers = np.array([variant["expected"] for variant in variants])
+    spec |= scope(
+        id, statement, members, symbols=shown, others=others, expected=answers, axis=axis, positive=positive
+    )
     body = Body(
-        spec=spec | {"dataUnits": [p.shown_in or p.unit for p in shown]},
+        spec=spec | {"at": at, "dataUnits": [p.shown_in or p.unit for p in shown]},
         asked=f'<ul class="pl-data" aria-live="polite">{listed}</ul>{field(members[0], mistakes)}',
         answer=f'{typeset(members)} <span class="pl-nowrap">= '
         f'<span class="pl-expected">{html.escape(expected)}</span></span>',
@@ -90,9 +102,10 @@ def _variants(
     data: Mapping[str, Sequence[float] | None],
     tolerance: float,
     at: float,
+    named: Sequence[Quantity],
 ) -> list[dict[str, Any]]:
     """The system's own data if they suit, then others: in each, every mistake gives a distinct number."""
-    evaluate, own = source.evaluator(formulas), source.system.values
+    evaluate, own = source.evaluator([*formulas, *(q.symbol for q in named)]), source.system.values
     factors = {name: source.parameter(name).shown_factor() for name in data}
     fixed = {name: own[name] * factor for name, factor in factors.items()}
     variants: list[dict[str, Any]] = []
@@ -103,8 +116,10 @@ def _variants(
             continue
         tried.add(tuple(shown.values()))
         used = {name: value / factors[name] for name, value in shown.items()}
-        values = evaluate(used, at)
-        if values is None or not np.isfinite(values).all() or abs(values[0]) < 1e-14:
+        if (row := evaluate(used, at)) is None:
+            continue
+        values, point = np.split(row, [len(formulas)])
+        if not np.isfinite(values).all() or abs(values[0]) < 1e-14:
             continue
         if not same(values[0], values[:answers]):
             raise WrongResult(f"Réponse fausse dans {id} : la formule et le modèle diffèrent pour {shown}.")
@@ -118,7 +133,7 @@ def _variants(
             if nudged is not None and not same(values[0], nudged[0]):
                 raise ValueError(f"La réponse de {id} dépend de {name} : ajoutez ce paramètre à data.")
         variant = {"data": list(shown.values()), "expected": values[0], "mistakes": values[answers:].tolist()}
-        variants.append(variant)
+        variants.append(variant | {"point": point})
         if len(variants) == VARIANTS:
             break
     if not variants:

@@ -1,18 +1,25 @@
 """A question in a page, as a student uses it."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from math import radians, sin
 
 import pytest
 from book_files import static_page
-from driving import answer, question
+from driving import answer, question, tick
 from playwright.sync_api import expect
 from sample_questions import acceleration, moment, race
+
+from pendulum_lib.bondgraph import BondGraph
+from pendulum_lib.questions import causality
 
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
-    return static_page(tmp_path_factory.mktemp("questions"), acceleration(), moment(), race(several=True))
+    strokes = causality("traits", "Une masse", "Placez les traits.", BondGraph.parse("Se:F > 1:v > I:m"))
+    return static_page(
+        tmp_path_factory.mktemp("questions"), acceleration(), moment(), race(several=True), strokes
+    )
 
 
 def test_an_unreadable_answer_is_not_counted_and_a_wrong_one_is(visit, address):
@@ -40,8 +47,59 @@ def test_hints_come_one_at_a_time_then_the_solution(visit, address):
     expect(asked.locator(".pl-badge")).to_have_text("Réussie avec aide")
     asked.get_by_role("button", name="Recommencer").click()
     expect(solution).to_be_hidden()
-    answer(asked, "2/3 g sinα")
-    expect(asked.locator(".pl-badge")).to_have_text("Réussie")
+
+
+def solve(asked):
+    if asked.get_attribute("data-question") == "course":
+        return tick(asked, {1, 2})
+    if asked.get_attribute("data-question") == "traits":
+        for bond in asked.locator("[data-bond]").all():
+            bond.press("Enter")
+        asked.get_by_role("button", name="Vérifier").click()
+        return asked.locator(".pl-verdict")
+    shown = asked.locator(".pl-expected")
+    return answer(asked, shown.text_content() if shown.count() else "2/3 g sinα")
+
+
+@pytest.mark.parametrize("name", ["acceleration", "moment", "course", "traits"])
+def test_a_solution_that_was_read_helps_until_the_next_day(visit, address, name):
+    page = visit(address)
+    asked, now = question(page, name), datetime.now(UTC)
+    while not asked.locator(".pl-solution").is_visible():
+        asked.get_by_role("button", name=re.compile("Indice|Solution")).click()
+    asked.get_by_role("button", name=re.compile("Recommencer|Autres valeurs")).click()
+    # Each right answer shows the solution again.
+    for hours, badge in [
+        (0, "Réussie avec aide"),
+        (11, "Réussie avec aide"),
+        (22, "Réussie avec aide"),
+        (35, "Réussie"),
+    ]:
+        page.clock.set_fixed_time(now + timedelta(hours=hours))
+        expect(solve(asked)).to_contain_text("Juste")
+        expect(asked.locator(".pl-badge")).to_have_text(badge)
+        expect(asked.get_by_text("dans 12 heures")).to_have_count(int(badge != "Réussie"))
+        page.reload()
+
+
+def test_a_reload_forgets_neither_a_solution_nor_an_option_ruled_out(visit, address):
+    page = visit(address)
+    question(page, "moment").get_by_role("button", name="Solution").click()
+    tick(question(page, "course"), {0})
+    answer(question(page, "acceleration"), "g")
+    page.reload()
+    for name, status in [("moment", "helped"), ("course", "helped"), ("acceleration", "solved")]:
+        solve(question(page, name))
+        expect(question(page, name).locator(".pl-badge")).to_have_attribute("data-status", status)
+
+
+def test_the_preview_shows_the_equation_that_is_judged(visit, address):
+    asked = question(visit(address), "acceleration")
+    for key in ("a, l’inconnue", "égale"):
+        asked.get_by_role("button", name=key, exact=True).click()
+    asked.get_by_role("textbox").press_sequentially("2mg sinα/3m")
+    assert "".join(asked.locator(".pl-preview math").text_content().split()) == "a=2mgsin(α)3m"
+    assert "".join(asked.locator(".pl-preview mfrac > :last-child").text_content().split()) == "3m"
 
 
 def test_other_values_have_another_answer(visit, address):
@@ -106,7 +164,7 @@ def test_in_print_the_controls_give_way_to_the_solution(visit, address):
     page = visit(address)
     page.emulate_media(media="print")
     expect(page.locator("button:visible")).to_have_count(0)
-    expect(page.locator(".pl-solution:visible")).to_have_count(3)
+    expect(page.locator(".pl-solution:visible")).to_have_count(4)
 
 
 def test_without_javascript_the_solution_unfolds(visit, address):

@@ -12,10 +12,11 @@ RUN = """async ([spec, inputs, task]) => {
     const { judgeNumber } = await import("./questions/number.js");
     const { parse } = await import("./questions/parser.js");
     const { valueOf } = await import("./questions/algebra.js");
+    const { treesOf } = await import("./questions/equation.js");
     const { typeset } = await import("./questions/preview.js");
     const glyph = () => document.createTextNode("x");
     const tasks = {
-        formula: (typed) => (typeset(parse(typed, spec.symbols), glyph), judgeFormula(spec, typed)),
+        formula: (typed) => (typeset(treesOf(spec, typed), glyph), judgeFormula(spec, typed)),
         number: (typed) => judgeNumber(spec, spec, typed),
         value: (typed) => ({ value: valueOf(parse(typed, spec.symbols), spec.point) }),
     };
@@ -41,6 +42,7 @@ POINT = {
 }
 POINT |= {"theta_dot": -1.1, "theta_ddot": 2.3, "theta1": 0.3, "theta1_dot": 1.4, "p_theta": 2.9, "x_0": 3.1}
 SYMBOLS = {"symbols": [{"name": name} for name in POINT], "point": list(POINT.values())}
+SCOPE = {"symbols": [], "point": [], "unknown": {"name": "C"}}
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +62,7 @@ def value_of(python):
 
 
 def expecting(value, unit, mistakes=()):
-    return {"expected": value, "unit": unit, "tolerance": 0.01, "mistakes": list(mistakes)}
+    return {"expected": value, "unit": unit, "tolerance": 0.01, "mistakes": list(mistakes)} | SCOPE
 
 
 @pytest.mark.parametrize(
@@ -68,7 +70,7 @@ def expecting(value, unit, mistakes=()):
     [
         (
             "2/3*g*sin(alpha)",
-            ["2/3 g sin(alpha)", "2g sin α/3", "⅔gsinα", "a = (2÷3)·g·SIN[α]", "2/3.g.sin(α)"],
+            ["2/3 g sin(alpha)", "2g sin α/3", "⅔gsinα", "(2÷3)·g·SIN[α]", "2/3.g.sin(α)"],
         ),
         ("m*L**2/3", ["mL²/3", "m*L**2/3", "1/3mL^2", "m L^{2} / 3"]),
         ("m*R**2/2", ["0,5*m*R^2", "0.5mR²", "½ m R²", "5e-1 m R R"]),
@@ -84,7 +86,19 @@ def expecting(value, unit, mistakes=()):
         ("2**(3**2)", ["2^3^2"]),
         ("exp(-omega*a)", ["e^(-wa)", "exp(−ωa)", "1/exp ωa"]),
         ("2*pi/omega", ["2pi/omega", "2π/ω", "2πω^-1"]),
-        ("g/L*m", ["g/L m", "g/Lm"]),
+        ("g/L*m", ["g/L m", "g/Lm", r"\frac gL m", r"{g \div L} \times m"]),
+        (
+            "theta_dot",
+            ["thetap", "θ_p", "dθ/dt", "d(θ)/dt", "d/dt θ(t)", r"\dot\theta", r"\frac{d\theta}{dt}"],
+        ),
+        ("theta_ddot", ["thetapp", "d²θ/dt²", "d2theta/dt2", "dθ'/dt", r"\ddot{\theta}(t)", "θ¨"]),
+        (
+            "theta1_dot*x_0",
+            [r"\dot{\theta}_1 x_{0}", r"\dot{\theta_1}\,x_0", r"{\dot\theta}_1 xo", "dθ1/dt x₀"],
+        ),
+        ("tan(alpha)+atan(a)", ["tg α + arctg a", "tanα + tan⁻¹a", r"\tan\alpha + \tan^{-1}(a)"]),
+        ("abs(a-L)*g**(1/3)", ["|a-L| g^(1/3)", r"\left|a-L\right|\sqrt[3]{g}"]),
+        ("sin(2*alpha)", ["sin 2 α", r"\sin 2\alpha", "cos(90° - 2α)"]),
     ],
 )
 def test_a_formula_is_read_as_students_write_it(run, python, spellings):
@@ -113,7 +127,7 @@ def test_phi_has_every_spelling_whichever_its_author_chose(run, name):
         ("2/3 g α", "wrong", "cas limite"),
         ("g √(α − 1)", "wrong", "pas définie"),
         ("g/0", "wrong", "pas définie"),
-        ("0", "wrong", "pas homogène"),
+        ("0", "wrong", "pas nul"),
         ("2mg sinα/3m", "right", "parenthèses"),
         ("2g α sinα/3α", "unclear", "parenthèses"),
         ("2g sinα/1+2", "unclear", "parenthèses"),
@@ -128,7 +142,10 @@ def test_phi_has_every_spelling_whichever_its_author_chose(run, name):
         ("g)", "unclear", "ne ferme rien"),
         ("g *", "unclear", "après « * »"),
         ("2 3 g", "unclear", "entre « 2 » et « 3 »"),
-        (r"\frac{2}{3}", "unclear", "sans LaTeX"),
+        (r"\int g", "unclear", "« \\int » : écrivez sans LaTeX"),
+        ("a = C/(mR) + C/(mR) = 2/3 g sinα", "right", ""),
+        ("2mg cosα/3m + mg/2m", "wrong", "est homogène, mais"),
+        ("g log(α)", "unclear", "s’écrit ln"),
         ("  ", "unclear", "Écrivez d’abord"),
         ("constructor", "unclear", "inconnu"),
         ("g+" * 200 + "g", "unclear", "401 caractères"),
@@ -141,6 +158,11 @@ def test_phi_has_every_spelling_whichever_its_author_chose(run, name):
 def test_feedback_on_a_formula(run, slope, typed, outcome, message):
     [verdict] = run("formula", slope, typed)
     assert verdict["outcome"] == outcome and message in verdict["message"].replace("\u00a0", " ")
+
+
+def test_a_symbol_of_the_model_may_have_any_name(run, slope):
+    odd = [{"name": name, "label": "", "tex": name} for name in (r"\alpha_{x}", "(", "_", "constructor")]
+    assert run("formula", slope | {"others": odd}, "a = 2/3 g sinα")[0]["outcome"] == "right"
 
 
 def test_a_foreseen_mistake_is_known_in_any_form(run, slope):
@@ -270,13 +292,16 @@ def test_any_number_survives_any_notation(run):
 def test_noise_always_gets_a_verdict_in_words(run, slope, task):
     draw = random.Random(3)
     pieces = [
-        *"gmRαs0123 ,.+-*/^()[]²⁻'_=√°e<>\\\"\u0307\u200b😀",
+        *"gmRαs0123 ,.+-*/^()[]{}|$²⁻'_==aC√°e<>\\\"\u0307\u200b😀",
         "sin",
         "sqrt",
         "10^",
         "kg",
         "pi",
         "__proto__",
+        r"\frac",
+        r"\dot",
+        r"\sqrt",
     ]
     noise = ["".join(draw.choices(pieces, k=draw.randint(0, 9))) for _ in range(4000)]
     verdicts = run(task, slope if task == "formula" else expecting(10.48, "N·m"), *noise)

@@ -26,44 +26,96 @@ export class Inhomogeneous extends Error {}
  * @param {number[]} point The value of each symbol.
  * @returns {number}
  */
-export function valueOf(tree, point) {
+export function valueOf(tree, point, unknown = NaN) {
   if (tree.type === "number") return tree.value;
-  if (tree.type === "symbol") return point[tree.index];
-  if (tree.type === "negate") return -valueOf(tree.operand, point);
-  if (tree.type === "call") return FUNCTIONS[tree.name](valueOf(tree.operand, point));
-  const [a, b] = [valueOf(tree.left, point), valueOf(tree.right, point)];
-  return { "+": a + b, "-": a - b, "*": a * b, "/": a / b, "^": a ** b }[tree.type];
+  if (tree.type === "symbol") return point[tree.index] ?? NaN;
+  if (tree.type === "unknown") return unknown;
+  if (tree.type === "foreign") return NaN;
+  if (tree.type === "negate") return -valueOf(tree.operand, point, unknown);
+  if (tree.type === "call") return FUNCTIONS[tree.name](valueOf(tree.operand, point, unknown));
+  const a = valueOf(tree.left, point, unknown);
+  const b = valueOf(tree.right, point, unknown);
+  if (tree.type === "+") return a + b;
+  if (tree.type === "-") return a - b;
+  if (tree.type === "*") return a * b;
+  return tree.type === "/" ? a / b : a ** b;
+}
+
+/**
+ * What the value would be if no terms cancelled, against which its round-off is judged.
+ * @param {Tree} tree
+ * @param {number[]} point
+ * @param {number} unknown
+ * @returns {number}
+ */
+export function sizeOf(tree, point, unknown) {
+  if (tree.type === "number") return tree.size ?? Math.abs(tree.value);
+  if (tree.type === "negate") return sizeOf(tree.operand, point, unknown);
+  if (tree.type === "+" || tree.type === "-")
+    return sizeOf(tree.left, point, unknown) + sizeOf(tree.right, point, unknown);
+  if (tree.type === "*") return sizeOf(tree.left, point, unknown) * sizeOf(tree.right, point, unknown);
+  if (tree.type === "/")
+    return sizeOf(tree.left, point, unknown) / Math.abs(valueOf(tree.right, point, unknown));
+  const exponent = tree.type === "^" ? valueOf(tree.right, point, unknown) : 0;
+  if (tree.type === "^" && exponent > 0) return sizeOf(tree.left, point, unknown) ** exponent;
+  if (tree.type === "call" && tree.name === "abs") return sizeOf(tree.operand, point, unknown);
+  const size = Math.abs(valueOf(tree, point, unknown));
+  return tree.type === "call" && /^(?:sin|cos|tan|ln)$/.test(tree.name) ? Math.max(size, 1) : size;
+}
+
+/**
+ * The same formula at one point, with all that does not hold the unknown worked out.
+ * @param {Tree} tree
+ * @param {number[]} point
+ * @returns {Tree}
+ */
+export function atPoint(tree, point) {
+  const value = valueOf(tree, point);
+  if (!Number.isNaN(value)) return { type: "number", value, text: "", size: sizeOf(tree, point, NaN) };
+  if ("left" in tree) return { ...tree, left: atPoint(tree.left, point), right: atPoint(tree.right, point) };
+  return "operand" in tree ? { ...tree, operand: atPoint(tree.operand, point) } : tree;
+}
+
+/**
+ * Zero has whatever dimension is wanted.
+ * @param {Tree} tree
+ */
+export function isZero(tree) {
+  return valueOf(tree, []) === 0;
 }
 
 /**
  * @param {Tree} tree
  * @param {Dimension[]} symbols The dimension of each.
+ * @param {Dimension} unknown
  * @returns {Dimension}
  */
-export function dimensionOf(tree, symbols) {
+export function dimensionOf(tree, symbols, unknown = NONE) {
+  const of = (/** @type {Tree} */ part) => dimensionOf(part, symbols, unknown);
   /** @type {(operand: Tree, place: string) => Dimension} */
   const plain = (operand, place) => {
-    const dimension = dimensionOf(operand, symbols);
+    const dimension = of(operand);
     if (alike(dimension, NONE)) return NONE;
     throw new Inhomogeneous(`${place} doit être sans dimension, et vous y mettez ${named(dimension)}`);
   };
-  if (tree.type === "number") return NONE;
+  if (tree.type === "number" || tree.type === "foreign") return NONE;
+  if (tree.type === "unknown") return unknown;
   if (tree.type === "symbol") return symbols[tree.index];
-  if (tree.type === "negate") return dimensionOf(tree.operand, symbols);
+  if (tree.type === "negate") return of(tree.operand);
   if (tree.type === "call") {
     if (tree.name !== "sqrt" && tree.name !== "abs") return plain(tree.operand, `l’argument de ${tree.name}`);
-    return times(NONE, dimensionOf(tree.operand, symbols), tree.name === "sqrt" ? 0.5 : 1);
+    return times(NONE, of(tree.operand), tree.name === "sqrt" ? 0.5 : 1);
   }
   if (tree.type === "^") {
     plain(tree.right, "un exposant");
     // With no value for its symbols, only a constant exponent gives a number.
     const exponent = valueOf(tree.right, []);
-    if (Number.isFinite(exponent)) return times(NONE, dimensionOf(tree.left, symbols), exponent);
+    if (Number.isFinite(exponent)) return times(NONE, of(tree.left), exponent);
     return plain(tree.left, "ce qui est élevé à une puissance variable");
   }
-  const [left, right] = [dimensionOf(tree.left, symbols), dimensionOf(tree.right, symbols)];
+  const [left, right] = [of(tree.left), of(tree.right)];
   if (tree.type === "*" || tree.type === "/") return times(left, right, tree.type === "*" ? 1 : -1);
-  if (valueOf(tree.left, []) === 0) return right;
-  if (alike(left, right) || valueOf(tree.right, []) === 0) return left;
+  if (isZero(tree.left)) return right;
+  if (alike(left, right) || isZero(tree.right)) return left;
   throw new Inhomogeneous(`elle additionne ${named(left)} et ${named(right)}`);
 }

@@ -1,16 +1,17 @@
 /** Where the student answers, for each kind of question. */
 
 /** @import { Key } from "./keypad.js" */
-/** @import { ChoiceSpec, Entry, FormulaSpec, NumberSpec } from "./types.js" */
+/** @import { ChoiceSpec, Entry, FormulaSpec, Leaf, NumberSpec } from "./types.js" */
 import { html, mathml, setText } from "../dom.js";
 import { formatNumber, withUnit } from "../format.js";
+import { treesOf } from "./equation.js";
 import { judgeFormula } from "./formula.js";
 import { keypad } from "./keypad.js";
-import { judgeNumber, unitNamed } from "./number.js";
-import { parse } from "./parser.js";
+import { spelling } from "./letters.js";
+import { judgeNumber } from "./number.js";
 import { show, typeset } from "./preview.js";
 import { Unreadable } from "./reading.js";
-import { spelling } from "./tokens.js";
+import { unitNamed } from "./units.js";
 
 /** @type {(face: string, name: string, before?: string, after?: string) => Key} */
 const key = (face, name, before = face, after = "") => {
@@ -115,30 +116,41 @@ export function numberEntry(root, spec) {
  */
 export function formulaEntry(root, spec) {
   const templates = /** @type {HTMLTemplateElement[]} */ ([...root.querySelectorAll(".pl-symbol")]);
+  /** The symbols allowed, then the unknown, have a template each. */
+  const letters = [...spec.symbols, ...(spec.unknown ? [spec.unknown] : [])];
   const glyph = (/** @type {number} */ i) => {
     const copy = /** @type {DocumentFragment} */ (templates[i].content.cloneNode(true));
     return mathml("mrow", ...copy.children[0].children);
   };
+  const shown = (/** @type {Leaf} */ leaf) => {
+    if (leaf.type === "unknown") return glyph(spec.symbols.length);
+    return leaf.type === "symbol" && leaf.index < spec.symbols.length
+      ? glyph(leaf.index)
+      : mathml("mi", leaf.text);
+  };
   const field = addField(root, "Formule");
   const preview = html("div", { class: "pl-preview" });
-  const symbols = spec.symbols.map(({ name, label }, i) => ({
+  const symbols = letters.map((letter, i) => ({
     face: mathml("math", glyph(i)),
-    label: `${spelling(name)}, ${label}`,
-    before: spelling(name),
+    label: `${spelling(letter)}, ${letter.label}`,
+    before: spelling(letter),
   }));
-  const keys = keypad(field, [...symbols, ...FORMULA_KEYS]);
+  const keys = keypad(field, [...symbols, ...(spec.unknown ? [key("=", "égale")] : []), ...FORMULA_KEYS]);
   field.parentElement?.after(preview, keys);
   show(keys, ...keys.children);
 
-  const derivatives = spec.symbols.some(({ name }) => name.endsWith("dot"))
-    ? " Une dérivée se tape avec une apostrophe."
-    : "";
-  const usage = `En fonction de ${symbols.map(({ before }) => before).join(", ")}.${derivatives}`;
+  const usage = [
+    `En fonction de ${spec.symbols.map(spelling).join(", ")}.`,
+    spec.unknown ? `Une équation qui donne ${spelling(spec.unknown)} convient aussi.` : "",
+    symbols.some(({ before }) => before.includes("'")) ? "Une dérivée se tape avec une apostrophe." : "",
+  ]
+    .filter(Boolean)
+    .join(" ");
   function update() {
     const note = (/** @type {string} */ text) => html("span", { class: "pl-note" }, text);
     try {
       if (!field.value.trim()) show(preview, note(usage));
-      else show(preview, note("Je lis\u00a0: "), typeset(parse(field.value, spec.symbols), glyph));
+      else show(preview, note("Je lis\u00a0: "), typeset(treesOf(spec, field.value), shown));
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       show(preview, note(error.message));

@@ -1,15 +1,20 @@
-/** Judges a formula by its values at points of the physical domain, so that any equivalent form passes. */
+/** Judges a formula or an equation by the values that it gives the unknown, at points of the physical domain. */
 
+/** @import { Member } from "./chain.js" */
 /** @import { FormulaSpec, Tree, Verdict } from "./types.js" */
-import { Inhomogeneous, dimensionOf, valueOf } from "./algebra.js";
-import { alike, named } from "./dimensions.js";
-import { unitNamed } from "./number.js";
-import { parse } from "./parser.js";
+import { isZero, valueOf } from "./algebra.js";
+import { ASKED, admitted, isPositive, nameOf, offTopic, undetermined, withLinks } from "./chain.js";
+import { dimensionalFault, keyOf, likeliest, pairsOf, readEquation } from "./equation.js";
 import { aboutRatio } from "./ratios.js";
-import { Unreadable } from "./reading.js";
+import { ROUND_OFF, gapOf, rootsOf } from "./roots.js";
 
-const ROUND_OFF = 1e-9;
 const ROUNDED_COEFFICIENT = 0.02;
+const DECIMALS = /\d[.,]\d\d/;
+
+/** @type {(message: string) => Verdict} */
+const unclear = (message) => ({ outcome: "unclear", message });
+/** @type {(message: string) => Verdict} */
+const wrong = (message) => ({ outcome: "wrong", message });
 
 /**
  * @param {FormulaSpec} spec
@@ -17,63 +22,132 @@ const ROUNDED_COEFFICIENT = 0.02;
  * @returns {Verdict}
  */
 export function judgeFormula(spec, typed) {
-  const read = (/** @type {string} */ text, loosely = false) => parse(text, spec.symbols, loosely);
-  const valuesOf = (/** @type {Tree} */ tree) => spec.points.map((point) => valueOf(tree, point));
-  const [tree, answer] = [read(typed), read(spec.answer)];
-  const [given, expected] = [valuesOf(tree), valuesOf(answer)];
+  const { members, subject, results, applied } = readEquation(spec, typed);
+  const verdicts = results.map((result) => judgeEquality(spec, subject, result));
+  const rank = verdicts.findIndex(({ outcome }) => outcome === "right");
+  const aside = subject === ASKED && members.length > 1;
+  if (rank < 0) {
+    if (aside) throw offTopic(spec, members[0].text);
+    return verdicts[0];
+  }
 
-  if (agree(given, expected)) return { outcome: "right", message: "" };
-  const fault = dimensionalFault(spec, tree, answer);
-  const loose = agree(valuesOf(read(typed, true)), expected);
-  // Books write p²/2m too. Where the other reading is not even homogeneous, there is no doubt.
-  if (loose && fault) {
-    return { outcome: "right", message: "J’ai ajouté les parenthèses que l’homogénéité imposait." };
-  }
-  if (loose || overWholeDenominator(typed, (text) => agree(valuesOf(read(text)), expected))) {
-    const message =
-      "Regardez l’aperçu\u00a0: il manque des parenthèses autour d’un dénominateur ou sous une racine.";
-    return { outcome: "unclear", message };
-  }
-  const mistake = spec.mistakes.findIndex((text) => agree(given, valuesOf(read(text))));
-  if (mistake >= 0) return { outcome: "wrong", message: "", mistake };
-  if (fault) return { outcome: "wrong", message: fault };
-  if (given.some((value) => !Number.isFinite(value))) {
-    const message =
-      "Votre formule n’est pas définie pour certaines valeurs permises\u00a0: revoyez racines et quotients.";
-    return { outcome: "wrong", message };
-  }
-  if (/\d[.,]\d\d/.test(typed) && agree(given, expected, ROUNDED_COEFFICIENT)) {
-    return {
-      outcome: "unclear",
-      message: "Un coefficient semble arrondi\u00a0: écrivez sa valeur exacte, comme 2/3.",
-    };
-  }
-  const largest = expected.reduce(
-    (best, value, i) => (Math.abs(value) > Math.abs(expected[best]) ? i : best),
-    0,
-  );
-  const ratio = given[largest] / expected[largest];
-  const proportional = agree(
-    given,
-    expected.map((value) => ratio * value),
-  );
-  const fallback =
-    "Votre formule est homogène, mais ne donne pas les bonnes valeurs. Essayez-la sur un cas limite.";
-  return { outcome: "wrong", message: (proportional && aboutRatio(ratio, ROUND_OFF, true)) || fallback };
+  const result = results[rank];
+  const holds = (/** @type {Member} */ link) => {
+    const tolerance = DECIMALS.test(link.text) ? ROUNDED_COEFFICIENT / 2 : ROUND_OFF;
+    const [left] = likeliest(spec, subject, result);
+    return link.readings.some(({ tree, usual }) => usual && satisfied(spec, [left, tree], tolerance));
+  };
+  if (aside && !holds(members[0])) throw offTopic(spec, members[0].text);
+  const links = members.filter((member) => member !== subject && member !== result);
+  const remarks = [verdicts[rank].message, applied ? "Je n’ai pas vérifié l’application numérique." : ""];
+  return withLinks(spec, links, holds, result.text, remarks.filter(Boolean).join(" "));
 }
 
 /**
- * Whether « a/b + c » would be right as a/(b + c).
- * @param {string} typed
- * @param {(text: string) => boolean} isRight
+ * @param {FormulaSpec} spec
+ * @param {Member} subject
+ * @param {Member} result
+ * @returns {Verdict}
  */
-function overWholeDenominator(typed, isRight) {
-  try {
-    return typed.includes("/") && isRight(typed.replace(/\/([^/]*)$/, "/($1)"));
-  } catch (error) {
-    if (error instanceof Unreadable) return false;
-    throw error;
+function judgeEquality(spec, subject, result) {
+  const { answer, mistakes, wanted } = keyOf(spec);
+  const [sides, pairs] = [likeliest(spec, subject, result), pairsOf(subject, result)];
+  const expected = valuesOf(spec, answer);
+  const solved = sides[0].type === "unknown" && !result.asks;
+  const positive = isPositive(spec, wanted, expected);
+  const roots = spec.points.map((point, i) =>
+    solved ? [valueOf(sides[1], point)] : admitted(rootsOf(sides, point, expected[i]), positive),
+  );
+  const given = roots.map((each) => (each.length === 1 ? each[0] : NaN));
+
+  if (agree(given, expected)) {
+    const asWritten = sides.every((side, i) => side === pairs[0].sides[i]);
+    return {
+      outcome: "right",
+      message: asWritten ? "" : "J’ai ajouté les parenthèses que l’homogénéité imposait.",
+    };
   }
+  const several = roots.find((each) => each.length > 1);
+  if (several && satisfied(spec, sides)) return undetermined(spec, several);
+  if (pairs.some((pair) => pair.sides.some((side, i) => side !== sides[i]) && satisfied(spec, pair.sides))) {
+    return unclear(
+      "Regardez l’aperçu\u00a0: il manque des parenthèses autour d’un dénominateur ou d’un argument.",
+    );
+  }
+  // Where the equation has two roots, a foreseen mistake may be one of them.
+  const mistake = mistakes.findIndex((tree) =>
+    several ? satisfied(spec, sides, ROUND_OFF, tree) : agree(given, valuesOf(spec, tree)),
+  );
+  if (mistake >= 0) return { outcome: "wrong", message: "", mistake };
+
+  const text = `${subject.text} ${result.text}`;
+  const fault = dimensionalFault(spec, sides);
+  if (fault && /9[.,]8/.test(text) && spec.symbols.some(({ name }) => name === "g")) {
+    return unclear("Gardez la lettre g\u00a0: on demande une expression littérale.");
+  }
+  if (fault) {
+    const mendable = pairs.some((pair) => !dimensionalFault(spec, pair.sides));
+    return wrong(fault + (mendable ? " Vérifiez ses parenthèses dans l’aperçu." : ""));
+  }
+  if (DECIMALS.test(text) && agree(given, expected, ROUNDED_COEFFICIENT)) {
+    return unclear("Un coefficient semble arrondi\u00a0: écrivez sa valeur exacte, comme 2/3.");
+  }
+  if (solved && isZero(sides[1])) return wrong("Le résultat n’est pas nul.");
+  return wrong(solved ? aboutFormula(given, expected) : aboutEquation(nameOf(spec), given, expected));
+}
+
+/**
+ * @param {number[]} given
+ * @param {number[]} expected
+ */
+function aboutFormula(given, expected) {
+  if (given.some((value) => !Number.isFinite(value))) {
+    return "Votre formule n’est pas définie pour certaines valeurs permises\u00a0: revoyez racines et quotients.";
+  }
+  return (
+    aboutFactor(given, expected) ||
+    "Votre formule est homogène, mais ne donne pas les bonnes valeurs. Essayez-la sur un cas limite."
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {number[]} given
+ * @param {number[]} expected
+ */
+function aboutEquation(name, given, expected) {
+  const factor = aboutFactor(given, expected);
+  if (factor) return `J’ai tiré ${name} de votre équation. ${factor}`;
+  return `Votre équation est homogène, mais la bonne valeur de ${name} ne la vérifie pas. Essayez-la sur un cas limite.`;
+}
+
+/**
+ * @param {number[]} given
+ * @param {number[]} expected
+ */
+function aboutFactor(given, expected) {
+  const sizes = expected.map(Math.abs);
+  const largest = sizes.indexOf(Math.max(...sizes));
+  const ratio = given[largest] / expected[largest];
+  const scaled = expected.map((value) => ratio * value);
+  return agree(given, scaled) ? aboutRatio(ratio, ROUND_OFF, true) : "";
+}
+
+/**
+ * @param {FormulaSpec} spec
+ * @param {Tree} tree
+ */
+function valuesOf({ points }, tree) {
+  return points.map((point) => valueOf(tree, point));
+}
+
+/**
+ * Whether two sides are equal when the unknown is `value`, by default the right one.
+ * @param {FormulaSpec} spec
+ * @param {Tree[]} sides
+ */
+function satisfied(spec, sides, tolerance = ROUND_OFF, value = keyOf(spec).answer) {
+  return spec.points.every((point) => Math.abs(gapOf(sides, point, valueOf(value, point))) <= tolerance);
 }
 
 /**
@@ -92,23 +166,4 @@ function agree(given, expected, tolerance = ROUND_OFF) {
       ? Math.abs(given[i] - value) <= tolerance * (Math.abs(value) + typical)
       : !Number.isFinite(given[i]);
   return sizes.length > 0 && expected.every(close);
-}
-
-/**
- * @param {FormulaSpec} spec
- * @param {Tree} tree
- * @param {Tree} answer
- */
-function dimensionalFault({ symbols }, tree, answer) {
-  const dimensions = symbols.map(({ unit }) => unitNamed(unit).dimension);
-  const wanted = dimensionOf(answer, dimensions);
-  const opening = "Votre formule n’est pas homogène\u00a0:";
-  try {
-    const found = dimensionOf(tree, dimensions);
-    if (alike(found, wanted)) return "";
-    return `${opening} elle donne ${named(found)}, et l’on attend ${named(wanted)}.`;
-  } catch (error) {
-    if (error instanceof Inhomogeneous) return `${opening} ${error.message}.`;
-    throw error;
-  }
 }

@@ -1,49 +1,20 @@
-/** Reads a number with its unit, and judges it. */
+/** Judges a number with its unit: alone, in an equation, or at the end of a chain. */
 
-/** @import { NumberSpec, Variant, Verdict } from "./types.js" */
-/** @import { Unit } from "./units.js" */
-import { NONE, alike, named } from "./dimensions.js";
-import { aboutRatio } from "./ratios.js";
-import { Unreadable, normalised, quoted } from "./reading.js";
-import { readingsOf } from "./units.js";
-
-// A full stop before « 10^ » is a multiplication sign: 3.10^8.
-const DECIMAL = String.raw`\d+(?: \d{3}(?!\d))*(?:(?:,|\.(?!10 ?\^))\d+(?: \d{1,3}(?![\d^]))*)?|[.,]\d+`;
-const POWER = String.raw`10 ?\^ ?[({]?([-+]?\d+)[)}]?`;
-const NUMBER = new RegExp(
-  String.raw`^([-+]?) ?(?:${POWER}|(${DECIMAL})(?: ?[eE]([-+]?\d+)| ?[*x.]? ?${POWER})?)?` +
-    String.raw`( ?\*? ?(?:π|pi))?(?: ?/ ?(${DECIMAL}))?`,
-);
+/** @import { Member } from "./chain.js" */
+/** @import { Quantity } from "./quantity.js" */
+/** @import { NumberSpec, Tree, Variant, Verdict } from "./types.js" */
+import { valueOf } from "./algebra.js";
+import { ASKED, aboutOutsider, isRepeated, membersOf, offTopic, withLinks } from "./chain.js";
+import { axisPattern } from "./letters.js";
+import { sidesOf } from "./notation.js";
+import { inEitherMode, readQuantity, valuesWithUnits } from "./quantity.js";
+import { Unreadable, attempt } from "./reading.js";
+import { judgeValue, roundsTo, unitFor } from "./value.js";
 
 /**
- * `digits` counts the significant ones. `readings` holds the meanings that the unit may have.
- * @param {string} typed
- * @returns {{value: number, digits: number, unit: string, readings: Unit[]}}
+ * One side of an equality, read both ways: « 2 m » may be a length, or twice a mass.
+ * @typedef {{text: string, quantity?: Quantity, member?: Member, fault?: Unreadable}} Side
  */
-function readQuantity(typed) {
-  // « ×10-3 » is a power whose ^ was hard to find.
-  const text = normalised(typed)
-    .replace(/\.$/, "")
-    .replace(/([*x] ?10)(-\d)/, "$1^$2");
-  const [read = "", sign, alone, mantissa, e, power, pi, denominator] = NUMBER.exec(text) ?? [];
-  if (!(alone || mantissa || pi)) {
-    throw new Unreadable(
-      `Je ne trouve pas de nombre au début de ${quoted(text)}. Donnez une valeur numérique.`,
-    );
-  }
-  const plain = (digits = "1") => digits.replace(",", ".").replaceAll(" ", "");
-  const size = Number(`${sign}${plain(mantissa)}e${alone ?? e ?? power ?? 0}`);
-  const value = (size * (pi ? Math.PI : 1)) / Number(plain(denominator));
-  if (!Number.isFinite(value)) throw new Unreadable(`${quoted(read)} n’est pas un nombre fini.`);
-  const unit = text.slice(read.length).trim();
-  const digits = pi || denominator ? Infinity : plain(mantissa).replace(".", "").replace(/^0+/, "").length;
-  return { value, digits, unit, readings: readingsOf(unit) };
-}
-
-/** @param {string} name As an author writes it. */
-export function unitNamed(name) {
-  return readingsOf(name && normalised(name))[0];
-}
 
 /**
  * @param {NumberSpec} spec
@@ -51,55 +22,142 @@ export function unitNamed(name) {
  * @param {string} typed
  * @returns {Verdict}
  */
-export function judgeNumber({ unit: unitName, tolerance }, { expected, mistakes }, typed) {
-  const { value, digits, unit, readings } = readQuantity(typed);
-  const wanted = unitNamed(unitName);
-  if (!unit && (wanted.angle || !alike(wanted.dimension, NONE))) {
-    const which = alike(wanted.dimension, NONE) ? "\u00a0: des degrés (°) ou des radians (rad)\u00a0?" : ".";
-    return { outcome: "unclear", message: `Il manque l’unité${which}` };
-  }
-  const reading = readings.find((each) => suits(each, wanted));
-  if (!reading) {
-    const message = `Mauvaise dimension\u00a0: ${quoted(unit)} mesure ${kind(readings[0])}, et l’on attend ${kind(wanted)}.`;
-    return { outcome: "wrong", message };
-  }
+export function judgeNumber(spec, variant, typed) {
+  const sides = readSides(spec, typed);
+  // In « 600 N = 2N », the value is the side whose unit stands apart.
+  const values = sides.filter(({ quantity }) => quantity);
+  const last =
+    values.findLast(({ text, member }) => !member?.asks || /\d \p{L}/u.test(text)) ?? values.at(-1);
+  const closing = sides[sides.length - 1];
+  if (!last?.quantity || (closing.fault && !isLiteral(closing))) throw aboutNoValue(sides);
 
-  const answer = value * reading.factor;
-  const near = (/** @type {number} */ target) => Math.abs(answer - target) <= tolerance * Math.abs(target);
-  if (near(expected)) return { outcome: "right", message: "" };
-  const rounded = (/** @type {number} */ target) =>
-    digits >= 1 && digits < 6 && Number((target / reading.factor).toPrecision(digits)) === value;
-  const mistake = mistakes.findIndex(
-    (each) => near(each) || (digits > 1 && rounded(each) && !rounded(expected)),
-  );
-  if (mistake >= 0) return { outcome: "wrong", message: "", mistake };
-  if (rounded(expected)) {
-    return {
-      outcome: "unclear",
-      message: "C’est trop arrondi pour juger\u00a0: gardez un ou deux chiffres de plus.",
-    };
-  }
-  const close = Math.abs(answer / expected - 1) < 5 * tolerance;
-  const fallback = close
-    ? "Vous n’êtes pas loin\u00a0: avez-vous arrondi en cours de calcul\u00a0?"
-    : "Ce n’est pas la valeur attendue.";
-  return { outcome: "wrong", message: aboutRatio(answer / expected, tolerance, false) || fallback };
+  // In « 300 N = 0,3 kN », N is no unknown.
+  const subject = sides.find((side) => side !== last && side.member?.asks && !sameQuantity(side, last));
+  if (!subject && isRepeated(sides)) throw offTopic(spec, last.text);
+  const member = subject?.member ?? ASKED;
+  if (member.outsider) throw aboutOutsider(spec, member);
+  const [first, aside] = [sides[0], !subject && !sides[0].quantity];
+  // As in handwriting, ω/2π is ω/(2π).
+  const tree = (member.readings.findLast(({ usual }) => usual) ?? member.readings[0]).tree;
+
+  // The last value is the answer, unless it only rounds an earlier one.
+  const judged = sides.toReversed().flatMap((side) => {
+    return side.quantity && side !== subject
+      ? [{ side, ...judgeValue(spec, variant, tree, side.quantity) }]
+      : [];
+  });
+  const { side: result, ...verdict } = judged.find(({ outcome }) => outcome === "right") ?? judged[0];
+  const holds = (/** @type {Side} */ side) => agrees(spec, variant, tree, side, result);
+  if (aside && (first.member?.leaves.length === 1 || !holds(first))) throw offTopic(spec, first.text);
+  if (verdict.outcome !== "right") return verdict;
+
+  const links = sides.filter((side) => side !== subject && side !== result);
+  for (const side of links) if (side.fault && !side.member && !holds(side)) throw side.fault;
+  const named = links.map((side) => ({ ...side, outsider: outsiderOf(side) }));
+  return withLinks(spec, named, holds, result.text, verdict.message);
 }
 
 /**
- * In a compound unit, radians are optional: s⁻¹ for rad/s, kg·m²·rad/s for kg·m²/s.
- * @param {Unit} given
- * @param {Unit} wanted
+ * @param {NumberSpec} spec
+ * @param {string} typed
+ * @returns {Side[]}
  */
-function suits(given, wanted) {
-  const optional = !given.hertz && !wanted.hertz && !alike(wanted.dimension, NONE);
-  return alike(given.dimension, wanted.dimension) && (given.angle === wanted.angle || optional);
+function readSides(spec, typed) {
+  const axis = new RegExp(`(?<=\\S)[ *.]+${axisPattern(spec)}$`, "u");
+  const texts = moved(sidesOf(typed).map((text) => text.replace(axis, "")));
+  return membersOf(texts, spec).map((member, i) => {
+    const quantity = attempt(() => readQuantity(texts[i]));
+    return {
+      text: texts[i],
+      ...(member instanceof Unreadable ? {} : { member }),
+      ...(quantity instanceof Unreadable ? { fault: quantity } : { quantity }),
+    };
+  });
 }
 
-/** @param {Unit} unit */
-function kind({ dimension, angle, hertz }) {
-  if (angle === 1 && alike(dimension, NONE)) return "un angle";
-  if (angle === 1 && alike(dimension, [0, 0, -1, 0])) return "une vitesse angulaire ou une pulsation";
-  if (hertz && alike(dimension, [0, 0, -1, 0])) return "une fréquence";
-  return named(dimension) + (angle && !alike(dimension, [0, 0, -2, 0]) ? " avec un angle en facteur" : "");
+/**
+ * Rewrites « x − 2 m = 0 » and « 2 m − x = 0 » with the value on its own side.
+ * @param {string[]} texts
+ */
+function moved(texts) {
+  const sum = texts.length === 2 && texts.includes("0") ? texts[1 - texts.indexOf("0")] : "";
+  const isValue = (/** @type {string} */ text) => !(attempt(() => readQuantity(text)) instanceof Unreadable);
+  if (!sum || isValue(sum)) return texts;
+  for (const { index } of sum.matchAll(/(?<=[^^(])[-+]/g)) {
+    const [before, after] = [sum.slice(0, index).trim(), sum.slice(index)];
+    const value = after
+      .slice(1)
+      .trim()
+      .replace(/^\((.*)\)$/, "$1");
+    if (isValue(value)) return [after[0] === "-" ? before : `-(${before})`, value];
+    if (isValue(before)) return [`-(${after})`, before];
+  }
+  return texts;
+}
+
+/**
+ * Whether a side is a formula in symbols of the model.
+ * @param {Side} side
+ */
+function isLiteral({ member }) {
+  return (
+    Boolean(member?.leaves.some(({ type }) => type !== "number")) && member?.outsider?.type !== "foreign"
+  );
+}
+
+/** @param {Side[]} sides */
+function aboutNoValue(sides) {
+  const closing = sides[sides.length - 1];
+  if (!isLiteral(closing)) return closing.fault;
+  return new Unreadable(
+    "Faites l’application numérique\u00a0: donnez un nombre, puis son unité s’il en a une.",
+  );
+}
+
+/**
+ * The letters of a unit are no symbols.
+ * @param {Side} side
+ */
+function outsiderOf({ text, quantity, member }) {
+  const numeric = quantity || valuesWithUnits(text).length;
+  return numeric ? undefined : member?.outsider;
+}
+
+/**
+ * @param {Side} a
+ * @param {Side} b
+ */
+function sameQuantity(a, b) {
+  const [x, y] = [a, b].map(({ quantity }) =>
+    quantity ? quantity.values[0] * quantity.units[0].factor : NaN,
+  );
+  return Math.abs(x / y - 1) < 0.05;
+}
+
+/**
+ * Whether a step of a chain has the value that `tree` takes for the right answer, but for rounding.
+ * @param {NumberSpec} spec
+ * @param {Variant} variant
+ * @param {Tree} tree
+ * @param {Side} side
+ * @param {Side} result A step with no unit may be in the unit of this one.
+ */
+function agrees(spec, { point, expected }, tree, { text, quantity, member }, result) {
+  const target = valueOf(tree, point, expected);
+  // A calculation may add the rounding of its terms.
+  const tolerance = spec.tolerance * (Number.isFinite(quantity?.digits) ? 1 : 2);
+  const near = (/** @type {number} */ value) => Math.abs(value - target) <= tolerance * Math.abs(target);
+  const literal = member?.readings.flatMap(({ tree, usual }) =>
+    usual ? inEitherMode(tree, point, expected) : [],
+  );
+  // In « 2 m », m is a mass only if that is one of the data.
+  if (literal?.some(near) && !(quantity && member?.outsider)) return true;
+  if (!quantity) return valuesWithUnits(text).some(near);
+  const unit = unitFor(spec, tree, quantity.unit || !result.quantity ? quantity : result.quantity);
+  const factors = [...(unit ? [unit.factor] : []), ...(quantity.unit ? [] : [1])];
+  return factors.some(
+    (factor) =>
+      quantity.values.some((value) => near(value * factor)) ||
+      (quantity.digits > 1 && roundsTo(quantity, target / factor)),
+  );
 }

@@ -3,44 +3,87 @@
  *
  * A product needs no sign, and goes left to right with quotients: « 2/3 g » is (2/3) g.
  * A function with no parentheses takes what follows up to a space or a sign: « sin ωt/3 » is sin(ωt)/3.
+ * Where a writer may have meant something else, as in « p²/2m », the other readings are given too.
  */
 
 /** @import { Token } from "./tokens.js" */
-/** @import { Letter, Tree } from "./types.js" */
-import { Unreadable, normalised, quoted } from "./reading.js";
+/** @import { Letter, Reading, Tree } from "./types.js" */
+import { normalised } from "./notation.js";
+import { Unreadable, quoted } from "./reading.js";
 import { tokensOf } from "./tokens.js";
 
 const MAX_DEPTH = 20;
+const MAX_READINGS = 120;
 /** @type {Record<string, string>} */
-const CLOSERS = { "(": ")", "[": "]", "{": "}" };
+const CLOSERS = { "(": ")", "[": "]", "{": "}", "|": "|" };
 
 /**
- * @param {string} typed
- * @param {Letter[]} letters
- * @param {boolean} [loosely] Reads as in handwriting instead: « p²/2m » is p²/(2m), and « √2gh » is √(2gh).
+ * One formula, read by the rules alone.
+ * @param {string} text
+ * @param {Letter[]} symbols
  */
-export function parse(typed, letters, loosely = false) {
-  const parser = new Parser(tokensOf(normalised(typed), letters), loosely);
-  const tree = parser.sum();
-  if (parser.next) throw new Unreadable(`La parenthèse ${quoted(parser.next.text)} ne ferme rien.`);
-  return tree;
+export function parse(text, symbols) {
+  return new Parser(tokensOf(normalised(text), { symbols }), []).whole();
+}
+
+/**
+ * The reading by the rules, then those that depart from them at one place, at two, and so on.
+ * @param {Token[]} tokens
+ * @returns {Reading[]}
+ */
+export function readingsOf(tokens) {
+  /** @type {number[][]} */
+  const queue = [[]];
+  const readings = [];
+  for (const departures of queue) {
+    const parser = new Parser(tokens, departures);
+    readings.push({ tree: parser.whole(), usual: parser.usual });
+    for (
+      let fork = (departures.at(-1) ?? -1) + 1;
+      fork < parser.forks && queue.length < MAX_READINGS;
+      fork++
+    ) {
+      queue.push([...departures, fork]);
+    }
+  }
+  return readings;
 }
 
 class Parser {
   /**
    * @param {Token[]} tokens
-   * @param {boolean} loosely
+   * @param {number[]} departures The ranks of the forks at which to leave the rules.
    */
-  constructor(tokens, loosely) {
+  constructor(tokens, departures) {
     this.tokens = tokens;
-    this.loosely = loosely;
+    this.departures = departures;
+    this.forks = 0;
+    this.usual = true;
     this.at = 0;
     this.depth = 0;
+    /** @type {string[]} What will close each open bracket. */
+    this.open = [];
   }
 
   /** @returns {Token | undefined} */
   get next() {
     return this.tokens[this.at];
+  }
+
+  whole() {
+    const tree = this.sum();
+    if (this.next) throw new Unreadable(`La parenthèse ${quoted(this.next.text)} ne ferme rien.`);
+    return tree;
+  }
+
+  /**
+   * Whether to leave the rules here.
+   * @param {boolean} usual Whether handwriting commonly does.
+   */
+  departs(usual) {
+    const departs = this.departures.includes(this.forks++);
+    if (departs && !usual) this.usual = false;
+    return departs;
   }
 
   /**
@@ -66,9 +109,10 @@ class Parser {
     const negative = this.take("+", "-") === "-";
     let left = this.power();
     for (let type; (type = this.take("*", "/") ?? this.juxtaposed());) {
-      const coefficient = left.type === "number" && this.next?.leaf?.type === "number";
-      const whole = type === "/" && this.loosely && !coefficient;
-      left = { type, left, right: this.signed(() => (whole ? this.tight(true) : this.power())) };
+      const right = this.signed(() => this.power());
+      // Nobody means 1/(2m) by « 1/2mv² ».
+      const coefficient = left.type === "number" && right.type === "number";
+      left = { type, left, right: type === "/" ? this.stretched(right, !coefficient, "*+-") : right };
     }
     return negative ? { type: "negate", operand: left } : left;
   }
@@ -76,7 +120,8 @@ class Parser {
   /** @returns {"*" | undefined} */
   juxtaposed() {
     const { next } = this;
-    if (!next || !(next.leaf || next.call || Object.hasOwn(CLOSERS, next.text))) return undefined;
+    if (!next || next.text === this.open.at(-1)) return undefined;
+    if (!(next.leaf || next.call || Object.hasOwn(CLOSERS, next.text))) return undefined;
     const before = this.tokens[this.at - 1].text;
     if (/^\d/.test(next.text) && /^\d/.test(before) && !/[-^]/.test(this.tokens[this.at - 2]?.text ?? "")) {
       throw new Unreadable(`Il manque un signe entre ${quoted(before)} et ${quoted(next.text)}.`);
@@ -85,13 +130,35 @@ class Parser {
   }
 
   /**
-   * Factors written with no space between them.
-   * @param {boolean} [brackets] Whether one in parentheses joins them too.
+   * A denominator or an argument, with as much of what follows as this reading puts in it.
+   * @param {Tree} left
+   * @param {boolean} usual Whether handwriting puts in it the factors that touch it.
+   * @param {string} signs Those that it may reach across.
    * @returns {Tree}
    */
-  tight(brackets = false) {
+  stretched(left, usual, signs) {
+    for (let next; (next = this.next);) {
+      const sign = signs.includes(next.text);
+      if (!sign && !this.juxtaposed()) break;
+      if (!this.departs(usual && !sign && !next.spaced && !next.call)) break;
+      const added = this.take("+", "-");
+      if (added) left = { type: added, left, right: this.product() };
+      else left = { type: this.take("*", "/") ?? "*", left, right: this.signed(() => this.tight()) };
+    }
+    return left;
+  }
+
+  /**
+   * Numbers and symbols written with no space between them.
+   * @param {boolean} [parting] Whether a reading may end them at the first symbol, as in « cosθω² ».
+   * @returns {Tree}
+   */
+  tight(parting = false) {
     let left = this.power();
-    for (let next; (next = this.next) && !next.spaced && (next.leaf || (brackets && next.text === "("));) {
+    for (let next; (next = this.next)?.leaf;) {
+      // « sin 2 θ » is not sin(2) θ.
+      const coefficient = left.type === "number" && /^\d+$/.test(left.text) && next.leaf.type !== "number";
+      if (!coefficient && (next.spaced || (parting && this.departs(true)))) break;
       left = { type: "*", left, right: this.power() };
     }
     return left;
@@ -107,19 +174,18 @@ class Parser {
 
   /** @returns {Tree} */
   power() {
-    // Every recursion goes through here.
-    if (++this.depth > MAX_DEPTH) {
+    // Every recursion of the reading by the rules goes through here, and the others are as short as the text.
+    if (++this.depth > MAX_DEPTH && !this.departures.length) {
       throw new Unreadable(`Cette formule a plus de ${MAX_DEPTH} niveaux emboîtés\u00a0: simplifiez-la.`);
     }
     const left = this.atom();
-    const tree = this.take("^")
-      ? raised(
-          left,
-          this.signed(() => this.power()),
-        )
-      : left;
+    let right = this.take("^") && this.signed(() => this.power());
+    // « x^1/2 » may be meant as a root.
+    if (right?.type === "number" && right.value === 1 && this.next?.text === "/" && this.departs(false)) {
+      right = { type: this.take("/") ?? "/", left: right, right: this.signed(() => this.atom()) };
+    }
     this.depth--;
-    return tree;
+    return right ? { type: "^", left, right } : left;
   }
 
   /** @returns {Tree} */
@@ -128,12 +194,16 @@ class Parser {
     if (token?.leaf) return token.leaf;
     if (token?.call) return this.call(token.call);
     if (token && Object.hasOwn(CLOSERS, token.text)) {
+      const closer = CLOSERS[token.text];
+      this.open.push(closer);
       const inside = this.sum();
-      if (this.take(CLOSERS[token.text])) return inside;
-      throw new Unreadable(`Il manque une parenthèse fermante ${quoted(CLOSERS[token.text])}.`);
+      this.open.pop();
+      if (!this.take(closer)) throw new Unreadable(`Il manque une parenthèse fermante ${quoted(closer)}.`);
+      return closer === "|" ? { type: "call", name: "abs", operand: inside } : inside;
     }
-    const where = token ? `avant ${quoted(token.text)}` : `après ${quoted(this.tokens[this.at - 2].text)}`;
-    throw new Unreadable(`Il manque un nombre ou un symbole ${where}.`);
+    const last = this.tokens[this.at - 2];
+    const where = token ? ` avant ${quoted(token.text)}` : last ? ` après ${quoted(last.text)}` : "";
+    throw new Unreadable(`Il manque un nombre ou un symbole${where}.`);
   }
 
   /**
@@ -141,31 +211,29 @@ class Parser {
    * @returns {Tree}
    */
   call(name) {
-    const exponent = this.take("^") ? this.exponentOf(name) : null;
-    const bracketed = Object.hasOwn(CLOSERS, this.next?.text ?? "");
-    const single = name === "sqrt" && !this.loosely;
-    const operand = bracketed ? this.atom() : this.signed(() => (single ? this.power() : this.tight()));
-    return exponent ? raised({ type: "call", name, operand }, exponent) : { type: "call", name, operand };
+    if (!this.take("^")) return { type: "call", name, operand: this.argument(name) };
+    const exponent = this.signed(() => (this.next?.call ? this.power() : this.atom()));
+    if (exponent.type === "number") {
+      return { type: "^", left: { type: "call", name, operand: this.argument(name) }, right: exponent };
+    }
+    // As on a calculator's keys.
+    const inverse =
+      exponent.type === "negate" && exponent.operand.type === "number" && exponent.operand.value === 1;
+    if (inverse && /^(?:sin|cos|tan)$/.test(name))
+      return { type: "call", name: `arc${name}`, operand: this.argument(name) };
+    throw new Unreadable(`Mettez cet exposant après la parenthèse, comme ${name}(x)^2.`);
   }
 
   /**
-   * The 2 of « sin² θ ».
-   * @param {string} name
+   * @param {string} name The function's.
+   * @returns {Tree}
    */
-  exponentOf(name) {
-    const leaf = this.tokens[this.at++]?.leaf;
-    if (leaf?.type === "number") return leaf;
-    throw new Unreadable(
-      `Mettez cet exposant après la parenthèse, comme ${name}(x)^2, ou écrivez arcsin, arccos, arctan.`,
-    );
+  argument(name) {
+    if (Object.hasOwn(CLOSERS, this.next?.text ?? "")) return this.atom();
+    // « cosθ² » may be meant as cos²θ.
+    if (this.next?.leaf && this.tokens[this.at + 1]?.text === "^" && this.departs(false)) return this.atom();
+    const root = name === "sqrt";
+    const first = this.signed(() => (root ? this.power() : this.tight(true)));
+    return this.stretched(first, root, root ? "*/+-" : "/");
   }
-}
-
-/**
- * @param {Tree} left
- * @param {Tree} right
- * @returns {Tree}
- */
-function raised(left, right) {
-  return { type: "^", left, right };
 }

@@ -1,13 +1,13 @@
 /** A formula's tree as MathML, so that the student sees how it was read. */
 
-/** @import { Tree } from "./types.js" */
+/** @import { Leaf, Tree } from "./types.js" */
 import { mathml } from "../dom.js";
 
 /**
- * @param {Tree} tree
- * @param {(index: number) => Node} glyph A new copy of a symbol.
+ * @param {Tree[]} members Those of an equation, or a formula alone.
+ * @param {(leaf: Leaf) => Node} glyph A new copy of a symbol.
  */
-export function typeset(tree, glyph) {
+export function typeset(members, glyph) {
   const row = (/** @type {Node[]} */ ...nodes) => mathml("mrow", ...nodes);
   const sign = (/** @type {string} */ text) => mathml("mo", text);
   const space = () => mathml("mtext", "\u2009");
@@ -21,20 +21,19 @@ export function typeset(tree, glyph) {
       case "number":
         return mathml(/^\d/.test(node.text) ? "mn" : "mi", node.text);
       case "symbol":
-        return glyph(node.index);
+      case "unknown":
+      case "foreign":
+        return glyph(node);
       case "negate":
         return row(sign("−"), within(node.operand, loose(node.operand)));
       case "call":
         if (node.name === "sqrt") return mathml("msqrt", of(node.operand));
+        if (node.name === "abs") return row(sign("|"), of(node.operand), sign("|"));
         return row(mathml("mi", node.name), within(node.operand, true));
       case "/":
         return mathml("mfrac", of(node.left), of(node.right));
       case "^":
-        return mathml(
-          "msup",
-          within(node.left, node.left.type !== "symbol" && node.left.type !== "number"),
-          of(node.right),
-        );
+        return mathml("msup", within(node.left, !("text" in node.left)), of(node.right));
       case "*": {
         const between = startsWithDigit(node.right) ? sign("×") : space();
         return row(within(node.left, loose(node.left)), between, within(node.right, loose(node.right)));
@@ -45,7 +44,7 @@ export function typeset(tree, glyph) {
       }
     }
   };
-  const formula = mathml("math", of(tree));
+  const formula = mathml("math", ...members.flatMap((tree, i) => (i ? [sign("="), of(tree)] : [of(tree)])));
   formula.setAttribute("displaystyle", "true");
   return formula;
 }

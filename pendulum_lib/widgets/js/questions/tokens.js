@@ -1,163 +1,172 @@
 /** Cuts a typed formula into numbers, symbols, functions and signs: « mgsinθ » is m, g, sin, θ. */
 
-/** @import { Letter, Tree } from "./types.js" */
+/** @import { Leaf, Scope } from "./types.js" */
+import { GREEK } from "./latex.js";
+import { SUFFIX, axisPattern, patternsOf, spelling, unknownPatterns } from "./letters.js";
 import { Unreadable, quoted } from "./reading.js";
 
 /**
  * @typedef {object} Token
  * @property {string} text
  * @property {boolean} spaced Whether a space comes before it.
- * @property {Tree} [leaf] For a number or a symbol.
+ * @property {Leaf} [leaf] For a number or a symbol.
  * @property {string} [call] For a function.
+ * @property {boolean} [axis] For the vector on which a component is asked.
  */
 
-/** @type {Record<string, string>} */
-const GREEK = Object.fromEntries(
-  (
-    "alpha:α beta:β gamma:γ delta:δ epsilon:ε zeta:ζ eta:η theta:θ kappa:κ lambda:λ mu:μ nu:ν xi:ξ rho:ρ " +
-    "sigma:σ tau:τ phi:φ varphi:φ chi:χ psi:ψ omega:ω Gamma:Γ Delta:Δ Theta:Θ Phi:Φ Psi:Ψ Omega:Ω"
-  )
-    .split(" ")
-    .map((pair) => pair.split(":")),
-);
+/** @typedef {{pattern: RegExp, cost: number, make: (match: string) => Partial<Token>}} Rule */
 
-/** @type {Record<string, string>} */
-const NICKNAMES = { theta: "teta", omega: "w", phi: "varphi", varphi: "phi" };
-
-/** @type {Record<string, string>} Each spelling, and the function that it means. */
-const CALLS = {
-  ...Object.fromEntries(
-    "sin cos tan arcsin arccos arctan exp ln abs sqrt".split(" ").map((name) => [name, name]),
-  ),
-  "√": "sqrt",
-  racine: "sqrt",
-  asin: "arcsin",
-  acos: "arccos",
-  atan: "arctan",
+/** Of the ways to cut a text, the cheapest wins: « fsinα » is f sin α, even if the model has an f_s. */
+const COSTS = { allowed: 0, other: 1, foreign: 1e3, unreadable: 1e6 };
+const FUNCTIONS = "sin cos tan arcsin arccos arctan exp ln abs sqrt".split(" ");
+const SYNONYMS = {
+  ...{ "√": "sqrt", racine: "sqrt", rac: "sqrt", sqr: "sqrt", tg: "tan", arctg: "arctan" },
+  ...{ asin: "arcsin", acos: "arccos", atan: "arctan" },
 };
+/** A Greek name is one symbol, even an unknown one: « gamma » is never g·a·m·m·a. */
+const WORD = [...Object.keys(GREEK).filter((name) => name.length > 2), "teta", "log"].join("|");
+const FOREIGN = `(?:${WORD}|\\p{L})(?:_\\{[^{}]*\\}|_(?:[a-zA-Z]+|\\p{L})|${SUFFIX})*`;
+/** The full stops of « 3.10^8 » and of « g.2 » multiply. */
+const DECIMAL = String.raw`(?:\d+(?:(?:,|\.(?!10\^))\d+)?|(?<![\p{L}\d)'] ?)\.\d+)`;
+const WHOLE_WORD = new RegExp(WORD, "y");
 
-// How a first and a second derivative are marked.
-const DOTS = ["", "(?:'|\\u0307|_?dot|_?point)", "(?:''|\\u0308|_?ddot)"];
-const SUFFIX = "[\\d_'\\u0307\\u0308]";
+/** @type {WeakMap<Scope, Rule[]>[]} Without and with the short names of the unknown. */
+const compiled = [new WeakMap(), new WeakMap()];
 
-/** @param {string} name Such as theta1_dot, p_theta or x1_0. */
-function parts(name) {
-  const [, stem = name, index = "", dots] = /^(\p{L}+)(.*?)(?:_(d?dot))?$/u.exec(name) ?? [];
-  const words = index.split("_").filter(Boolean);
-  return { stem, words, order: dots ? dots.length - 2 : 0 };
-}
+/** @type {(source: string, make: Rule["make"], cost?: number, flags?: string) => Rule} */
+const rule = (source, make, cost = COSTS.allowed, flags = "") => ({
+  pattern: new RegExp(source, `uy${flags}`),
+  cost,
+  make,
+});
+/** @type {(value: number, text: string) => Partial<Token>} */
+const constant = (value, text) => ({ leaf: { type: "number", value, text } });
+
+const COMMON_RULES = [
+  ...FUNCTIONS.map((call) => rule(call, () => ({ call }), COSTS.allowed, "i")),
+  rule("π|[pP][iI]", () => constant(Math.PI, "π")),
+  rule("e(?=\\^)", () => constant(Math.E, "e")),
+  rule("[-+*/^()[\\]{}|]", () => ({})),
+  rule("\\.|(?<=[^-+*/(] )x(?= [^-+*/)])|(?<=\\d)x(?=\\d)", () => ({ text: "*" })),
+  rule(
+    `d(?:\\^?2)?${FOREIGN}/dt(?:\\^?2)?|${FOREIGN}`,
+    (text) => ({ leaf: { type: "foreign", text } }),
+    COSTS.foreign,
+  ),
+  rule(".", () => ({}), COSTS.unreadable),
+];
 
 /**
- * The shortest way to type a symbol, which its key inserts.
- * @param {string} name
+ * @param {Scope} scope
+ * @param {boolean} short
+ * @returns {Rule[]} At equal cost the longest match wins, then the first.
  */
-export function spelling(name) {
-  const { stem, words, order } = parts(name);
-  const index = words.map((word, i) => (i === 0 && /^\d/.test(word) ? word : `_${GREEK[word] ?? word}`));
-  return (GREEK[stem] ?? stem) + index.join("") + "'".repeat(order);
-}
-
-/**
- * @param {string} name
- * @param {string[]} names All the question's.
- */
-function patternOf(name, names) {
-  const { stem, words, order } = parts(name);
-  const either = (/** @type {string} */ word) => {
-    const others = [GREEK, NICKNAMES]
-      .filter((table) => Object.hasOwn(table, word))
-      .map((table) => table[word]);
-    return `(?:${[word, ...others.filter((other) => !names.includes(other))].join("|")})`;
-  };
-  const indices = words.map(either).join("[_,]?");
-  const index = words.length ? `(?:_?${indices}|_\\{${indices}\\})` : "";
-  const tails = [index + DOTS[order], DOTS[order] + index];
-  if (words.length && words[words.length - 1] === "0" && !order)
-    tails.push(`_?${words.slice(0, -1).join("_?")}\\(0\\)`);
-  return new RegExp(`${either(stem)}(?:${tails.join("|")})(?!${SUFFIX})`, "uy");
+function rulesOf(scope, short) {
+  const { symbols, others = [] } = scope;
+  const patterns = patternsOf([...symbols, ...others], scope);
+  // What the page prints comes before the names in its code.
+  const letters = [0, 1].flatMap((way) =>
+    patterns.flatMap((ways, index) => {
+      const cost = index < symbols.length ? COSTS.allowed : COSTS.other;
+      return ways[way] ? rule(ways[way], (text) => ({ leaf: { type: "symbol", index, text } }), cost) : [];
+    }),
+  );
+  // Where a is a symbol, « asin θ » is a sin θ. Where e is one, « 2e-3 » is 2e − 3.
+  const taken = symbols.map(spelling);
+  const isProduct = (/** @type {string} */ word) =>
+    [...word.replace(/sin|cos|tan/, "")].every((letter) => taken.includes(letter));
+  const exponent = taken.includes("e") ? "" : "(?:[eE][-+]?\\d+)?";
+  return [
+    ...letters,
+    ...unknownPatterns(scope, short).map((source) =>
+      rule(source, (text) => ({ leaf: { type: "unknown", text } })),
+    ),
+    rule(axisPattern(scope), () => ({ axis: true })),
+    ...Object.entries(SYNONYMS).flatMap(([word, call]) =>
+      isProduct(word) ? [] : rule(word, () => ({ call }), COSTS.allowed, "i"),
+    ),
+    rule(`${DECIMAL}${exponent}(?: ?°)?`, (digits) => {
+      const value = parseFloat(digits.replace(",", "."));
+      return constant(digits.endsWith("°") ? (value * Math.PI) / 180 : value, digits.replace(".", ","));
+    }),
+    ...COMMON_RULES,
+  ];
 }
 
 /**
  * @param {string} text Normalised.
- * @param {Letter[]} letters
+ * @param {Scope} scope
+ * @param {boolean} [short] Whether the unknown may go without its indices.
  * @returns {Token[]}
  */
-export function tokensOf(text, letters) {
-  const names = letters.map(({ name }) => name);
-  /** @type {(value: number, text: string) => Partial<Token>} */
-  const constant = (value, text) => ({ leaf: { type: "number", value, text } });
-  /** @type {[RegExp, (match: string) => Partial<Token> | null][]} The longest match wins, then the first. */
-  const rules = [
-    ...names.map((name, index) =>
-      rule(patternOf(name, names), (text) => ({ leaf: { type: "symbol", index, text } })),
-    ),
-    ...Object.entries(CALLS)
-      // Where a is a symbol, « asin θ » is a sin θ.
-      .filter(([typed, call]) => !(names.includes("a") && call === `arc${typed.slice(1)}`))
-      .map(([typed, call]) => rule(new RegExp(typed, "iy"), () => ({ call }))),
-    rule(/π|pi/iy, () => constant(Math.PI, "π")),
-    rule(/e(?= ?\^)/y, () => constant(Math.E, "e")),
-    rule(names.includes("e") ? /\d+(?:[.,]\d+)?/y : /\d+(?:[.,]\d+)?(?:e[-+]?\d+)?/y, (digits) =>
-      constant(Number(digits.replace(",", ".")), digits.replace(".", ",")),
-    ),
-    rule(/[-+*/^()[\]{}]|\.(?!\d)/y, (sign) => ({ text: sign === "." ? "*" : sign })),
-    // A Greek name is one symbol, even an unknown one: « gamma » is never g·a·m·m·a.
-    rule(
-      new RegExp(
-        `${Object.keys(GREEK)
-          .filter((name) => name.length > 2)
-          .join("|")}|teta`,
-        "y",
-      ),
-      () => null,
-    ),
-  ];
+export function tokensOf(text, scope, short = false) {
+  const rules = compiled[Number(short)].get(scope) ?? rulesOf(scope, short);
+  compiled[Number(short)].set(scope, rules);
+
+  /** @type {{cost: number, length: number, rule: Rule}[]} The first token of the best cut from each place. */
+  const best = [];
+  /** @type {(from: number) => number} */
+  const costFrom = (from) => {
+    const at = text[from] === " " ? from + 1 : from;
+    if (at >= text.length) return 0;
+    if (best[at]) return best[at].cost;
+    const shortest = matchAt(WHOLE_WORD, text, at) || 1;
+    for (const rule of rules) {
+      const length = matchAt(rule.pattern, text, at);
+      if (length < shortest || rule.cost > best[at]?.cost) continue;
+      const cost = rule.cost + costFrom(at + length);
+      if (!best[at] || cost < best[at].cost || (cost === best[at].cost && length > best[at].length)) {
+        best[at] = { cost, length, rule };
+      }
+    }
+    return best[at].cost;
+  };
+  costFrom(0);
 
   /** @type {Token[]} */
   const tokens = [];
-  for (let at = 0; at < text.length;) {
+  for (let at = 0; at < text.length; at += best[at].length) {
     const spaced = text[at] === " ";
     if (spaced) at++;
-    let best = { match: "", token: /** @type {Partial<Token> | null} */ (null) };
-    for (const [pattern, make] of rules) {
-      pattern.lastIndex = at;
-      const match = pattern.exec(text)?.[0] ?? "";
-      if (match.length > best.match.length) best = { match, token: make(match) };
+    const { length, rule } = best[at];
+    const match = text.slice(at, at + length);
+    if (rule.cost === COSTS.unreadable) {
+      const remedy = "Les signes permis sont + − * / ^ = et les parenthèses.";
+      throw new Unreadable(`Je ne sais pas lire ${quoted(match)}. ${remedy}`);
     }
-    if (!best.token) throw unknown(text.slice(at), best.match, names);
-    tokens.push({ text: best.match, spaced, ...best.token });
-    at += best.match.length;
+    tokens.push({ text: match, spaced, ...rule.make(match) });
   }
-  return tokens;
+  return withoutAxis(tokens);
 }
 
 /**
+ * The length of the match.
  * @param {RegExp} pattern
- * @param {(match: string) => Partial<Token> | null} make
- * @returns {[RegExp, (match: string) => Partial<Token> | null]}
+ * @param {string} text
+ * @param {number} at
  */
-function rule(pattern, make) {
-  return [pattern, make];
+function matchAt(pattern, text, at) {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0].length ?? 0;
 }
 
 /**
- * @param {string} rest The text, from what is not understood.
- * @param {string} greek The Greek name that it starts with, if any.
- * @param {string[]} names
+ * A component may be followed by its axis, at the end of each term.
+ * @param {Token[]} tokens
  */
-function unknown(rest, greek, names) {
-  const symbol = new RegExp(`^${greek || "\\p{L}"}${SUFFIX}*`, "u").exec(rest)?.[0];
-  if (!symbol) {
-    const remedy =
-      rest[0] === "\\"
-        ? "Écrivez sans LaTeX, comme sqrt(g/L)."
-        : "Les signes permis sont + − * / ^ et les parenthèses.";
-    return new Unreadable(`Je ne sais pas lire ${quoted([...rest][0])}. ${remedy}`);
-  }
-  const known = names.map(spelling);
-  const near = known.find((name) => name.toLowerCase() === symbol.toLowerCase());
-  const remedy = near
-    ? `Les majuscules comptent\u00a0: ${quoted(near)}\u00a0?`
-    : `Répondez en fonction de ${known.join(", ")}.`;
-  return new Unreadable(`Le symbole ${quoted(symbol)} est inconnu ici. ${remedy}`);
+function withoutAxis(tokens) {
+  /** @type {Token[]} */
+  const kept = [];
+  let depth = 0;
+  tokens.forEach((token, i) => {
+    if ("([{".includes(token.text)) depth++;
+    if (")]}".includes(token.text)) depth--;
+    if (!token.axis) return kept.push(token);
+    if (kept.at(-1)?.text === "*") kept.pop();
+    const after = kept.at(-1)?.leaf || ")]}|".includes(kept.at(-1)?.text ?? "(");
+    if (depth || !after || !"+-".includes(tokens[i + 1]?.text ?? "")) {
+      throw new Unreadable(`Le vecteur ${quoted(token.text)} se met en dernier, après sa composante.`);
+    }
+  });
+  return kept;
 }

@@ -1,11 +1,22 @@
 /** The data that Python describes a question with, and what the modules of this folder pass around. */
 
 /**
- * @typedef {{name: string, label: string, unit: string}} Letter A symbol that a formula may use.
- * @typedef {{data: number[], expected: number, mistakes: number[]}} Variant `data` as shown, the rest in SI.
+ * @typedef {{name: string, label: string, unit: string, tex?: string}} Letter A symbol, which `tex` prints.
+ * @typedef {object} Scope What the names in an answer mean.
+ * @property {Letter[]} symbols Those of a formula, or the data of a number.
+ * @property {Letter[]} [others] The rest of the model, which only the steps of a chain may use.
+ * @property {Letter & {point?: string}} [unknown] What is asked, and the point at which a moment is taken.
+ * @property {string} [axis] The vector on which it is a component.
+ * @property {boolean} [positive] Whether it is by nature.
+ * @property {number} [at] The time at which it is asked.
+ */
+
+/**
+ * A point has the values of the symbols, then of the others.
+ * @typedef {{data: number[], point: number[], expected: number, mistakes: number[]}} Variant `data` as shown, the rest in SI.
  * @typedef {{kind: "choice", correct: boolean[], several: boolean}} ChoiceSpec
- * @typedef {{kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[], dataUnits: string[]}} NumberSpec
- * @typedef {{kind: "formula", answer: string, symbols: Letter[], points: number[][], mistakes: string[]}} FormulaSpec
+ * @typedef {Scope & {kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[], dataUnits: string[]}} NumberSpec
+ * @typedef {Scope & {kind: "formula", answer: string, points: number[][], mistakes: string[]}} FormulaSpec
  * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec | StrokesSpec)} QuestionSpec
  */
 
@@ -19,12 +30,16 @@
  */
 
 /**
- * A formula as it was read. A symbol is known by its rank among the question's.
- * @typedef {{type: "number", value: number, text: string}
+ * A formula as it was read. A symbol is known by its rank in a point; a foreign one is not the model's.
+ * @typedef {{type: "number", value: number, text: string, size?: number}
  *   | {type: "symbol", index: number, text: string}
+ *   | {type: "unknown", text: string}
+ *   | {type: "foreign", text: string}} Leaf
+ * @typedef {Leaf
  *   | {type: "negate", operand: Tree}
  *   | {type: "call", name: string, operand: Tree}
  *   | {type: "+" | "-" | "*" | "/" | "^", left: Tree, right: Tree}} Tree
+ * @typedef {{tree: Tree, usual: boolean}} Reading `usual` if the rules or common handwriting read it so.
  */
 
 /**

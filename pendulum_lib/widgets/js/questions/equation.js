@@ -1,0 +1,146 @@
+/** Reads the answer to a formula as an equation: which member holds the unknown, and what it is said to equal. */
+
+/** @import { Member } from "./chain.js" */
+/** @import { Dimension } from "./dimensions.js" */
+/** @import { FormulaSpec, Tree } from "./types.js" */
+import { Inhomogeneous, dimensionOf, isZero } from "./algebra.js";
+import { ASKED, aboutOutsider, isRepeated, membersOf, nameOf, offTopic } from "./chain.js";
+import { alike, named } from "./dimensions.js";
+import { sidesOf } from "./notation.js";
+import { parse } from "./parser.js";
+import { readQuantity } from "./quantity.js";
+import { Unreadable, attempt } from "./reading.js";
+import { unitNamed } from "./units.js";
+
+/**
+ * A question, with its author's formulas read.
+ * @typedef {{answer: Tree, mistakes: Tree[], dimensions: Dimension[], wanted: Dimension}} Key
+ */
+
+/** @type {WeakMap<FormulaSpec, Key>} */
+const keys = new WeakMap();
+
+/** @param {FormulaSpec} spec */
+export function keyOf(spec) {
+  let key = keys.get(spec);
+  if (!key) {
+    // An author writes names, which may be how the page prints another symbol.
+    const names = spec.symbols.map((symbol) => ({ ...symbol, tex: undefined }));
+    const [answer, ...mistakes] = [spec.answer, ...spec.mistakes].map((text) => parse(text, names));
+    const dimensions = spec.symbols.map(({ unit }) => unitNamed(unit).dimension);
+    keys.set(spec, (key = { answer, mistakes, dimensions, wanted: dimensionOf(answer, dimensions) }));
+  }
+  return key;
+}
+
+/**
+ * `subject` is the first member with the unknown; if there is none, the answer goes on from the « x = » that
+ * the page prints. `results` are the members that may give its value, the last first. `applied`: a numerical
+ * application came after them.
+ * @param {FormulaSpec} spec
+ * @param {string} typed
+ * @returns {{members: Member[], subject: Member, results: Member[], applied: boolean}}
+ */
+export function readEquation(spec, typed) {
+  const sides = sidesOf(typed);
+  const closing = sides[sides.length - 1];
+  // A question with no data cannot check a value that ends the chain.
+  const applied = sides.length > 2 && /\d [^*]|[.,]\d/.test(closing) && hasWantedUnit(spec, closing);
+  const members = membersOf(applied ? sides.slice(0, -1) : sides, spec).map((member) => {
+    if (member instanceof Unreadable) throw member;
+    return member;
+  });
+  const [first, last, asking] = [members[0], members[members.length - 1], members.filter(({ asks }) => asks)];
+  if (members.length > 1 && !asking.length && (isRepeated(members) || first.outsider?.type === "foreign")) {
+    throw offTopic(spec, first.text);
+  }
+  // Only a step on the way may go unchecked.
+  const foreign = last.outsider?.type === "foreign";
+  if (
+    (foreign || (members.length === 1 && last.asks)) &&
+    hasWantedUnit(spec, last.text.replace(/^.* /, "1 "))
+  ) {
+    throw new Unreadable("On demande une expression littérale\u00a0: écrivez-la sans unité.");
+  }
+  if (foreign) throw aboutOutsider(spec, last);
+
+  const subject = asking.length ? asking.find(({ outsider }) => !outsider) : ASKED;
+  if (!subject) throw aboutOutsider(spec, asking[0]);
+  const rest = members.filter((member) => member !== subject).reverse();
+  if (!rest.length) {
+    throw new Unreadable(
+      `On demande ${nameOf(spec)}\u00a0: donnez son expression, ou une équation avec le signe =.`,
+    );
+  }
+  const results = rest.filter(({ outsider }) => !outsider).sort((a, b) => Number(a.asks) - Number(b.asks));
+  if (!results.length) throw aboutOutsider(spec, rest[0]);
+  return { members, subject, results, applied };
+}
+
+/**
+ * Whether a side is a value in a unit that suits the unknown.
+ * @param {FormulaSpec} spec
+ * @param {string} side
+ */
+function hasWantedUnit(spec, side) {
+  const quantity = attempt(() => readQuantity(side));
+  if (quantity instanceof Unreadable || !quantity.unit) return false;
+  return quantity.units.some(({ dimension }) => alike(dimension, keyOf(spec).wanted));
+}
+
+/**
+ * How two members are read: by the rules, unless only a usual reading such as p²/(2m) is homogeneous.
+ * @param {FormulaSpec} spec
+ * @param {Member} subject
+ * @param {Member} result
+ */
+export function likeliest(spec, subject, result) {
+  const pairs = pairsOf(subject, result);
+  return (pairs.find(({ sides, usual }) => usual && !dimensionalFault(spec, sides)) ?? pairs[0]).sides;
+}
+
+/**
+ * The readings of an equality. Unusual ones are tried on one side at a time.
+ * @param {Member} left
+ * @param {Member} right
+ */
+export function pairsOf(left, right) {
+  return left.readings.flatMap((a, i) =>
+    right.readings
+      .filter((b, j) => (a.usual && b.usual && i < 8) || !i || !j)
+      .map((b) => ({ sides: [a.tree, b.tree], usual: a.usual && b.usual })),
+  );
+}
+
+/**
+ * Why an equality is not homogeneous, or "" if it is.
+ * @param {FormulaSpec} spec
+ * @param {Tree[]} sides
+ */
+export function dimensionalFault(spec, sides) {
+  const { dimensions, wanted } = keyOf(spec);
+  const solved = sides[0].type === "unknown";
+  const opening = `Votre ${solved ? "formule" : "équation"} n’est pas homogène\u00a0:`;
+  try {
+    const [left, right] = sides.map((side) => dimensionOf(side, dimensions, wanted));
+    if (alike(left, right) || sides.some(isZero)) return "";
+    if (solved) return `${opening} elle donne ${named(right)}, et l’on attend ${named(left)}.`;
+    return `${opening} elle égale ${named(left)} et ${named(right)}.`;
+  } catch (error) {
+    if (error instanceof Inhomogeneous) return `${opening} ${error.message}.`;
+    throw error;
+  }
+}
+
+/**
+ * Each member as it is read, for the preview.
+ * @param {FormulaSpec} spec
+ * @param {string} typed
+ */
+export function treesOf(spec, typed) {
+  const { members, subject, results } = readEquation(spec, typed);
+  return members.map((member) => {
+    if (member === subject) return likeliest(spec, subject, results[0])[0];
+    return member.outsider ? member.readings[0].tree : likeliest(spec, subject, member)[1];
+  });
+}

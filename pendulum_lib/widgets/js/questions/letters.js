@@ -1,0 +1,155 @@
+/** The ways to type a symbol: as the page prints it, as its author named it, and as students shorten both. */
+
+/** @import { Letter, Scope } from "./types.js" */
+import { GREEK } from "./latex.js";
+import { normalised } from "./notation.js";
+import { Unreadable, attempt } from "./reading.js";
+
+/**
+ * A symbol taken apart. `order` counts its dots. In `called`, its last index is printed as in θ₁(0).
+ * @typedef {{stem: string, words: string[], order: number, called?: boolean, starred?: boolean}} Form
+ */
+
+/** What would make a symbol another one. */
+export const SUFFIX = "[\\d_'\\u0307\\u0308]";
+/** @type {Record<string, string[]>} */
+const NICKNAMES = { θ: ["teta", "tetha"], γ: ["gama"], ε: ["eps(?!ilon)"], λ: ["lamda"], ω: ["w"] };
+/** @type {Record<string, string[]>} */
+const AS_INDEX = { ...NICKNAMES, 0: ["[oO](?!mega)"], O: ["0"], e: ["eq"], "∞": ["infini", "inf"] };
+/** How a first and a second derivative are marked, besides the p of « thetap ». */
+const DOTS = [
+  "",
+  String.raw`'|\u0307|_?dot|[_ ]?point|_?pt`,
+  String.raw`''|\u0308|\u0307{2}|\.\.|_?ddot|_?dotdot|_dd|(?:[_ ]?point){2}|(?:_2| ?deux ?)points?|_?seconde`,
+];
+const PRINTED =
+  /^(\p{L})([\u0307\u0308]?)(?:_\{([\p{L}\d,∞]+)\}|_([\p{L}\d∞]+))?([\u0307\u0308]?)(\^\{?\*\}?)?(?:\((\d)\))?$/u;
+
+/** @param {string[]} patterns */
+const either = (patterns) => `(?:${patterns.join("|")})`;
+/** @param {string} pattern With or without parentheses around it. */
+const wrapped = (pattern) => either([pattern, `\\(${pattern}\\)`]);
+/** @param {string} word */
+export const greek = (word) => (Object.hasOwn(GREEK, word) ? GREEK[word] : word);
+
+/**
+ * @param {Letter} letter Named as theta1_dot, p_theta or Jm.
+ * @returns {Form}
+ */
+function named({ name }) {
+  const [, word = name, index = "", dots] = /^(\p{L}+)(.*?)(?:_(d?dot))?$/u.exec(name) ?? [];
+  const [stem, ...words] = [word, ...(index.match(/[\p{L}\d]+/gu) ?? [])].map(greek);
+  const order = dots ? dots.length - 2 : 0;
+  return stem.length === 2 ? { stem: stem[0], words: [stem[1], ...words], order } : { stem, words, order };
+}
+
+/**
+ * Falls back on the name where the page prints a whole formula, such as T/T₀.
+ * @param {Letter} letter
+ * @returns {Form}
+ */
+function printed(letter) {
+  const plain = attempt(() => normalised(letter.tex ?? ""));
+  const match = plain instanceof Unreadable ? null : PRINTED.exec(plain.replaceAll(" ", ""));
+  if (!match) return named(letter);
+  const [, stem, before, braced, bare, after, star, argument] = match;
+  const words = [...((braced ?? bare)?.split(",") ?? []), ...(argument ?? "")];
+  const order = ["", "\u0307", "\u0308"].indexOf(before || after);
+  return { stem, words, order, called: Boolean(argument), starred: Boolean(star) };
+}
+
+/**
+ * The shortest way to type a symbol as it is printed, which its key inserts.
+ * @param {Letter} letter
+ */
+export function spelling(letter) {
+  const { stem, words, order, called } = printed(letter);
+  const indices = called ? words.slice(0, -1) : words;
+  const index = indices.map((word, i) => (i === 0 && /^\d/.test(word) ? word : `_${word}`)).join("");
+  return stem + index + "'".repeat(order) + (called ? `(${words.at(-1)})` : "");
+}
+
+/**
+ * @param {Form} form
+ * @param {string[]} taken The spellings of the question's symbols, which no nickname may hide.
+ * @returns {string}
+ */
+function patternOf(form, taken) {
+  const { stem, words, order, called, starred } = form;
+  const free = (/** @type {string} */ text) => !taken.includes(text);
+  const spelt = (/** @type {string} */ word, table = NICKNAMES) => {
+    const names = Object.keys(GREEK).filter((name) => GREEK[name] === word);
+    const nicknames = Object.hasOwn(table, word) ? table[word].filter(free) : [];
+    return either([...nicknames, ...names, word.replace(/[^\p{L}\d∞]/gu, ".")]);
+  };
+  const indexOf = (/** @type {string[]} */ some) => {
+    const joined = some.map((word) => spelt(word, AS_INDEX)).join("(?:_|, ?)?");
+    return some.length ? either([`_?${joined}`, `_\\{ ?${joined} ?\\}`, `_\\(${joined}\\)`]) : "";
+  };
+  // Where p is a symbol, « rp » is r p. So it is with d, in « dr ».
+  const p = free("p") ? "_?p" : "_p";
+  const dots = order ? either([DOTS[order], p + "p".repeat(order - 1)]) : "";
+  const index = indexOf(words);
+  const tails = [index + dots, dots + index];
+  if (called || words.at(-1) === "0")
+    tails.push(`${indexOf(words.slice(0, -1))}${dots}\\(${words.at(-1)}\\)`);
+  const star = starred ? "(?:\\^\\*|\\^\\{\\*\\}|\\*$)?" : "";
+  const ways = [`${spelt(stem)}${either(tails)}(?!${SUFFIX})${star}${free("t") ? "(?:\\(t\\))?" : ""}`];
+  for (let times = 1; times <= order; times++) {
+    const [of, power] = [patternOf({ ...form, order: order - times }, taken), times > 1 ? "\\^?2" : ""];
+    const [d, over] = [`d${power} ?`, ` ?/ ?${wrapped(`d ?t${power}(?![\\d^])`)}`];
+    ways.unshift(wrapped(d + wrapped(of)) + over, `${d}${over} ?${wrapped(of)}`);
+    if (free("d") && times === order) ways.push("d".repeat(times) + of);
+  }
+  return either(ways);
+}
+
+/**
+ * For each of `letters`, its pattern as printed, then as named if that differs.
+ * @param {Letter[]} letters
+ * @param {Scope} scope
+ */
+export function patternsOf(letters, { symbols }) {
+  const taken = symbols.map(spelling);
+  return letters.map((letter) => [
+    ...new Set([printed(letter), named(letter)].map((form) => patternOf(form, taken))),
+  ]);
+}
+
+/**
+ * The ways to name what is asked. `short` ones drop indices, as ω for ω_K.
+ * @param {Scope} scope
+ * @param {boolean} short
+ */
+export function unknownPatterns(scope, short) {
+  const { unknown, symbols, at } = scope;
+  if (!unknown) return [];
+  const [form, taken] = [printed(unknown), symbols.map(spelling)];
+  const { stem, words } = form;
+  const forms = [form, named(unknown)];
+  if (!taken.includes(stem)) forms.push({ ...form, words: words.map((word) => word.toLowerCase()) });
+  if (unknown.point) forms.push({ ...form, words: [unknown.point] });
+  if (short) forms.push(...words.map((_, kept) => ({ ...form, words: words.slice(0, kept), called: false })));
+  const name = either([...new Set(forms.map((each) => patternOf(each, taken)))]);
+
+  // Alone on its side, N(θ) is no product.
+  const variable = either(["t", ...patternsOf(symbols, scope).flat()]);
+  const instant = at === undefined ? [] : [`(?:t ?= ?)?${String(at).replace(".", "[.,]")}(?: ?s|\\^?\\+)?`];
+  const patterns = [name, `^${name} ?\\(${either([`${variable}(?:[,;] ?${variable})*`, ...instant])}\\)$`];
+  if (unknown.point) {
+    const [vector, motion] = [patternOf({ ...form, words: [] }, taken), "\\w+/\\w+"];
+    patterns.push(`${vector}\\(${unknown.point}(?: ?[,;∈] ?${motion})?\\)`, `${name}\\(\\w/R?0\\)`);
+  }
+  return patterns;
+}
+
+/**
+ * The axis on which a component is asked, as z0, z_0 or e_z.
+ * @param {Scope} scope
+ */
+export function axisPattern({ axis }) {
+  if (!axis) return "(?!)";
+  const form = named({ name: axis, label: "", unit: "" });
+  const fixed = form.words.every((word) => word === "0") ? [`[eu]_?${form.stem}(?!${SUFFIX})`] : [];
+  return either([patternOf(form, []), ...fixed]);
+}
