@@ -1,5 +1,8 @@
 """Answers a question of the book in every way that its author foresaw."""
 
+import json
+import re
+
 from driving import answer, question, tick
 from playwright.sync_api import expect
 
@@ -23,6 +26,13 @@ PLACE_STROKES = """(asked, answer) => {
     const flipped = answer.map((_, wrong) => answer.map((stroke, i) => (i === wrong ? 1 - stroke : stroke)));
     return [answer.slice(0, -1), ...flipped, answer].map(judged);
 }"""
+
+
+def specs_in(site, page):
+    text = (site / f"{page}.html").read_text(encoding="utf-8")
+    return [
+        json.loads(spec) for spec in re.findall(r'data-question="[^>]*><script[^>]*>(.*?)</script>', text)
+    ]
 
 
 def check_choice(asked, spec):

@@ -1,10 +1,9 @@
 """The book's questions as a whole. test_site.py answers each in its page."""
 
-import json
-import re
 from pathlib import Path
 
 import pytest
+from answering import specs_in
 from book_files import PAGES, source
 
 # The fewest questions, by the first of these marks that a page bears.
@@ -19,13 +18,6 @@ ALL_VARIANTS = """async (spec) => {
         variant.mistakes.map((value) => judge(variant, value).mistake),
     ]);
 }"""
-
-
-def specs_in(site, page):
-    text = (site / f"{page}.html").read_text(encoding="utf-8")
-    return [
-        json.loads(spec) for spec in re.findall(r'data-question="[^>]*><script[^>]*>(.*?)</script>', text)
-    ]
 
 
 @pytest.mark.parametrize("name", ASKING)
