@@ -185,6 +185,20 @@ def test_a_nonlinear_store_follows_a_square_wave(wave, levels):
     assert_always(text, [0.5, 1.5, 2.5], {"q": 2 * np.array(levels)}, most=2)
 
 
+@pytest.mark.parametrize(
+    ("energy", "flow", "edge", "V"),
+    [("-ln(cos(p))", math.tan, 1.5707, 10), ("-ln(1 - p**2)/2", lambda p: p / (1 - p**2), 0.9999, -1000)],
+)
+def test_a_store_that_saturates_stays_short_of_its_pole(energy, flow, edge, V):
+    text = f"E(p) = {energy} ; Sf:{V}*step(t - 1) > 0:F > I:1 ; 0:F > I:E"
+    assert_always(text, [2], {"p": [brentq(lambda p: p + flow(p) - V, -edge, edge, xtol=1e-14)]}, most=2)
+
+
+def test_a_change_of_gear_leaves_a_nonlinear_store_at_rest():
+    text = "E(p) = p**2/2 + p**4/4 ; 1:a > I:E ; 1:a > MTF:1 + step(t - 1) > 1:b > I:3"
+    assert_always(text, [2], {"a": [0], "b": [0]}, most=2)
+
+
 def test_two_nonlinear_stores():
     text = "A(a) = a**2/2 + a**4/4 ; B(b) = b**2 + b**4/2 ; Se:6 + 24*step(t - 1) > 1:i > C:A ; 1:i > C:B"
     assert_always(text, [0, 2], {"a": [1, 2], "b": [1, 2]}, most=2)
@@ -216,6 +230,7 @@ def test_a_crank_passes_its_dead_centres():
         "1:a > I:1 ; 1:a > MGY:1 - 3*S1 > 0:b > C:3 ; 0:b > R:2 ; 1:a > MTF:2*S2 > 1:c > I:1",
         "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; 0:F > 1:c > I:2 ; Sf:2*S2 > 0:F",
         "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; 1:c > MTF:1 - 3*S2 > 0:F ; 1:c > I:2",
+        "1:a > I:E ; 1:a > MTF:1 + 2*S1 > 1:b > I:3 ; 1:b > 1:c > R:1 ; E(p_a) = p_a**2/2 + p_a**4/4",
         "x = integral(a) ; 1:a > I:1 ; 1:a > MTF:1 + SX > 1:b > I:3 ; Se:2 > 1:a ; 1:b > 1:c > C:9",
     ],
 )

@@ -17,7 +17,7 @@ from ..simulation import t
 from ._algebra import STEPS, jumps, partial, vanishes
 from ._elimination import eliminate, linear_form, lowest_terms, tidy
 from ._equations import Reduction, Solution
-from ._structure import CausalityError
+from ._structure import STORES, CausalityError
 
 Formulas = dict[sp.Symbol, sp.Expr]
 
@@ -56,7 +56,7 @@ def motion(solution: Solution) -> Motion:
 
     def through(steps: Collection[sp.Expr]) -> tuple[Formulas, list[sp.Symbol], Formulas]:
         """What these steps should conserve, the states for which they do not, and the rates."""
-        turned = _through_moduli(reduction, totals, steps) if is_linear else {}
+        turned = _through_moduli(reduction, totals, steps) if is_linear else _by_energy(reduction, steps)
         changes = rates | {x: reduction.final(reduction.change(value)) for x, value in turned.items()}
         lost = [x for x, rate in changes.items() if set(reduction.steps_in(rate)).intersection(steps)]
         return {x: reduction.between_jumps(value) for x, value in (totals | turned).items()}, lost, changes
@@ -119,6 +119,16 @@ def _through_moduli(reduction: Reduction, conserved: Formulas, steps: Collection
             values[k] = speed / sp.sqrt(mobility)
             ports.add(k)
     return {x: value for x, value in values.items() if value != conserved[x]}
+
+
+def _by_energy(reduction: Reduction, steps: Collection[sp.Expr]) -> Formulas:
+    """Likewise for nonlinear stores: if they have one freedom, the energy that they hold fixes it."""
+    laws = [node.law for node in reduction.graph.nodes if node.law and node.kind in STORES]
+    return {
+        x: reduction.final(sp.Add(*(law.energy for law in laws if {x, *shares}.intersection(law.arguments))))
+        for x, (shares, _) in reduction.exchanges.items()
+        if any(jumps(c).keys() & set(steps) for c in shares.values())
+    }
 
 
 def _check_no_jump_causes_itself(reduction: Reduction) -> None:

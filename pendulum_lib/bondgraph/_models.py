@@ -114,11 +114,7 @@ def as_system(
     roots = Roots()
     initial, chosen = initial_states(solution, {x for x in labels if start_of(x).name in values}, roots)
     starts = {start_of(x).name: labels[x][1] for x in labels if x in chosen}
-    states = [State(x, labels[x][0], "", initial[x]) for x in motion.rates if x in initial]
-    added = motion.conserved | {held: step for step, held in motion.held.items()}
-    for x, value in added.items():
-        label = "grandeur conservée par les sauts" if motion.conserved else f"valeur de {value}"
-        states.append(State(x, label, "", value.xreplace(initial | {t: sp.S.Zero})))
+    states = _states(motion, {x: labels[x][0] for x in initial}, initial)
     holds = holding(motion)
     rates = {state.symbol: motion.rates.get(state.symbol, sp.S.Zero).xreplace(holds) for state in states}
     named = roots.solve(motion.residuals, dict.fromkeys(motion.solved, 0)) if motion.conserved else {}
@@ -148,6 +144,21 @@ def as_system(
         conditions=conditions,
         view=view,
     )
+
+
+def _states(
+    motion: Motion, labels: Mapping[sp.Symbol, str], initial: dict[sp.Symbol, sp.Expr]
+) -> list[State]:
+    """The named states that are integrated, then those that carry them through the jumps."""
+    at_start = initial | {t: sp.S.Zero}
+    return [
+        *(State(x, labels[x], "", initial[x]) for x in motion.rates if x in initial),
+        *(
+            State(x, "grandeur conservée", "", value.xreplace(at_start))
+            for x, value in motion.conserved.items()
+        ),
+        *(State(x, f"valeur de {step}", "", step.xreplace(at_start)) for step, x in motion.held.items()),
+    ]
 
 
 def _parameter(name: str, label: str, value: float) -> Parameter:

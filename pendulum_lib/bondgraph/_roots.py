@@ -8,7 +8,7 @@ from ..simulation import Linear
 from ._algebra import partial
 from ._elimination import linear_form
 
-ITERATIONS = 24
+ITERATIONS = 30
 TOLERANCE = 1e-12
 TINY = 1e-300  # keeps 0/0 away from an exact root
 
@@ -42,21 +42,28 @@ class Roots:
     def _newton(
         self, errors: sp.Matrix, slopes: sp.Matrix, guesses: Mapping[sp.Symbol, sp.Expr]
     ) -> sp.Matrix:
-        """Written out, since a formula has no loop. A step shrinks when the next would be as long."""
+        """Written out, as a formula has no loop. A step shrinks near a pole, or if the tangent misleads."""
 
-        def at(formulas: sp.Matrix, point: sp.Matrix) -> sp.Matrix:
+        def at(formulas: sp.Basic, point: sp.Matrix) -> sp.Basic:
             return formulas.xreplace(dict(zip(guesses, point, strict=True)))
 
-        point = sp.Matrix(list(guesses.values()))
+        ahead = sp.Matrix([sp.Dummy() for _ in guesses])
+        nearness = _nearness_of_poles(errors, dict(zip(guesses, ahead, strict=True)))
+        point = start = sp.Matrix(list(guesses.values()))
         for _ in range(ITERATIONS):
             tangent = at(slopes, point)
-            step = self._linear(tangent, at(errors, point))
-            next_step = self._linear(tangent, at(errors, point - step))
-            overshoot = self.named(next_step.dot(next_step) / (step.dot(step) + TINY))
+            whole = self._linear(tangent, at(errors, point))
+            danger = nearness.xreplace(dict(zip([*guesses, *ahead], [*point, *whole], strict=True)))
+            step = whole if danger == 0 else (whole / sp.sqrt(1 + 4 * danger)).applyfunc(self.named)
+            surprise = self._linear(tangent, at(errors, point - step)) - (whole - step)
+            overshoot = self.named(surprise.dot(surprise) / (step.dot(step) + TINY))
             point = (point - step / (1 + sp.log(1 + overshoot**2) / 2)).applyfunc(self.named)
-        misses = errors.applyfunc(lambda error: error**2 / (_squared_size(error) + TINY))
-        converged = self.named(sum(at(misses, point))) < TOLERANCE**2
-        return point.applyfunc(lambda x: sp.Piecewise((x, converged), (sp.nan, True)))
+        miss = sum(error**2 / (_squared_size(error) + TINY) for error in errors)
+        first, last = (self.named(at(miss, each)) < TOLERANCE**2 for each in (start, point))
+        # At rest the slope may be zero, but then there is nothing to solve.
+        return sp.Matrix(
+            [sp.Piecewise((a, first), (b, last), (sp.nan, True)) for a, b in zip(start, point, strict=True)]
+        )
 
     def _linear(self, matrix: sp.Matrix, vector: sp.Matrix) -> sp.Matrix:
         if len(vector) == 1:
@@ -74,3 +81,17 @@ def _squared_size(formula: sp.Expr) -> sp.Expr:
     if formula.is_Add or formula.is_Mul:
         return formula.func(*map(_squared_size, formula.args))
     return formula**2 + 1 if isinstance(formula, sp.log | sp.sin | sp.cos | sp.tan) else formula**2
+
+
+def _nearness_of_poles(errors: sp.Matrix, step: Mapping[sp.Symbol, sp.Symbol]) -> sp.Expr:
+    """The square of how many times the step covers the way to a pole, where a store saturates."""
+
+    def along(formula: sp.Expr) -> sp.Expr:
+        return sp.Add(*(partial(formula, x) * dx for x, dx in step.items()))
+
+    edges = {power.base for power in errors.atoms(sp.Pow) if power.exp.is_negative}
+    edges |= {call.args[0] for call in errors.atoms(sp.log)}
+    edges |= {sp.cos(call.args[0]) for call in errors.atoms(sp.tan)}
+    real = {x: sp.Dummy(real=True) for x in errors.free_symbols}
+    edges = {edge for edge in edges if not edge.xreplace(real).is_positive}
+    return sp.Add(*(sp.sqrt((along(edge) / edge) ** 4 + (along(along(edge)) / edge) ** 2) for edge in edges))
