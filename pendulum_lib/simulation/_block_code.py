@@ -9,12 +9,13 @@ import sympy as sp
 
 from . import _kernels
 from ._codegen import Function, NumPyPrinter, printed
-from ._guards import Either, Strict
+from ._guards import Strict
 from ._routine import Routine
+from ._switches import Held
 
 
 class _Blocks(NumPyPrinter):
-    """No branches, and only functions that act column by column."""
+    """No branches, no held cells, and only functions that act column by column."""
 
     def __init__(self, routine: Routine) -> None:
         super().__init__({"strict": True})
@@ -88,21 +89,22 @@ class _Blocks(NumPyPrinter):
     def _print_Max(self, value: sp.Max) -> str:
         return functools.reduce(functools.partial(self._call, "maximum"), value.args)
 
-    def _print_Either(self, value: Either) -> str:
-        return functools.reduce(functools.partial(self._call, "fmax"), value.args)
+    def _print_Held(self, value: Held) -> str:
+        return f"({self._print(value.args[1])})"
 
     def _print_Strict(self, value: Strict) -> str:
         return f"({self._joined(value, '')} - {sys.float_info.min!r})"
 
 
-def body_of(routine: Routine, returns_nothing: str = "") -> str:
+def body_of(routine: Routine) -> str:
     """The body of a function of the row t and of the blocks y and p."""
     code = functools.partial(printed, printer=_Blocks(routine), language="NumPy")
-    lines = ["y, p = rows(y), rows(p)", *(f"{name} = {source}" for name, source in routine.reads.items())]
+    reads = (f"{name} = {source}" for name, source in routine.reads.items() if source[0] != "c")
+    lines = ["y, p = rows(y), rows(p)", *reads]
     for unknowns, values in routine.steps:
         entries = [code(value) + " + 0.0*t" * bool(value.is_number) for value in values]
         lines += [f"{unknowns[0]} = {entries[0]}"] if len(values) == 1 else _elimination(unknowns, entries)
-    returned = "".join(f"{code(value)}, " for value in routine.returns) or returns_nothing
+    returned = "".join(f"{code(value)}, " for value in routine.returns)
     return "".join(f"\n    {line}" for line in [*lines, f"return stack(t, ({returned}))"])
 
 

@@ -14,6 +14,7 @@ from sympy.printing.numpy import SciPyPrinter
 from ._routine import Routine
 
 Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 Function = Callable[..., Array]
 
 
@@ -23,6 +24,26 @@ class NumPyPrinter(SciPyPrinter):
 
     def _print_ComplexInfinity(self, _: sp.Expr) -> str:
         return "numpy.nan"
+
+    def _print_Fold(self, value: sp.Function) -> str:
+        return f"numpy.abs({self._print(value.args[0])})"
+
+
+class _Scalars(NumPyPrinter):
+    """On single numbers, Python's own branches are fifty times as fast as NumPy's."""
+
+    def _print_Held(self, value: sp.Function) -> str:
+        cell, surface = map(self._print, value.args)
+        return f"({cell} if {cell} == {cell} else {surface})"
+
+    def _print_Piecewise(self, value: sp.Piecewise) -> str:
+        branches = (
+            f"float64({self._print(branch)}) if {self._print(test)} else " for branch, test in value.args
+        )
+        return f"({''.join(branches)}numpy.nan)"
+
+    def _print_Relational(self, value: sp.Rel) -> str:
+        return f"({self._print(value.lhs)} {value.rel_op} {self._print(value.rhs)})"
 
 
 class _JavaScript(JavascriptCodePrinter):
@@ -44,17 +65,25 @@ class _JavaScript(JavascriptCodePrinter):
         branches = "".join(f"({self._print(test)})?({self._print(branch)}):" for branch, test in value.args)
         return f"({branches}NaN)"
 
+    def _print_Held(self, value: sp.Function) -> str:
+        cell, surface = map(self._print, value.args)
+        return f"({cell}==={cell}?{cell}:{surface})"
+
+    def _print_Fold(self, value: sp.Function) -> str:
+        return f"Math.abs({self._print(value.args[0])})"
+
 
 def to_numpy(routine: Routine) -> Function:
     """Compile `routine`. Its array arguments must be NumPy arrays, for which 1/0 is not an exception."""
     import scipy.special
 
     lines = [f"{symbol} = float64({source})" for symbol, source in routine.reads.items()]
-    steps, returns = _printed(routine, NumPyPrinter({"strict": True}), "NumPy")
+    printer = _Scalars if "c" in routine.arguments else NumPyPrinter
+    steps, returns = _printed(routine, printer({"strict": True}), "NumPy")
     lines += [f"{left} = {right}" for left, right in steps]
     body = "".join(f"\n    {line}" for line in [*lines, f"return real({returns})"])
     scope: dict[str, Any] = {"numpy": np, "scipy": scipy, "functools": functools}
-    scope |= {"float64": np.float64, "solve": _solve, "real": _real}
+    scope |= {"float64": np.float64, "solve": solve, "real": _real}
     exec(f"def function({', '.join(routine.arguments)}):{body}", scope)
     return scope["function"]
 
@@ -100,7 +129,7 @@ def _real(values: list[complex]) -> Array:
     return array.astype(float, copy=False)
 
 
-def _solve(matrix: list[float], vector: list[float]) -> Array:
+def solve(matrix: Any, vector: Any) -> Array:
     n = len(vector)
     try:
         return np.linalg.solve(np.array(matrix, dtype=float).reshape(n, n), np.array(vector, dtype=float))

@@ -2,10 +2,10 @@
 
 import functools
 import hashlib
+import math
 import os
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,32 +15,63 @@ import sympy as sp
 
 from . import _kernels
 from ._block_code import body_of, defined, to_blocks
+from ._calculus import FACTORS, shaken
 from ._codegen import Function
-from ._equations import Equations, equations, moving, rates_of
-from ._guards import corners, margin
-from ._routine import Routine
+from ._equations import at_start, moving, plan_of
+from ._guards import margins
+from ._switches import Plan
 
 if TYPE_CHECKING:
     from ._system import System
 
 LANES = 8  # with more, the state no longer fits the registers
+# Steps still to make, by whether the kernel is compiled, from which an implicit method may be quicker.
+WORTH_A_TRY = {False: 1_000, True: 100_000}
 NUMPY_COLUMNS = 1 << 30  # NumPy takes a whole table at once
 
 
 class Kernel(NamedTuple):
     run: Callable[..., Any]
     compiled: bool
+    switches: bool
 
 
-def fitted(kernel: Any, rates: Routine, guards: Routine, parameters: int) -> Kernel:
+class _Row(NamedTuple):
+    """A quantity that a kernel watches. The other fields make the tuples of the same names in `_kernels`."""
+
+    value: sp.Expr
+    stops: bool = False
+    armed: bool = False
+    surfaces: bool = False
+    slacks: float = 0
+    shares: float = 0.9  # for Gauss's kernel, a guard or a surface is a gauge that must keep away from zero
+
+
+def _watched_rows(plan: Plan, armed: list[bool]) -> list[_Row]:
+    rows = [_Row(guard, True, each) for guard, each in zip(plan.guards, armed, strict=True)]
+    for surface, periodic in plan.switches:
+        rows.append(_Row(sp.sin(sp.pi * surface) if periodic else surface, surfaces=True))
+        rows += [_Row(surface, slacks=0.5, shares=0)] * periodic
+    rows += [_Row(value, slacks=slack, shares=share) for value, slack, share in plan.gauges]
+    return rows or [_Row(sp.S.One, slacks=math.inf)]
+
+
+def fitted(kernel: Any, plan: Plan, armed: list[bool], parameters: int) -> Kernel:
     """A copy of a function of `_kernels` for one mode. Its table of parameters needs one row at least."""
-    bodies = {"rates": body_of(rates), "guards": body_of(guards, returns_nothing="1.0,")}
-    sizes = {"STATES": len(rates.returns), "PARAMETERS": max(parameters, 1)}
+    rates, rows = plan.routine.returning(plan.rates), _watched_rows(plan, armed)
+    values, *columns = zip(*rows, strict=True)
+    routines = {"rates": rates, "watched": plan.routine.returning(values)}
+    if kernel is _kernels.dormand_prince:
+        routines["shaken"] = shaken(rates, FACTORS[0].tolist())
+    bodies = {name: body_of(routine) for name, routine in routines.items()}
+    sizes: dict[str, Any] = {"STATES": len(plan.rates), "PARAMETERS": max(parameters, 1)}
+    for name, column in zip(_Row._fields[1:], columns, strict=True):
+        sizes[name.upper()] = tuple(map(float, column))
     lanes = _vector_support()
     called = re.findall(r"\b(\w+)\.([\w.]+)\(", "".join(bodies.values()))
     if not (lanes and all(module == "numpy" and getattr(np, name) in lanes.KNOWN for module, name in called)):
         names = {name: defined(body) for name, body in bodies.items()} | sizes | {"WIDTH": NUMPY_COLUMNS}
-        return Kernel(FunctionType(kernel.__code__, vars(_kernels) | names), compiled=False)
+        return Kernel(_copied(kernel, names, lambda helper: helper), False, bool(plan.switches))
 
     from numba import njit
 
@@ -51,12 +82,20 @@ def fitted(kernel: Any, rates: Routine, guards: Routine, parameters: int) -> Ker
     inner: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
     inlined = njit(**inner, **options)
     names = {name: inlined(defined(body, f"{name}_{digest}")) for name, body in bodies.items()}
-    copy = FunctionType(kernel.__code__, vars(_kernels) | names | sizes | {"WIDTH": LANES})
+    copy = _copied(kernel, names | sizes | {"WIDTH": LANES}, inlined)
     copy.__qualname__ = f"{kernel.__name__}_{digest}"
     try:
-        return Kernel(njit(cache=True, nogil=True, **options)(copy), compiled=True)
+        return Kernel(njit(cache=True, nogil=True, **options)(copy), True, bool(plan.switches))
     except RuntimeError:  # no folder to write the cache in
-        return Kernel(njit(nogil=True, **options)(copy), compiled=True)
+        return Kernel(njit(nogil=True, **options)(copy), True, bool(plan.switches))
+
+
+def _copied(kernel: Any, names: dict[str, Any], prepared: Callable[[Any], Any]) -> Any:
+    """The kernel and its helpers, in a module where `names` have their values."""
+    scope = vars(_kernels) | names
+    for helper in (_kernels._any_row, _kernels._look):
+        scope[helper.__name__] = prepared(FunctionType(helper.__code__, scope))
+    return FunctionType(kernel.__code__, scope)
 
 
 def _vector_support() -> ModuleType | None:
@@ -77,32 +116,37 @@ class Blocks:
         self._made: dict[Any, Any] = {}
 
     @functools.cached_property
-    def equations(self) -> Equations[Function]:
-        return equations(self._system, to_blocks)
+    def start(self) -> Function:
+        """The states, whether each mode may start, then whether each condition holds."""
+        system = self._system
+        targets = [state.symbol for state in system.states] + [mode.starts_if for mode in system.modes]
+        return to_blocks(at_start(system, targets + [condition.holds for condition in system.conditions]))
 
     def gauss(self, mode: int) -> Kernel:
-        """A corner counts as an event: no stage would feel one that lies near the end of a step."""
-        guards = [event.guard for event in self._system.modes[mode].events]
-        return self._kernel(_kernels.gauss, mode, guards, minds_corners=True)
+        return self._kernel(
+            _kernels.gauss, mode, *((e.guard, False) for e in self._system.modes[mode].events)
+        )
 
     def dormand_prince(self, mode: int, until: Any) -> Kernel:
         """Its guards rise through zero where `until` comes true, and where an event stops the motion."""
-        stopping = [event for event in self._system.modes[mode].events if event.stops]
-        guards = [sign * event.guard for event in stopping for sign in (1, -1) if event.direction != -sign]
-        guards += [] if until is None else [margin(until, exact=True)]
-        return self._kernel(_kernels.dormand_prince, mode, guards)
+        guards = [
+            (sign * event.guard, event.direction != 0)
+            for event in self._system.modes[mode].events
+            for sign in (1, -1)
+            if event.stops and event.direction != -sign
+        ]
+        guards += [] if until is None else [(margin, False) for margin in margins(until, exact=True)]
+        return self._kernel(_kernels.dormand_prince, mode, *guards)
 
     def function(self, mode: int, *targets: sp.Expr) -> Function:
         if (mode, targets) not in self._made:
             self._made[mode, targets] = to_blocks(moving(self._system, self._system.modes[mode], targets))
         return self._made[mode, targets]
 
-    def _kernel(self, kernel: Any, index: int, guards: list[sp.Expr], minds_corners: bool = False) -> Kernel:
-        system, mode, key = self._system, self._system.modes[index], (kernel, index, *guards)
+    def _kernel(self, kernel: Any, mode: int, *guards: tuple[sp.Expr, bool]) -> Kernel:
+        """Each guard comes with whether it may cross from zero."""
+        system, key = self._system, (kernel, mode, *guards)
         if key not in self._made:
-            rates, watched = moving(system, mode, rates_of(system, mode)), moving(system, mode, guards)
-            if minds_corners and corners(rates):
-                both = moving(system, mode, [*guards, *rates_of(system, mode)])
-                watched = replace(both, returns=[*both.returns[: len(guards)], *corners(both)])
-            self._made[key] = fitted(kernel, rates, watched, len(system.parameters))
+            plan = plan_of(system, system.modes[mode], [guard for guard, _ in guards])
+            self._made[key] = fitted(kernel, plan, [armed for _, armed in guards], len(system.parameters))
         return self._made[key]

@@ -6,21 +6,25 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import sympy as sp
 from numpy.typing import NDArray
 
 from .. import french
+from ._adaptive import is_stiff
 from ._codegen import Array
-from ._compiled import LANES, Kernel
-from ._guards import margin
+from ._compiled import LANES, WORTH_A_TRY, Kernel
+from ._guards import margins
 from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
+from ._modes import Event
+from ._regime import Regime
 from ._request import MAX_STEPS, checked_members
-from ._run import Named
-from ._stepping import FIRST_STEP
+from ._run import Named, SimulationError
+from ._stepping import SMALLEST
 
 if TYPE_CHECKING:
     from ._system import System
@@ -28,7 +32,8 @@ if TYPE_CHECKING:
 Indices = NDArray[np.intp]
 
 BATCH = 8192  # motions that a thread follows together
-PACE_CHECK = 200  # rounds between two estimates of the work left
+PACE_CHECK = {False: 10, True: 50}  # rounds between two estimates of the work left, by whether compiled
+PATIENCE = 200  # rounds before a slow motion is given up
 BAR_DELAY = 1  # second
 TICKS = 1000  # of the progress bar, for one motion
 BAR = "Simulation : {percentage:3.0f} % |{bar}| encore {remaining}"
@@ -67,6 +72,7 @@ class Members:
         count = math.prod(self.shape)
         self.motions = np.full((len(self.names), count, len(times)), np.nan)
         self.stopped_at = np.full(count, np.inf)
+        self.scale = np.array([[state.scale] for state in system.states], dtype=float)
         self.abandoned = threading.Event()
 
     def run(self, threads: int | None, progress: bool) -> Ensemble:
@@ -103,19 +109,18 @@ class Members:
             f"commencer par {first}. « failed » les désigne ; simulez celui-ci seul pour en savoir la cause."
         )
 
-    def _start(self, members: Indices) -> tuple[Array, Array, Array]:
-        """The time, the states and the parameters. Like the kernel's, the last have one row at least."""
+    def _start(self, members: Indices) -> tuple[Array, list[Array]]:
+        """The parameters, with one row at least like the kernel's; then what `Blocks.start` gives."""
         p = np.zeros((len(self.system.parameters) or 1, len(members)))
         for row, parameter in enumerate(self.system.parameters):
             p[row] = self.given[parameter.name][members] if parameter.name in self.given else parameter.value
-        t = np.zeros(len(members))
-        return t, self.system._blocks.equations.initial(t, None, p), p
+        start = self.system._blocks.start(np.zeros(len(members)), None, p)
+        return p, np.split(start, np.cumsum([len(self.system.states), len(self.system.modes)]))
 
     def _by_mode(self, members: Indices) -> list[tuple[Indices, int, Kernel]]:
         blocks = self.system._blocks
         with np.errstate(all="ignore"):
-            start = self._start(members)
-            holds, starts = blocks.equations.conditions(*start), blocks.equations.starts(*start)
+            _, (_, starts, holds) = self._start(members)
         for member in members[~holds.all(axis=0) | ~starts.any(axis=0)][:1]:
             self.system.with_values(**self._values(member)).simulate(0)  # raises, and says why
         modes = starts.argmax(axis=0)
@@ -125,14 +130,13 @@ class Members:
 
     def _table(self, members: Indices, mode: int) -> Array:
         """The kernel's table at t = 0."""
-        t, y, p = self._start(members)
-        table = np.vstack([np.zeros((FIRST_STATE, len(members))), y, p])
+        p, (y, _, _) = self._start(members)
+        sizes = np.clip(abs(y), SMALLEST * self.scale, self.scale)
+        table = np.vstack([np.zeros((FIRST_STATE, len(members))), y, sizes, p])
         table[STEP], table[GOAL], table[[AIM, STOP]] = self.times[-1] / 1000, self.times[0], np.inf
-        if any(event.stops for event in self.system.modes[mode].events):
-            table[STEP] = np.minimum(table[STEP], FIRST_STEP)
         if self.until is not None:
-            holds = self.system._blocks.function(mode, margin(self.until, exact=True))
-            table[STOP, holds(t, y, p)[0] >= 0] = 0
+            holds = self.system._blocks.function(mode, *margins(self.until, exact=True))
+            table[STOP, (holds(table[TIME], y, p) >= 0).any(axis=0)] = 0
         table[STOP, ~np.isfinite(y).all(axis=0)] = np.nan
         return table
 
@@ -140,33 +144,70 @@ class Members:
     def _follow(self, members: Indices, mode: int, kernel: Kernel, report: Callable[[int], Any]) -> None:
         times, duration, states = self.times, float(self.times[-1]), len(self.system.states)
         table = self._table(members, mode)
-        p = table[FIRST_STATE + states :]
+        p = table[FIRST_STATE + 2 * states :]
         following, recorded, last_check = members, np.zeros(len(members), int), np.zeros(len(members))
-        scale = np.array([[state.scale] for state in self.system.states], dtype=float)
-        rounds = reported = 0
+        rounds, reported, check, handed_over = 0, 0, PACE_CHECK[kernel.compiled], []
         while not self.abandoned.is_set():
             landed = np.flatnonzero((table[TIME] == table[GOAL]) & (table[STOP] > table[TIME]))
             self.motions[:states, following[landed], recorded[landed]] = table[FIRST_STATE:][:states, landed]
             recorded[landed] += 1
             table[GOAL], last_check[landed] = times[np.minimum(recorded, len(times) - 1)], -np.inf
-            stuck = (table[TIME] + table[STEP] == table[TIME]) & (table[TIME] < table[GOAL])
-            if (rounds := rounds + 1) % PACE_CHECK == 0:
-                stuck |= (table[TIME] - last_check) * MAX_STEPS < duration * PACE_CHECK * STEPS_A_ROUND
+            ended = (recorded == len(times)) | (table[STOP] != np.inf)
+            stuck = (table[TIME] + table[STEP] == table[TIME]) & (table[TIME] < table[GOAL]) & ~ended
+            stiff = np.zeros(len(following), dtype=bool)
+            if (rounds := rounds + 1) % check == 0:
+                needed = (duration - table[TIME]) * check * STEPS_A_ROUND / (table[TIME] - last_check)
+                slow = ~ended & (needed > WORTH_A_TRY[kernel.compiled])
+                if (rounds // check).bit_count() == 1:
+                    stiff[slow] = [self._is_stiff(mode, column) for column in table.T[slow]]
+                patient = not kernel.switches and rounds < PATIENCE
+                stuck |= ~ended & (needed > MAX_STEPS) & (not patient)
                 last_check = table[TIME].copy()
-            over = (recorded == len(times)) | (table[STOP] != np.inf) | stuck
+            # The kernel cannot slide along a surface, nor take implicit steps.
+            handed_over += following[stiff | (stuck & kernel.switches)].tolist()
+            over = ended | stuck | stiff
             self.stopped_at[following[over]] = np.where(stuck, np.nan, table[STOP])[over]
             kept = np.flatnonzero(~over)
             following, recorded, last_check = following[kept], recorded[kept], last_check[kept]
-            done = round(TICKS * (len(members) - len(kept) + table[TIME, kept].sum() / (duration or 1)))
-            report(done - reported)
-            reported = done
+            done = len(members) - len(handed_over) - len(kept) + table[TIME, kept].sum() / (duration or 1)
+            report(round(TICKS * done) - reported)
+            reported = round(TICKS * done)
             if not kept.size:
-                return self._add_outputs(members, mode, p)
-            table = _after_a_round(kernel, table, kept, scale, self.tolerance, duration)
-        return None
+                break
+            table = _after_a_round(kernel, table, kept, self.scale, self.tolerance)
+        self._add_outputs(members, mode, p)
+        for member in handed_over:
+            if not self.abandoned.is_set():
+                self._simulate(member)
+                report(TICKS)
+
+    def _is_stiff(self, mode: int, column: Array) -> bool:
+        code, states = self.system._numpy.modes[mode], len(self.system.states)
+        y, size, p = np.split(column[FIRST_STATE:], [states, 2 * states])
+        return is_stiff(Regime(code, p), column[TIME], y, size, column[STEP], self.tolerance)
+
+    @cached_property
+    def _stopping(self) -> "System":
+        """The system, with `until` as one more event."""
+        if self.until is None:
+            return self.system
+        stop = Event(" until", sp.Piecewise((1, self.until), (-1, True)), stops=True)
+        modes = [replace(mode, events=[*mode.events, stop]) for mode in self.system.modes]
+        return replace(self.system, modes=modes)
+
+    def _simulate(self, member: int) -> None:
+        self.motions[:, member] = np.nan
+        try:
+            run = self._stopping.with_values(**self._values(member)).simulate(self.times)
+        except SimulationError:
+            self.stopped_at[member] = np.nan
+        else:
+            self.motions[:, member, : len(run.t)] = [run[name] for name in self.names]
+            self.stopped_at[member] = run.events[run.stopped_by][-1] if run.stopped_by else np.inf
 
     def _add_outputs(self, members: Indices, mode: int, p: Array) -> None:
-        states, outputs = len(self.system.states), self.system._blocks.equations.modes[mode].outputs
+        states = len(self.system.states)
+        outputs = self.system._blocks.function(mode, *(output.symbol for output in self.system.outputs))
         member, instant = np.nonzero(~np.isnan(self.motions[0, members]))
         for first in range(0, len(member), BATCH):
             some, when = member[first : first + BATCH], instant[first : first + BATCH]
@@ -174,14 +215,12 @@ class Members:
             self.motions[states:, members[some], when] = outputs(self.times[when], y, p[:, some])
 
 
-def _after_a_round(
-    kernel: Kernel, table: Array, kept: Indices, scale: Array, tolerance: float, duration: float
-) -> Array:
+def _after_a_round(kernel: Kernel, table: Array, kept: Indices, scale: Array, tolerance: float) -> Array:
     width = LANES if kernel.compiled else len(kept)
     # The last motion fills the lanes left over.
     table = table.take(np.append(kept, [kept[-1]] * (-len(kept) % width)).astype(int), axis=1)
     # A register that straddles two cache lines is slow to write and read back.
     room = np.empty(SLOPES * len(scale) * width + 8)
     slopes = room[-room.ctypes.data % 64 // 8 :][: room.size - 8].reshape(-1, width)
-    kernel.run(table, slopes, scale.repeat(width, axis=1), tolerance, duration)
+    kernel.run(table, slopes, scale.repeat(width, axis=1), tolerance)
     return table[:, : len(kept)]

@@ -1,15 +1,18 @@
 """The functions that a declaration yields, in the language of the caller's choice."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import sympy as sp
 
 from .. import french
+from ._calculus import shaken, slopes
 from ._modes import Mode
 from ._routine import Routine, routine
+from ._switches import Plan, planned
 
 if TYPE_CHECKING:
     from ._system import System
@@ -17,15 +20,39 @@ if TYPE_CHECKING:
 Code = TypeVar("Code")
 
 
-@dataclass(frozen=True)
 class ModeEquations(Generic[Code]):
-    """Functions of (t, y, p). `resets` gives the state after each event, `next_modes` the mode's index."""
+    """Functions of (t, y, p, c), where c holds the cells of the switches.
 
-    rates: Code
-    outputs: Code
-    guards: Code
-    resets: list[Code]
-    next_modes: list[int]
+    `resets` gives the state after each event, from (t, y, p), and `next_modes` the mode's index.
+    """
+
+    def __init__(self, system: "System", mode: Mode, translate: Callable[[Routine], Code]) -> None:
+        plan = plan_of(system, mode, [e.guard for e in mode.events], [o.symbol for o in system.outputs])
+        self.plan, self._translate = plan, translate
+        self.guard_count, self.watches = len(plan.guards), bool(plan.watched)
+        self.periodic = [switch.periodic for switch in plan.switches]
+        self.limits = [[gauge.slack, gauge.share] for gauge in plan.gauges]
+        self.rates, self.outputs, self.watched = (
+            translate(plan.routine.returning(values)) for values in (plan.rates, plan.outputs, plan.watched)
+        )
+        self.resets = [
+            translate(moving(system, mode, (reset.get(s.name, s.symbol) for s in system.states)))
+            for reset in (_by_name(event.reset) for event in mode.events)
+        ]
+        names = [each.name for each in system.modes]
+        self.next_modes = [names.index(event.then or mode.name) for event in mode.events]
+
+    @cached_property
+    def shaken_rates(self) -> Code:
+        return self._translate(shaken(self.plan.routine.returning(self.plan.rates)))
+
+    @cached_property
+    def shaken_watched(self) -> Code:
+        return self._translate(shaken(self.plan.routine.returning(self.plan.crossable)))
+
+    @cached_property
+    def slopes(self) -> Code:
+        return self._translate(slopes(self.plan.routine.returning(self.plan.crossable)))
 
 
 @dataclass(frozen=True)
@@ -43,34 +70,21 @@ def equations(system: "System", translate: Callable[[Routine], Code]) -> Equatio
     """Check the declaration and translate each of its formulas."""
     _check_names(system)
     parameters = [parameter.name for parameter in system.parameters]
-    shared = _shared_definitions(system)
-
-    def at_start(targets: Iterable[sp.Expr]) -> Code:
-        initial = {"t": 0} | {state.name: state.initial for state in system.states}
-        return translate(routine({"p": parameters}, targets, shared | initial, system.solves))
-
-    def of_mode(mode: Mode) -> ModeEquations[Code]:
-        def code(targets: Iterable[sp.Expr]) -> Code:
-            return translate(moving(system, mode, targets))
-
-        resets = [_by_name(event.reset) for event in mode.events]
-        mode_names = [each.name for each in system.modes]
-        return ModeEquations(
-            rates=code(rates_of(system, mode)),
-            outputs=code(output.symbol for output in system.outputs),
-            guards=code(event.guard for event in mode.events),
-            resets=[code(reset.get(s.name, s.symbol) for s in system.states) for reset in resets],
-            next_modes=[mode_names.index(event.then or mode.name) for event in mode.events],
-        )
-
     results = [component for result in system.declared_results for component in result.components]
     return Equations(
-        initial=at_start(state.symbol for state in system.states),
-        starts=at_start(mode.starts_if for mode in system.modes),
-        conditions=at_start(condition.holds for condition in system.conditions),
-        results=translate(routine({"p": parameters}, results, shared, system.solves)),
-        modes=[of_mode(mode) for mode in system.modes],
+        initial=translate(at_start(system, (state.symbol for state in system.states))),
+        starts=translate(at_start(system, (mode.starts_if for mode in system.modes))),
+        conditions=translate(at_start(system, (condition.holds for condition in system.conditions))),
+        results=translate(routine({"p": parameters}, results, _shared_definitions(system), system.solves)),
+        modes=[ModeEquations(system, mode, translate) for mode in system.modes],
     )
+
+
+def at_start(system: "System", targets: Iterable[sp.Expr]) -> Routine:
+    """Plan `targets` at t = 0, as a function of p."""
+    initial = {"t": 0} | {state.name: state.initial for state in system.states}
+    parameters = [parameter.name for parameter in system.parameters]
+    return routine({"p": parameters}, targets, _shared_definitions(system) | initial, system.solves)
 
 
 def moving(system: "System", mode: Mode, targets: Iterable[sp.Expr]) -> Routine:
@@ -80,9 +94,10 @@ def moving(system: "System", mode: Mode, targets: Iterable[sp.Expr]) -> Routine:
     return routine(arguments, targets, definitions, [*system.solves, *mode.solves])
 
 
-def rates_of(system: "System", mode: Mode) -> list[sp.Expr]:
+def plan_of(system: "System", mode: Mode, guards: Sequence[sp.Expr], outputs: Sequence[sp.Expr] = ()) -> Plan:
     rates = _by_name(mode.rates)
-    return [rates[state.name] for state in system.states]
+    targets = [*(rates[state.name] for state in system.states), *guards, *outputs]
+    return planned(moving(system, mode, targets), len(system.states), len(guards))
 
 
 def _shared_definitions(system: "System") -> dict[str, sp.Expr]:

@@ -11,13 +11,18 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy.integrate import DOP853
 
+from ._calculus import JOLT
 from ._codegen import Array
 
 Block = Any  # an array of a few rows, or its counterpart in registers
 
 rates: Any = None
-guards: Any = None
+shaken: Any = None  # the rates, moved by their round-off
+watched: Any = None  # guards, surfaces of switches, then gauges
 STATES = PARAMETERS = WIDTH = 0
+# For each watched row: whether it stops the motion as it rises, even from zero; whether it is a surface; and
+# a gauge's limits.
+STOPS = ARMED = SURFACES = SLACKS = SHARES = (0.0,)
 
 
 def load(array: Array, row: int, column: int, height: int, width: int) -> Block:
@@ -57,7 +62,7 @@ MOST_ITERATIONS = 25
 SETTLED = 2e-17
 # The last terms of a step's polynomial must be this small. The step's error is about their square.
 ROUGHNESS = np.array([[0, 0, 0, 0, 0, 0, 1 / 2e-5, 1 / 2e-6]])
-FINISHED, TIRED, NEAR_EVENT, SINGULAR = range(4)
+FINISHED, TIRED, UNSURE = range(3)
 
 
 def _gauss_tables() -> tuple[Array, Array, Array]:
@@ -73,21 +78,25 @@ def _gauss_tables() -> tuple[Array, Array, Array]:
 
 QUADRATURE, RATIOS, FIT = _gauss_tables()
 ONES = np.ones((STAGES, STAGES))
+# From values at the nodes to Legendre's terms, of which the first is the mean and none exceeds its factor.
+TERMS = np.array(np.linalg.inv(legendre.legvander(2 * QUADRATURE[0] - 1, STAGES - 1)).T, order="C")
+MEAN = TERMS[:, :1].repeat(STAGES, axis=1)
 
 
 def gauss(
-    work: Array, clock: Array, times: Array, motion: Array, recorded: int, longest: float, budget: int
+    work: Array, clock: Array, times: Array, motion: Array, recorded: int, budget: int
 ) -> tuple[int, int]:
     """One motion by the Gauss-Legendre method of order 16, a stage to a column. Steps land on `times`.
 
     `work` holds the state, what rounding took from it, its scale, then the parameters; `clock` holds the time
     and the step. Both are updated. Returns why it stopped, and how many columns of `motion` are filled.
+    It is UNSURE of a step in which a guard or a surface may reach zero, or that a gauge refuses.
     """
     y, carry = load(work, 0, 0, STATES, STAGES), load(work, STATES, 0, STATES, STAGES)
     scale, p = load(work, 2 * STATES, 0, STATES, STAGES), load(work, 3 * STATES, 0, PARAMETERS, STAGES)
     nodes, weights = rows(load(QUADRATURE, 0, 0, 2, STAGES))
     t, wanted, previous, outcome = clock[0], clock[1], np.inf, TIRED
-    polynomial, sides = 0.0 * y, np.sign(guards(t + 0.0 * nodes, y, p))
+    polynomial = 0.0 * y
     while budget:
         if recorded == len(times):
             outcome = FINISHED
@@ -100,7 +109,7 @@ def gauss(
             recorded += 1
             continue
         if t + wanted == t:
-            outcome = SINGULAR
+            outcome = UNSURE
             break
         budget -= 1
         h = left / np.ceil(left / wanted)
@@ -124,18 +133,18 @@ def gauss(
             wanted = 0.7 * h
             continue
 
+        values = watched(t + h * nodes, stages, p)
+        mean = np.abs(values @ load(MEAN, 0, 0, STAGES, STAGES))
+        stray = np.abs(values @ load(TERMS, 0, 0, STAGES, STAGES)) @ load(ONES, 0, 0, STAGES, STAGES) - mean
+        if anywhere(stray > stack(nodes, SLACKS) + stack(nodes, SHARES) * mean):
+            wanted, outcome = h, UNSURE
+            break
         gain = gains @ load(ONES, 0, 0, STAGES, STAGES) + carry
         reached = y + gain
-        on_the_way = np.sign(guards(t + h * nodes, stages, p)) - sides
-        at_the_end = np.sign(guards(t + h + 0.0 * nodes, reached, p))
-        if anywhere(np.abs(on_the_way) + np.abs(at_the_end - sides) > 0.0):
-            wanted, outcome = h, NEAR_EVENT
-            break
-        sides = at_the_end  # a guard that was NaN may now have a side
         y, carry = reached, (y - reached) + gain  # Kahan's summation
         t, polynomial, previous = times[recorded] if h == left else t + h, fitted, h
         if not anywhere(300.0 * roughness > size):
-            wanted = min(max(wanted, 2.001 * h), longest)
+            wanted = max(wanted, 2.001 * h)
     store(work, 0, 0, y)
     store(work, STATES, 0, carry)
     clock[0], clock[1] = t, wanted
@@ -149,27 +158,36 @@ FRACTIONS = np.append(DOP853.C, 1.0)
 ESTIMATES = np.array([DOP853.E3, DOP853.E5])
 STEPS_A_ROUND = 24
 SAFETY = 0.7  # lower than usual: fewer steps are refused, and the same work is more accurate
-LOOKS = 8  # at the guards, in each step
+LOOKS = 8  # at the watched rows, in each step
+INSTANT = 1e-13  # of the time: a step so short may hold a jump
+NARROWEST = 1e-8  # of the time: a guard that grazes zero is searched down to such steps
 TIME, STEP, GOAL, AIM, STOP, FIRST_STATE = range(6)
 
 
-def dormand_prince(table: Array, slopes: Array, scales: Array, tolerance: float, duration: float) -> None:
+def dormand_prince(table: Array, slopes: Array, scales: Array, tolerance: float) -> None:
     """A round of steps of order 8, for a motion to a column, each at its own pace.
 
-    The rows of `table` are the time, the step, the time to land on, the time at which a guard is expected to
-    rise through zero and that at which one did (or infinity), then the states and the parameters.
+    The rows of `table` are the time, the step, the time to land on, the time at which a watched row is
+    expected to cross zero and that at which a guard did (or infinity), then the states, their sizes and the
+    parameters.
     """
-    scale = load(scales, 0, 0, STATES, WIDTH)
-    brief = math.sqrt(tolerance) * duration  # over so short a step, a guard is a straight line
+    scale, switches = load(scales, 0, 0, STATES, WIDTH), max(SURFACES) > 0
+    # Over so short a share of a step, a guard is a straight line.
+    briefness = INSTANT if switches else math.sqrt(tolerance)
     for first in range(0, table.shape[1], WIDTH):
         t, wanted, goal, aim, stop = rows(load(table, TIME, first, FIRST_STATE, WIDTH))
-        y = load(table, FIRST_STATE, first, STATES, WIDTH)
-        p = load(table, FIRST_STATE + STATES, first, PARAMETERS, WIDTH)
+        y, size = (
+            load(table, FIRST_STATE, first, STATES, WIDTH),
+            load(table, FIRST_STATE + STATES, first, STATES, WIDTH),
+        )
+        p = load(table, FIRST_STATE + 2 * STATES, first, PARAMETERS, WIDTH)
+        noise, troubled = 0.0 * scale, t == t
         for step in range(STEPS_A_ROUND):
             active = (t < goal) & (stop == np.inf)
             if not anywhere(active):
                 break
             gap = aim - t
+            brief = np.maximum(briefness * np.minimum(wanted, aim + 1e-3 * wanted), INSTANT * t)
             approach = np.where(gap >= 0.0, np.where(gap < brief / 2, brief, gap - brief / 4), np.inf)
             h = np.minimum(np.minimum(wanted, goal - t), approach)
             reached = y
@@ -182,37 +200,75 @@ def dormand_prince(table: Array, slopes: Array, scales: Array, tolerance: float,
                 store(slopes, i * STATES, 0, rates(t + FRACTIONS[i] * h, reached, p))
             k0, k1 = load(slopes, 0, 0, STATES, WIDTH), load(slopes, (SLOPES - 1) * STATES, 0, STATES, WIDTH)
 
+            if anywhere(troubled):
+                shift = np.abs(shaken(t + JOLT * t, y, p) - k0)
+                noise = np.where(troubled & (shift < np.inf), shift, noise)
+
             third, fifth = 0.0 * scale, 0.0 * scale
             for j in range(SLOPES - 1):
                 k = load(slopes, j * STATES, 0, STATES, WIDTH)
                 third, fifth = third + ESTIMATES[0, j] * k, fifth + ESTIMATES[1, j] * k
-            unit = 1.0 / (tolerance * (scale + np.abs(y)))
+            grown = np.maximum(size, np.minimum(np.abs(reached), scale))
+            unit = 1.0 / (tolerance * (grown + np.abs(y)) + h * noise)
             coarse, fine = total(np.square(third * unit)), total(np.square(fifth * unit))
             error = h * fine / np.sqrt((fine + 0.01 * coarse + 1e-300) * STATES)
-            sound = active & (error < 1.0) & (total(np.abs(k1)) < np.inf)
-            proposed = h * np.minimum(SAFETY / np.sqrt(np.sqrt(np.sqrt(error))), 6.0)
-            retry = np.where((proposed > 0.2 * h) & (proposed < h), proposed, 0.2 * h)
-            onward = np.where(h < wanted, np.maximum(wanted, proposed), proposed)
-            wanted = np.where(active, np.where(sound, np.minimum(onward, duration / 25), retry), wanted)
+            finite, troubled = active & (total(np.abs(k1)) < np.inf), active & (error > 1e3)
 
-            # Guards are looked at along Hermite's cubic, or one that rises and falls back would go unseen.
-            cubic = h * (k0 + k1) - 2.0 * (reached - y)
-            square = reached - y - h * k0 - cubic
-            before, crossing = guards(t, y, p), np.inf + 0.0 * t
-            for j in range(1, LOOKS + 1):
-                x = j / LOOKS
-                after = guards(
-                    t + x * h, reached if x == 1 else y + x * (h * k0 + x * (square + x * cubic)), p
-                )
-                rises = (before < 0.0) & (after >= 0.0)
-                if anywhere(rises):
-                    at = np.where(rises, x - after / (after - before) / LOOKS, np.inf)
-                    crossing = np.minimum(crossing, t + h * least(at))
-                before = after
-            crosses = sound & (crossing < np.inf)
-            aim, stop = np.where(crosses, crossing, aim), np.where(crosses & (h <= brief), crossing, stop)
-            moves = sound & ~crosses
+            crossing, ends, coarse = _look(t, h, y, reached, k0, k1, p)
+            sound = finite & (error < 1.0) & ~coarse
+            proposed = h * np.minimum(SAFETY / np.sqrt(np.sqrt(np.sqrt(error))), 6.0)
+            retry = np.where(proposed > 0.2 * h, np.minimum(proposed, np.where(coarse, 0.5 * h, h)), 0.2 * h)
+            onward = np.where(h < wanted, np.maximum(wanted, proposed), proposed)
+            # A step that holds a jump has a large error, but still tells about where the jump is.
+            crosses = (finite if switches else sound) & (crossing < np.inf)
+            passes = crosses & (h <= brief)
+            wanted = np.where(active & ~passes, np.where(sound, onward, retry), wanted)
+            aim, stop = np.where(crosses, crossing, aim), np.where(passes & ends, crossing, stop)
+            moves = (sound & ~crosses) | (passes & ~ends)
             t, y = np.where(moves, np.where(h == goal - t, goal, t + h), t), np.where(moves, reached, y)
+            size = np.where(moves, grown, size)
             store(slopes, 0, 0, np.where(moves, k1, k0))
         store(table, TIME, first, stack(t, (t, wanted, goal, aim, stop)))
         store(table, FIRST_STATE, first, y)
+        store(table, FIRST_STATE + STATES, first, size)
+
+
+def _look(t: Block, h: Block, y: Block, reached: Block, k0: Block, k1: Block, p: Block) -> tuple[Block, ...]:
+    """Follow the watched rows along Hermite's cubic.
+
+    Returns the time of the first crossing, whether it stops the motion, and whether the step is too long.
+    """
+    cubic = h * (k0 + k1) - 2.0 * (reached - y)
+    square = reached - y - h * k0 - cubic
+    stops, armed, surfaces = stack(t, STOPS) > 0.0, stack(t, ARMED) > 0.0, stack(t, SURFACES) > 0.0
+    start = watched(t, y, p)
+    earlier, before, lowest, highest = start, start, start, start
+    crossing, rose, grazes = np.inf + 0.0 * t, start < start, start < start
+    for j in range(1, LOOKS + 1):
+        x = j / LOOKS
+        after = watched(t + x * h, reached if x == 1 else y + x * (h * k0 + x * (square + x * cubic)), p)
+        rises = (before < 0.0) & (after >= 0.0)
+        stopping = (stops & rises) | (armed & (before == 0.0) & (after > 0.0))
+        crosses = stopping | (surfaces & (rises | ((before > 0.0) & (after <= 0.0))))
+        if anywhere(crosses):
+            at = np.where(crosses, x - after / (after - before) / LOOKS, np.inf)
+            crossing, rose = np.minimum(crossing, t + h * least(at)), rose | stopping
+        if j > 1:
+            # A row that turns back near zero may reach it between two looks.
+            bend = np.abs(after - 2.0 * before + earlier)
+            turns = np.abs(after - earlier) < 3.0 * bend
+            grazes = grazes | (turns & (np.abs(before) < 2.0 * bend))
+        earlier, before, lowest, highest = (
+            before,
+            after,
+            np.minimum(lowest, after),
+            np.maximum(highest, after),
+        )
+    grazes = grazes & (stops | surfaces) & (start != 0.0) & (h > NARROWEST * t)
+    limit = 2.0 * stack(t, SLACKS) + stack(t, SHARES) * np.abs(highest + lowest)
+    wild = ~(stops | surfaces) & (highest - lowest > limit) & (h > INSTANT * t + 1e-30)
+    return crossing, _any_row(rose), _any_row(grazes | wild)
+
+
+def _any_row(condition: Block) -> Block:
+    return total(np.where(condition, 1.0, 0.0)) > 0.0

@@ -203,7 +203,6 @@ BINARY: dict[Any, Callable[..., Value]] = {
     },
     np.minimum: _Code.extreme,
     np.maximum: partial(_Code.extreme, sign=">"),
-    np.fmax: lambda code, a, b: code.call("maxnum", a, b),
     np.power: partial(_Code.lane_by_lane, function=math.pow),
     np.arctan2: partial(_Code.lane_by_lane, function=math.atan2),
 }

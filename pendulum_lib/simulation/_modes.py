@@ -36,7 +36,8 @@ class Event:
     """The instant at which `guard` crosses zero: upward if `direction` is 1, downward if −1, either if 0.
 
     The states in `reset` then jump, and the motion goes on in the mode `then` (by default the same),
-    unless the event `stops` it. A guard that starts at zero or beyond has not crossed it.
+    unless the event `stops` it. A guard that starts beyond zero has not crossed it. One that starts at zero
+    crosses it by leaving in `direction`, if the event has one, and an effect: a ball on the floor bounces.
     """
 
     name: str
@@ -60,7 +61,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Mode:
-    """One set of smooth equations: the rate of each state.
+    """One set of equations: the rate of each state.
 
     `definitions` and `solves` give meaning to further symbols in this mode, outputs among them.
     A run starts in the first mode whose `starts_if` holds. `label` names the regime in the widget.

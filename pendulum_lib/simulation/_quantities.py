@@ -148,7 +148,10 @@ class Parameter(Quantity):
 
 @dataclass(frozen=True)
 class State(Quantity):
-    """An integrated variable. `initial` depends on the parameters; `scale` is its order of magnitude."""
+    """An integrated variable. `initial` depends on the parameters.
+
+    Its error is measured against the greatest size that it has had, or `scale` if that is less.
+    """
 
     initial: sp.Expr
     scale: float = 1.0

@@ -28,6 +28,25 @@ class Routine:
     steps: list[Step]
     returns: list[sp.Expr]
 
+    def returning(self, returns: Iterable[sp.Expr]) -> "Routine":
+        """The routine for other formulas of the same variables, with only the steps that they need."""
+        returns, steps = list(returns), []
+        needed = {symbol for value in returns for symbol in value.free_symbols}
+        for symbols, values in reversed(self.steps):
+            if needed.intersection(symbols):
+                steps.append((symbols, values))
+                needed.update(*(value.free_symbols for value in values))
+        reads = {symbol: source for symbol, source in self.reads.items() if symbol in needed}
+        return Routine(self.arguments, reads, steps[::-1], returns)
+
+    def depending_on(self, *arguments: str) -> set[sp.Symbol]:
+        """The variables that change with these arguments."""
+        found = {symbol for symbol, source in self.reads.items() if source.partition("[")[0] in arguments}
+        for symbols, values in self.steps:
+            if any(value.free_symbols & found for value in values):
+                found.update(symbols)
+        return found
+
 
 class Max(sp.Function):
     """Prints as SymPy's own, which compares its arguments at length each time that a formula is rebuilt."""

@@ -1,78 +1,73 @@
-"""Walk along one smooth piece of a motion, step by step."""
+"""What a step is, and the steps of a fixed grid."""
 
-import itertools
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
-from scipy.integrate import DOP853
+import numpy as np
 
-from .. import french
 from ._codegen import Array
-from ._run import SimulationError
-from ._schemes import Rates, Scheme
+from ._schemes import Scheme
 
 TOLERANCE = 1e-12
-# A piece starts with so short a step that a guard which leaves zero is seen before it comes back.
-FIRST_STEP = 1e-9
+SMALLEST = 1e-24  # of a state's scale: under this size, its error is no longer relative
+
+
+class Singular(Exception):
+    """No step is short enough."""
+
+
+class Field(Protocol):
+    def rates(self, t: float, y: Array) -> Array: ...
+
+    def noise(self, t: float, y: Array, rates: Array) -> Array:
+        """What rounding leaves uncertain in the `rates` at (t, y)."""
 
 
 class Step(NamedTuple):
-    """The state `y` at the time `end`; `at` gives it at any time of the step, until the next is taken."""
+    """The state `y` at the time `end`. `at` gives a row of state for each of some times within the step."""
 
     start: float
     end: float
     y: Array
-    at: Callable[[float], Array]
+    at: Callable[[Array], Array]
 
 
-def adaptive_steps(f: Rates, t: float, y: Array, end: float, scale: Array, longest: float) -> Iterator[Step]:
-    """Dormand and Prince's method of order 8, which chooses its own steps."""
-    solver = DOP853(
-        f,
-        t,
-        y,
-        end,
-        max_step=longest,
-        rtol=TOLERANCE,
-        atol=TOLERANCE * scale,
-        first_step=min(FIRST_STEP, end - t),
-    )
-    while solver.status == "running":
-        solver.step()
-        if solver.status == "failed":
-            raise singularity(solver.t)
-        interpolant = cache(solver.dense_output)  # three more evaluations, made only if needed
-        yield Step(solver.t_old, solver.t, solver.y, partial(_interpolated, interpolant))
+class Attempt(NamedTuple):
+    """A step is good if its `error`, which goes as its length to the power `order`, is under 1."""
+
+    step: Step
+    error: float
+    order: int
+    stiffness: float = 0.0
 
 
-def singularity(time: float) -> SimulationError:
-    return SimulationError(
-        f"Le calcul diverge à t = {french.number(time, 's')} : les équations y deviennent "
-        "singulières. Arrêtez-vous avant cet instant, ou changez les paramètres."
-    )
+class FixedSteps:
+    """Steps on a grid that starts afresh at each event. A time between two points is a side step."""
 
+    stiff = False
 
-def _interpolated(interpolant: Callable[[], Callable[[float], Array]], time: float) -> Array:
-    return interpolant()(time)
+    def __init__(self, scheme: Scheme, h: float, scale: Array, end: float) -> None:
+        self.scheme, self.h, self.scale, self.end = scheme, h, scale, end
+        self.origin, self.count = 0.0, 0
+        self.current: Step | None = None
 
+    def step(self, field: Field, t: float, y: Array, size: Array) -> Step:
+        if self.current and t < self.current.end:
+            return self.current._replace(start=t)
+        if not self.current:
+            self.origin, self.count = t, 0
+        self.count += 1
+        end = min(self.origin + self.count * self.h, self.end)
 
-def fixed_steps(
-    f: Rates, t: float, y: Array, end: float, scale: Array, scheme: Scheme, h: float
-) -> Iterator[Step]:
-    """Steps on the grid t + n h. A time between two points is reached by a side step from the first."""
+        def at(times: Array) -> Array:
+            return np.array([self.scheme.advance(field.rates, t, y, time - t, self.scale) for time in times])
 
-    def side_step(start: float, y_start: Array, time: float) -> Array:
-        return scheme.advance(f, start, y_start, time - start, scale)
+        self.current = Step(t, end, self.scheme.advance(field.rates, t, y, end - t, self.scale), at)
+        return self.current
 
-    for n in itertools.count():
-        start, stop = t + n * h, min(t + (n + 1) * h, end)
-        if start >= end:
-            return
-        at = partial(side_step, start, y)
-        if n == 0 and (early := start + FIRST_STEP) < stop:
-            # Only a look on the way: the step itself still spans the whole of h.
-            yield Step(start, early, at(early), at)
-            start = early
-        y = at(stop)
-        yield Step(start, stop, y, at)
+    def retakes_shorter(self, step: Step) -> bool:
+        return False
+
+    def restart(self, event: bool) -> None:
+        if event:
+            self.current = None

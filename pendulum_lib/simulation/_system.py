@@ -105,7 +105,9 @@ class System:
     def simulate(self, times: ArrayLike, method: str = ADAPTIVE, step: float | None = None) -> Run:
         """Integrate from t = 0 and return the motion at `times`, in seconds and in increasing order.
 
-        The default method keeps its local error under 1e-12. "euler", "rk4", "midpoint" and "gauss"
+        The default method keeps its local error under 1e-12 of each state's size, stops at every jump and
+        corner of the equations, and turns implicit where they are stiff.
+        "euler", "rk4", "midpoint" and "gauss"
         (Gauss-Legendre, two stages) take a fixed `step`, whose grid does not depend on `times`.
         With no step, "gauss" has eight stages and is accurate to round-off; numba compiles it, if installed.
         """

@@ -5,19 +5,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from scipy.integrate import DOP853
-
 from .. import french
 from ..mechanics._printing import symbol_tex
 from ..scene import Once, View
 from ..scene._glyphs import typeset
 from ..simulation import Parameter, System
-from ..simulation._codegen import to_javascript
-from ..simulation._equations import equations
 from ..simulation._quantities import Quantity
 from ..simulation._routine import Routine
 from ..simulation._schemes import SCHEMES
 from ._drawings import Data, Formulas, diagram_data, plot_data, scene_data
+from ._motion import javascript, motion_data
 from ._surveys import survey_data
 from .links import query
 
@@ -33,19 +30,13 @@ def formulas_of(system: System, translate: Callable[[Routine], Any]) -> Formulas
 
 def specification(system: System, view: View) -> Data:
     """JSON data in which each formula is {"js": its source}."""
-    formulas = formulas_of(system, _javascript)
-    of_parameters = Formulas(_javascript, ["t", *system.values])
+    of_parameters = Formulas(javascript, ["t", *system.values])
+    formulas = formulas_of(system, javascript)
     spec: Data = {
         "title": system.title,
         "parameters": [_parameter(parameter) for parameter in system.parameters],
-        "states": [{"label": state.label, "scale": float(state.scale)} for state in system.states],
-        **_equations(system),
+        **motion_data(system),
         "schemes": {name: asdict(scheme) for name, scheme in SCHEMES.items()},
-        "adaptive": {
-            "a": [row[:i].tolist() for i, row in enumerate([*DOP853.A, DOP853.B, *DOP853.A_EXTRA])],
-            "d": DOP853.D.tolist(),
-            **{name.lower(): getattr(DOP853, name)[: DOP853.n_stages].tolist() for name in ("E3", "E5")},
-        },
         "scene": scene_data(view.scene, formulas) if view.scene else None,
         "diagrams": [diagram_data(diagram, formulas) for diagram in view.drawn_diagrams],
         "duration": formulas([view.duration]),
@@ -64,8 +55,7 @@ def specification(system: System, view: View) -> Data:
         "layers": [asdict(layer) | _label(layer.label) for layer in view.layers],
     }
     spec["plots"] = [
-        plot_data(plot, formulas) | {"survey": survey_data(system, plot, formulas, spec)}
-        for plot in view.plots
+        plot_data(plot, formulas) | {"survey": survey_data(system, plot, formulas)} for plot in view.plots
     ]
     spec["presets"] = [_label(label) | {"query": query(spec, state)} for label, state in view.presets.items()]
     _check_references(spec, system.values)
@@ -74,35 +64,6 @@ def specification(system: System, view: View) -> Data:
 
 def _label(text: str) -> Data:
     return {"label": french.typeset(text)}
-
-
-def _javascript(routine: Routine) -> Data:
-    return {"js": to_javascript(routine)}
-
-
-def _equations(system: System) -> Data:
-    code = equations(system, _javascript)
-    modes = [
-        {
-            **_label(mode.label),
-            "rates": functions.rates,
-            "outputs": functions.outputs,
-            "guards": functions.guards,
-            "events": [
-                _label(e.label) | {"direction": e.direction, "stops": e.stops, "reset": reset, "next": index}
-                for e, reset, index in zip(mode.events, functions.resets, functions.next_modes, strict=True)
-            ],
-        }
-        for mode, functions in zip(system.modes, code.modes, strict=True)
-    ]
-    return {
-        "initial": code.initial,
-        "starts": code.starts,
-        "conditions": code.conditions,
-        "conditionTexts": [french.typeset(condition.message) for condition in system.conditions],
-        "results": code.results,
-        "modes": modes,
-    }
 
 
 def _quantity(quantity: Quantity) -> Data:

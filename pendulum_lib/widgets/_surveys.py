@@ -1,6 +1,7 @@
 """Maps of times and Poincaré sections: what the browser's workers need, and the still picture."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import matplotlib as mpl
@@ -11,11 +12,12 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_hex
 from .. import french
 from ..scene import Plot, Section, TimeMap, point, pointer
 from ..scene._surveys import Survey
-from ..simulation import System
-from ..simulation._codegen import Array, to_javascript
+from ..simulation import Event, System
+from ..simulation._codegen import Array
 from ..simulation._equations import moving
-from ..simulation._guards import margin
+from ..simulation._guards import margin, margins
 from ._drawings import Data, Formulas
+from ._motion import javascript, motion_data
 from .bundle import worker_script
 from .style import COLORS
 
@@ -27,8 +29,8 @@ STILL_PIXELS = 192
 STILL_SAMPLES = 4000
 
 
-def survey_data(system: System, plot: Plot, formulas: Formulas, equations: Data) -> Data | None:
-    """`equations` is the player's own description of the system, of which the workers get a part."""
+def survey_data(system: System, plot: Plot, formulas: Formulas) -> Data | None:
+    """The workers get a copy of the system, whose events are where the survey's condition comes true."""
     if not (survey := plot.survey):
         return None
     if len(system.modes) > 1 or system.modes[0].events or not (plot.x.limits and plot.y.limits):
@@ -36,13 +38,12 @@ def survey_data(system: System, plot: Plot, formulas: Formulas, equations: Data)
     for name in map(str, survey.sets):
         if name not in system.values:
             raise ValueError(french.unknown("Paramètre à régler", name, system.values))
+    once = isinstance(survey, TimeMap)
+    guards = margins(survey.when) if once else [margin(survey.when)]
+    events = [Event(str(i), guard, direction=1, stops=once) for i, guard in enumerate(guards)]
+    watching = replace(system, modes=[replace(system.modes[0], events=events)])
     dot = point(survey.of)[:2] if isinstance(survey, Section) else []
-    program = {
-        **{name: equations[name] for name in ("initial", "adaptive", "states")},
-        "rates": equations["modes"][0]["rates"],
-        "guard": {"js": to_javascript(moving(system, system.modes[0], [margin(survey.when)]))},
-        "dot": {"js": to_javascript(moving(system, system.modes[0], dot))},
-    }
+    program = motion_data(watching) | {"dot": javascript(moving(system, system.modes[0], dot))}
     data = {"worker": worker_script(), "program": json.dumps(program, separators=(",", ":"))}
     if isinstance(survey, TimeMap):
         kind: Data = {

@@ -4,7 +4,7 @@
 /** @import { Spec, State } from "./types.js" */
 import { parseNumber } from "../format.js";
 import { refusal } from "./session.js";
-import { ADAPTIVE } from "./steppers.js";
+import { ADAPTIVE } from "../motion/steppers.js";
 import { DEEPEST_ZOOM } from "./survey.js";
 
 /**

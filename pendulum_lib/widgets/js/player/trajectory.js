@@ -1,18 +1,20 @@
 /** One motion, computed a little at a time, through its modes and events. */
 
+/** @import { Regime } from "../motion/regime.js" */
+/** @import { Step } from "../motion/types.js" */
 /** @import { Spec, Values } from "./types.js" */
-/** @import { Rates } from "./steppers.js" */
-import { CHATTER, crossingsOf, sinks } from "./events.js";
 import { formatNumber } from "../format.js";
-import { ADAPTIVE, Breakdown, adaptiveStepper, fixedStepper } from "./steppers.js";
+import { adaptiveSteps } from "../motion/adaptive.js";
+import { ADAPTIVE, Breakdown, TOLERANCE, fixedSteps } from "../motion/steppers.js";
+import { Walk } from "../motion/walk.js";
 
-/** @typedef {{t: number, y: number[], mode: number}} Knot */
+/**
+ * The start of a step. `onward` gives the state within it, once it is made.
+ * @typedef {{t: number, y: number[], mode: number, regime: Regime, onward?: Step["again"]}} Knot
+ */
 
 const SAMPLES = 2000;
 const MAX_STEPS = 200_000;
-// These two are those of simulation/_integrate.py.
-const RUNAWAY = 1e12;
-const GUARD_CHECKS = 200;
 
 export class Trajectory {
   /**
@@ -24,28 +26,14 @@ export class Trajectory {
   constructor(spec, parameters, method, step) {
     this.spec = spec;
     this.parameters = parameters;
-    this.adaptive = method === ADAPTIVE;
     this.results = spec.results(parameters);
-    const scale = spec.states.map((state) => state.scale);
-    this.stepper = this.adaptive
-      ? adaptiveStepper(spec.adaptive, scale)
-      : fixedStepper(spec.schemes[method], step, scale);
-    /** @type {Rates[]} */
-    this.rates = spec.modes.map((mode) => (t, y) => mode.rates(t, y, parameters));
-
-    const y = spec.initial(parameters);
-    const mode = spec.starts(parameters).indexOf(1);
-    const sizes = [y, this.rates[Math.max(mode, 0)](0, y)].flatMap((row) =>
-      row.map((x, i) => x / scale[i] || 0),
-    );
-    this.bounds = scale.map((each) => RUNAWAY * each * Math.max(1, ...sizes.map(Math.abs)));
-    /** @type {Knot[]} The ends of the steps. Any other instant is one short step away from a knot. */
-    this.knots = [{ t: 0, y, mode: Math.max(mode, 0) }];
-    /** Evenly spaced, with two more at each event: what curves are drawn through. */
+    this.walk = new Walk(spec, parameters);
+    /** @type {Knot[]} */
+    this.knots = [{ t: 0, y: this.walk.y, mode: this.walk.mode, regime: this.walk.asWritten }];
+    /** Evenly spaced, with two more at each event or jump: what curves are drawn through. */
     this.samples = [this.#values(this.knots[0])];
     this.nextSample = 1;
-    /** @type {{t: number, mode: number, index: number}[]} */
-    this.events = [];
+    this.events = this.walk.events;
     /** What ended the motion early: the label of an event, or why it could not be computed. */
     this.ending = "";
     this.failed = false;
@@ -53,16 +41,22 @@ export class Trajectory {
     const duration = spec.duration(this.samples[0])[0];
     this.duration = Number.isFinite(duration) ? Math.max(duration, 0) : 0;
     this.done = this.duration === 0;
+    // An event that falls on the last time counts, on whichever side of it rounding puts it.
+    this.last = this.duration * (1 + TOLERANCE / 10);
+    this.steps =
+      method === ADAPTIVE
+        ? adaptiveSteps(spec.tables)
+        : fixedSteps(spec.schemes[method], step, this.walk.scale, this.last);
     const broken = spec.conditions(parameters).indexOf(0);
     if (broken >= 0) this.#fail(spec.conditionTexts[broken]);
-    else if (mode < 0 || ![...y, duration].every(Number.isFinite)) {
+    else if (!spec.starts(parameters).includes(1) || ![...this.walk.y, duration].every(Number.isFinite)) {
       this.#fail("Le modèle n’est pas défini pour ces valeurs : changez les paramètres.");
     }
   }
 
   /** The time up to which the motion is known. */
   get end() {
-    return this.knots[this.knots.length - 1].t;
+    return Math.min(this.knots[this.knots.length - 1].t, this.duration);
   }
 
   /** @param {number} deadline On the clock of `performance.now`. One step at least is made. */
@@ -89,7 +83,7 @@ export class Trajectory {
     const t = Math.min(time, this.end);
     let knot = this.knots[countUntil(this.knots, (each) => each.t, t) - 1];
     try {
-      knot = this.#from(knot, t);
+      if (t > knot.t && knot.onward) knot = { ...knot, t, y: knot.onward(t) };
     } catch (error) {
       // An implicit scheme at its limit may fail part of a step that it made whole: show the knot.
       if (!(error instanceof Breakdown)) throw error;
@@ -104,79 +98,38 @@ export class Trajectory {
   }
 
   /** @param {Knot} knot */
-  #values({ t, y, mode }) {
-    const outputs = this.spec.modes[mode].outputs(t, y, this.parameters);
-    return [t].concat(this.parameters, y, outputs, this.results);
-  }
-
-  /**
-   * @param {Knot} knot
-   * @param {number} t
-   * @returns {Knot}
-   */
-  #from(knot, t) {
-    if (t === knot.t) return knot;
-    return { t, y: this.stepper.jump(this.rates[knot.mode], knot.t, knot.y, t - knot.t), mode: knot.mode };
+  #values({ t, y, regime }) {
+    return [t].concat(this.parameters, y, regime.mixed(regime.mode.outputs, t, y), this.results);
   }
 
   #advance() {
     if (this.knots.length > MAX_STEPS) {
       throw new Breakdown(`il a déjà pris ${MAX_STEPS.toLocaleString("fr")} pas. Changez les réglages.`);
     }
-    const start = this.knots[this.knots.length - 1];
-    const watchful = this.adaptive && this.spec.modes[start.mode].events.length > 0;
-    const left = this.duration - start.t;
-    const longest = watchful ? Math.min(left, this.duration / GUARD_CHECKS) : left;
-    const { h, y, within } = this.stepper.next(this.rates[start.mode], start.t, start.y, longest);
-    const runaway = y.findIndex((value, i) => !(Math.abs(value) <= this.bounds[i]));
-    if (runaway >= 0) {
-      const remedy = this.adaptive ? "Changez les paramètres." : "Réduisez le pas ou changez de schéma.";
-      throw new Breakdown(`la grandeur «\u00a0${this.spec.states[runaway].label}\u00a0» diverge. ${remedy}`);
-    }
-    const reached = { t: left - h < 1e-9 * h ? this.duration : start.t + h, y, mode: start.mode };
-    const crossings = crossingsOf(
-      this.spec.modes[start.mode],
-      this.parameters,
-      start,
-      reached,
-      (t) => this.#from(start, t).y,
-    );
-    const stop = crossings.length ? this.#from(start, crossings[0].t) : reached;
-    for (let t; (t = (this.nextSample / SAMPLES) * this.duration) <= stop.t; this.nextSample++) {
-      this.samples.push(
-        this.#values({ t, y: t === reached.t ? y : within((t - start.t) / h), mode: start.mode }),
-      );
-    }
-    const fired = crossings.filter(({ t }) => t === stop.t).map(({ index }) => index);
-    this.knots.push(fired.length ? this.#switch(stop, fired) : stop);
-    this.done ||= stop.t >= this.duration;
-  }
-
-  /**
-   * Applies the events of one instant, in the order declared, until one leaves the mode.
-   * @param {Knot} knot
-   * @param {number[]} fired
-   */
-  #switch(knot, fired) {
-    const { t, mode } = knot;
-    this.samples.push(this.#values(knot));
-    for (const index of fired) {
-      const law = this.spec.modes[mode];
-      const event = law.events[index];
-      const y = event.reset(t, knot.y, this.parameters);
-      const goesOn = !event.stops && event.next === mode;
-      const earlier = this.events.findLast((each) => each.mode === mode && each.index === index);
-      if ((earlier && t - earlier.t < CHATTER) || (goesOn && sinks(law, index, this.parameters, knot, y))) {
-        throw new Breakdown("un même événement se répète sans fin.");
+    const { walk, samples } = this;
+    const [start, occurred] = [this.knots[this.knots.length - 1], this.events.length];
+    /** @type {Knot[]} */
+    const cuts = [];
+    walk.advance(this.steps, this.last, (step, until, cut) => {
+      if (walk.field.contacts.length) start.regime = walk.field.loosened();
+      if (start.t === 0) samples[0] = this.#values(start);
+      start.onward = step.again;
+      const { mode, regime } = start;
+      const reach = Math.min(until, this.duration);
+      for (let t; (t = (this.nextSample / SAMPLES) * this.duration) <= reach; this.nextSample++) {
+        samples.push(this.#values({ t, y: step.at(t), mode, regime }));
       }
-      this.events.push({ t, mode, index });
-      knot = { t, y, mode: event.next };
-      if (event.stops) [this.done, this.ending] = [true, event.label];
-      if (!goesOn) break;
+      if (cut) cuts.push({ t: reach, y: step.at(until), mode, regime: walk.field });
+    });
+    if (walk.t === start.t) return;
+    const reached = { t: walk.t, y: walk.y, mode: walk.mode, regime: walk.asWritten };
+    // A fast square wave would flood the curves.
+    if (cuts.length && (this.events.length > occurred || samples.length < 3 * SAMPLES)) {
+      samples.push(this.#values(cuts[0]), this.#values({ ...reached, t: cuts[0].t, regime: walk.field }));
     }
-    this.samples.push(this.#values(knot));
-    this.stepper.restart();
-    return knot;
+    this.knots.push(reached);
+    if (walk.stoppedBy) [this.ending, reached.regime] = [walk.stoppedBy.label, walk.field.loosened()];
+    this.done = Boolean(walk.stoppedBy) || walk.t >= this.last;
   }
 }
 

@@ -1,12 +1,13 @@
 /** The data that Python describes a player with, once its formulas are compiled. */
 
+/** @import { Law, Mode, Model, Scheme, Tables } from "../motion/types.js" */
+
 /**
  * Time, parameters, states, outputs, then results: what every formula of a view reads.
  * @typedef {number[]} Values
  */
 
 /** @typedef {(input: number[]) => number[]} Formula */
-/** @typedef {(t: number, y: number[], p: number[]) => number[]} Law */
 
 /**
  * @typedef {object} Quantity
@@ -27,13 +28,6 @@
  * @property {string} remedy
  * @property {string[]} options If any, the value is the rank of one.
  * @typedef {Quantity & Range} Parameter
- */
-
-/**
- * @typedef {{label: string, direction: number, stops: boolean, reset: Law, next: number}} ModeEvent
- * @typedef {{label: string, rates: Law, outputs: Law, guards: Law, events: ModeEvent[]}} Mode
- * @typedef {{label: string, a: number[][], b: number[]}} Scheme
- * @typedef {{a: number[][], d: number[][], e3: number[], e5: number[]}} EmbeddedScheme
  */
 
 /**
@@ -69,7 +63,7 @@
  * See scene/_surveys.py. `worker` is a script, and `program` the JSON that it starts from.
  * @typedef {Handle & {kind: "map" | "section", worker: string, program: string, duration: number} & Looks} Survey
  * @typedef {{name: string, ramp: string[], earliest: number, seeds: number[][], colors: string[]}} Looks
- * @typedef {Pick<Spec, "adaptive" | "states" | "initial"> & {rates: Law, guard: Law, dot: Law}} Program
+ * @typedef {Model & {dot: Law}} Program
  * @typedef {{runs: number[][], duration: number, tolerance: number, once: boolean}} Job A run is its parameters.
  * @typedef {import("./painter.js").Viewpoint & {box: [number, number, number, number]}} Frame
  */
@@ -98,7 +92,7 @@
  * @property {string[]} conditionTexts
  * @property {Mode[]} modes
  * @property {Record<string, Scheme>} schemes
- * @property {EmbeddedScheme} adaptive
+ * @property {Tables} tables
  * @property {string} method
  * @property {number} step
  * @property {boolean} offersSchemes

@@ -2,10 +2,10 @@
 
 /** @import { Job, Program } from "./types.js" */
 import { compile } from "./compile.js";
-import { Breakdown, adaptiveStepper } from "./steppers.js";
+import { adaptiveSteps } from "../motion/adaptive.js";
+import { Breakdown } from "../motion/steppers.js";
+import { Walk } from "../motion/walk.js";
 
-const LOOKS = 6; // at the guard in each step, or one that rises and falls back would go unseen
-const BISECTIONS = 30;
 const MAX_STEPS = 200_000;
 
 /**
@@ -14,37 +14,18 @@ const MAX_STEPS = 200_000;
  * @param {Job} job
  * @returns {number[][]} For each crossing its time, then its dot. A motion that breaks down ends with NaN.
  */
-export function crossings(
-  { adaptive, states, initial, rates, guard, dot },
-  p,
-  { duration, tolerance, once },
-) {
-  const scale = states.map((state) => state.scale);
-  const stepper = adaptiveStepper(adaptive, scale, tolerance, duration / 1000);
-  const f = (/** @type {number} */ t, /** @type {number[]} */ y) => rates(t, y, p);
-  let y = initial(p);
-  let [before] = guard(0, y, p);
-  if (once && before >= 0) return [[0]];
+export function crossings(program, p, { duration, tolerance, once }) {
+  const walk = new Walk(program, p);
+  const steps = adaptiveSteps(program.tables, tolerance, duration / 1000);
+  const guards = walk.regime.values(0, walk.y).slice(0, program.modes[0].events.length);
+  if (once && guards.some((guard) => guard >= 0)) return [[0]];
   const found = [];
   try {
-    for (let t = 0, steps = 0; duration - t > 1e-12 * duration; steps++) {
-      if (steps > MAX_STEPS) throw new Breakdown();
-      const { h, y: reached, within } = stepper.next(f, t, y, duration - t);
-      for (let look = 1; look <= LOOKS; look++) {
-        let [low, high] = [(look - 1) / LOOKS, look / LOOKS];
-        const [after] = guard(t + high * h, within(high), p);
-        if (before < 0 && after >= 0) {
-          for (let i = 0; i < BISECTIONS; i++) {
-            const middle = (low + high) / 2;
-            if (guard(t + middle * h, within(middle), p)[0] < 0) low = middle;
-            else high = middle;
-          }
-          found.push([t + high * h, ...dot(t + high * h, within(high), p)]);
-          if (once) return found;
-        }
-        before = after;
-      }
-      [t, y] = [t + h, reached];
+    for (let count = 0; walk.t < duration && !walk.stoppedBy; count++) {
+      if (count > MAX_STEPS) throw new Breakdown();
+      const known = walk.events.length;
+      walk.advance(steps, duration, () => {});
+      if (walk.events.length > known) found.push([walk.t, ...program.dot(walk.t, walk.y, p)]);
     }
   } catch (error) {
     if (!(error instanceof Breakdown)) throw error;

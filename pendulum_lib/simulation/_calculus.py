@@ -1,0 +1,91 @@
+"""Routines made from another: its derivative along a direction, and a copy that shows its round-off."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import sympy as sp
+
+from ._routine import Routine, Step
+from ._switches import Fold, Held
+
+JOLT = 2e-14  # a hundred times the rounding of one operation
+JOLTS = 7
+# Signs alternate, so that a difference of two equal terms always feels them.
+PATTERNS = np.random.default_rng(0).uniform(0.5, 1, (2, JOLTS)) * (-1.0) ** np.arange(JOLTS)
+FACTORS = 1 + JOLT * PATTERNS
+
+
+def shaken(routine: Routine, factors: Sequence[float] | None = None) -> Routine:
+    """Multiply each term of a sum by a factor very near 1. Without `factors`, read them from an argument w.
+
+    The result moves by what rounding leaves uncertain in it, in whatever units. No step can do better.
+    """
+    moving = routine.depending_on("t", "y")
+    if factors is None:
+        symbols = sp.symbols(f"w:{JOLTS}")
+        reads = routine.reads | {symbol: f"w[{i}]" for i, symbol in enumerate(symbols)}
+        routine, factors = replace(routine, arguments=(*routine.arguments, "w"), reads=reads), symbols
+    jolts: Iterator[sp.Expr] = itertools.cycle(factors)
+
+    def shake(part: sp.Basic) -> sp.Basic:
+        if part.is_Atom or isinstance(part, sp.Rel) or not part.free_symbols & moving:
+            return part
+        arguments = list(map(shake, part.args))
+        if part.is_Add:
+            return sp.Add(*(sp.Mul(next(jolts), term, evaluate=False) for term in arguments), evaluate=False)
+        if part.is_Mul or part.is_Pow:
+            return part.func(*arguments, evaluate=False)
+        return part if arguments == list(part.args) else part.func(*arguments)
+
+    steps = [(symbols, list(map(shake, values))) for symbols, values in routine.steps]
+    returns = [sp.Mul(next(jolts), shake(value), evaluate=False) for value in routine.returns]
+    return replace(routine, steps=steps, returns=returns)
+
+
+def slopes(routine: Routine) -> Routine:
+    """How fast the results change when (t, y) moves at the velocity d, a further argument."""
+    reads, changes = dict(routine.reads), {}
+    for symbol, source in routine.reads.items():
+        if source[0] in "ty":
+            changes[symbol] = sp.Symbol(f"d{symbol}")
+            reads[changes[symbol]] = f"d[{0 if source == 't' else int(source[2:-1]) + 1}]"
+    steps: list[Step] = []
+    for symbols, values in routine.steps:
+        steps.append((symbols, values))
+        if any(value.free_symbols & changes.keys() for value in values):
+            varied, n = [_change(value, changes) for value in values], len(symbols)
+            if len(values) > 1:  # A dx = db − dA x
+                right = sp.Matrix(varied[-n:]) - sp.Matrix(n, n, varied[:-n]) * sp.Matrix(symbols)
+                varied = [*values[:-n], *right]
+            changes |= {symbol: sp.Symbol(f"d{symbol}") for symbol in symbols}
+            steps.append((tuple(changes[symbol] for symbol in symbols), varied))
+    whole = Routine((*routine.arguments, "d"), reads, steps, [])
+    return whole.returning([_change(value, changes) for value in routine.returns])
+
+
+def _change(part: sp.Basic, changes: dict[sp.Symbol, sp.Symbol]) -> sp.Expr:
+    constant = isinstance(part, Held | sp.sign | sp.Heaviside | sp.floor | sp.ceiling)
+    if constant or not isinstance(part, sp.Expr) or not part.free_symbols & changes.keys():
+        return sp.S.Zero
+    if part.is_Symbol:
+        return changes[part]
+    if isinstance(part, sp.Piecewise):
+        return sp.Piecewise(*((_change(branch, changes), test) for branch, test in part.args))
+    inner = [_change(argument, changes) for argument in part.args]
+    return sp.Add(*(_partial(part, i) * change for i, change in enumerate(inner) if change != 0))
+
+
+def _partial(part: sp.Expr, index: int) -> sp.Expr:
+    if isinstance(part, Fold):
+        return sp.sign(part.args[0])
+    before, argument, after, x = part.args[:index], part.args[index], part.args[index + 1 :], sp.Dummy()
+    if part.is_Add:
+        return sp.S.One
+    if part.is_Mul:
+        return sp.Mul(*before, *after)
+    if part.is_Pow and index == 0:
+        return part.exp * part.base ** (part.exp - 1)
+    derivative = part.func(*before, x, *after).diff(x)
+    return sp.nan if derivative.has(sp.Derivative) else derivative.xreplace({x: argument})

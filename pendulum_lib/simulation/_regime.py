@@ -1,0 +1,129 @@
+"""The equations of a mode with every branch chosen, which makes them smooth.
+
+Where the motion is pushed onto a surface from both sides, as dry friction pushes a speed to zero, it slides
+along it: the two branches are mixed in the one proportion that keeps it there (Filippov's solution).
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._calculus import FACTORS, JOLT, PATTERNS
+from ._codegen import Array, Function, solve
+from ._equations import ModeEquations
+
+SLIDES = 2  # a fourth side, after −1, 0 and 1
+
+
+@dataclass(frozen=True)
+class Contact:
+    """Switches on one surface, each at its level and turned its way, and the side that the motion takes."""
+
+    members: NDArray[np.intp]
+    levels: Array
+    ways: Array
+    side: int
+
+    def cells(self, side: int) -> Array:
+        return self.levels + self.ways * side / 2
+
+
+class Regime:
+    """`cells` holds the switches that no contact does. A cell that is NaN follows its surface."""
+
+    def __init__(
+        self,
+        code: ModeEquations[Function],
+        p: Array,
+        cells: Array | None = None,
+        contacts: Sequence[Contact] = (),
+    ) -> None:
+        self.code, self.p, self.contacts, self.turn = code, p, contacts, 0
+        self.free = np.full(len(code.periodic), np.nan)
+        self.cells = (self.free if cells is None else cells).copy()
+        self.sliding = [contact for contact in contacts if contact.side == SLIDES]
+        for contact in contacts:
+            self.cells[contact.members] = contact.cells(-1 if contact.side == SLIDES else contact.side)
+        self.across = [self.cells.copy() for _ in self.sliding]
+        for contact, cells in zip(self.sliding, self.across, strict=True):
+            cells[contact.members] = contact.cells(1)
+        self.sliding_rows = [code.guard_count + contact.members[0] for contact in self.sliding]
+
+    @property
+    def clings(self) -> bool:
+        """Whether the motion stays on some surface."""
+        return any(contact.side in (0, SLIDES) for contact in self.contacts)
+
+    def loosened(self) -> "Regime":
+        """With only the surfaces that the motion stays on held, so that a jump takes its written value."""
+        return Regime(self.code, self.p, self.free, [c for c in self.contacts if c.side in (0, SLIDES)])
+
+    def rates(self, t: float, y: Array) -> Array:
+        if not self.sliding:
+            return self._branch(t, y, self.cells)
+        base, jumps, shares = self.mixture(t, y)
+        rates = base + shares @ jumps
+        return np.where(abs(rates) < 1e-15 * abs(jumps).sum(axis=0), 0, rates)
+
+    def mixture(self, t: float, y: Array) -> tuple[Array, Array, Array]:
+        """The rates under the sliding surfaces, their jump across each, and the share of it that applies."""
+        base = self._branch(t, y, self.cells)
+        jumps = np.array([self._branch(t, y, cells) - base for cells in self.across])
+        effects = np.array([self.slopes(t, y, 0, jump)[self.sliding_rows] for jump in jumps])
+        return base, jumps, solve(effects.T, -self.slopes(t, y, 1, base)[self.sliding_rows])
+
+    def slopes(self, t: float, y: Array, dt: float, dy: Array) -> Array:
+        """Of the guards, then of the surfaces."""
+        return self.code.slopes(t, y, self.p, self.cells, [dt, *dy])
+
+    def outputs(self, t: float, y: Array) -> Array:
+        return self._mixed(self.code.outputs, t, y)[0]
+
+    def values(self, t: float, y: Array) -> Array:
+        """The guards, the surfaces, then the gauges."""
+        return self._mixed(self.code.watched, t, y)[0]
+
+    def watched(self, t: float, y: Array) -> Array:
+        """The same, with the share of a jump in place of its sliding surface."""
+        if not self.sliding:
+            return self.code.watched(t, y, self.p, self.cells)
+        values, shares = self._mixed(self.code.watched, t, y)
+        values[self.sliding_rows] = shares
+        return values
+
+    def noise(self, t: float, y: Array, rates: Array, doubt: Array | float = 0.0) -> Array:
+        """What rounding, and a `doubt` on the state, leave uncertain in the `rates` at (t, y)."""
+        rates = self._branch(t, y, self.cells) if self.sliding else rates
+        self.turn = 1 - self.turn  # by chance, one pattern may cancel itself in a formula
+        return self._shift(self.code.shaken_rates, t, y, rates, doubt, self.turn)
+
+    def blur(self, t: float, y: Array, doubt: Array) -> Array:
+        """The same for the guards and the surfaces."""
+        values = self.code.watched(t, y, self.p, self.cells)[: self.code.guard_count + len(self.cells)]
+        return np.maximum(*(self._shift(self.code.shaken_watched, t, y, values, doubt, i) for i in (0, 1)))
+
+    def _shift(
+        self, shaken: Function, t: float, y: Array, values: Array, doubt: Array | float, turn: int
+    ) -> Array:
+        moved = y + (JOLT * y + doubt) * scattered(len(y), turn)
+        shift = abs(shaken(t + JOLT * t, moved, self.p, self.cells, FACTORS[turn]) - values)
+        return np.where(shift < np.inf, shift, 0)
+
+    def _branch(self, t: float, y: Array, cells: Array) -> Array:
+        rates = self.code.rates(t, y, self.p, cells)
+        # A branch such as a square root cannot be carried on past its surface.
+        return self.code.rates(t, y, self.p, self.free) if len(cells) and np.isnan(rates).any() else rates
+
+    def _mixed(self, function: Callable[..., Array], t: float, y: Array) -> tuple[Array, Array]:
+        base = function(t, y, self.p, self.cells)
+        if not self.sliding:
+            return base, base[:0]
+        shares = self.mixture(t, y)[2]
+        return base + shares @ [function(t, y, self.p, cells) - base for cells in self.across], shares
+
+
+def scattered(count: int, turn: int) -> Array:
+    """Numbers of about 1 in size, with no pattern that a formula could share."""
+    return PATTERNS[turn].take(np.arange(count), mode="wrap")

@@ -1,0 +1,204 @@
+"""Find in a routine all that a step could pass over unawares: its jumps, its corners and its narrow peaks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from ._routine import Max, Min, Routine, Step
+
+WAVES = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc, sp.besselj, sp.bessely)
+ARCS = (sp.asin, sp.acos, sp.atanh, sp.acosh)  # defined on one side of ±1 only
+STEEP = 4  # a higher power makes a peak out of a gentle curve
+
+
+class Held(sp.Function):
+    """`Held(cell, surface)` is the cell, or the surface itself where the cell is NaN."""
+
+
+class Fold(sp.Function):
+    """An absolute value whose corner hides nothing."""
+
+
+class Switch(NamedTuple):
+    """A formula changes where `surface` passes zero or, if `periodic`, any integer.
+
+    Its branch is chosen by the switch's cell: a level, or a level ± ½ for the space on either side. Holding
+    the cell through a step keeps the equations smooth.
+    """
+
+    surface: sp.Expr
+    periodic: bool
+
+
+class Gauge(NamedTuple):
+    """Over a step, `value` may stray from its mean by `slack` plus `share` of that mean, and no further.
+
+    It is the argument of a function. A Gaussian may be zero wherever it is sampled, but its exponent is a
+    plain parabola, which tells that a peak is near.
+    """
+
+    value: sp.Expr
+    slack: float
+    share: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The steps of `routine`, which also reads the cells c, and what they yield."""
+
+    routine: Routine
+    rates: list[sp.Expr]
+    guards: list[sp.Expr]
+    outputs: list[sp.Expr]
+    switches: list[Switch]
+    gauges: list[Gauge]
+
+    @property
+    def crossable(self) -> list[sp.Expr]:
+        return [*self.guards, *(switch.surface for switch in self.switches)]
+
+    @property
+    def watched(self) -> list[sp.Expr]:
+        return [*self.crossable, *(gauge.value for gauge in self.gauges)]
+
+
+def planned(routine: Routine, rates: int, guards: int) -> Plan:
+    """`routine` returns so many rates, so many guards, then outputs. Inner switches come first."""
+    driving, outputs = routine.returns[: rates + guards], routine.returns[rates + guards :]
+    rewriter = _Rewriter(routine, routine.returning(routine.returns[rates : rates + guards]))
+    needed = {symbols for symbols, _ in routine.returning(driving).steps}
+    for symbols, values in routine.steps:
+        values = list(map(rewriter.rewritten, values)) if symbols in needed else values
+        rewriter.steps.append((symbols, values))
+    driving = list(map(rewriter.rewritten, driving))
+    whole = Routine((*routine.arguments, "c"), rewriter.reads, rewriter.steps, [])
+    plan = Plan(whole, driving[:rates], driving[rates:], outputs, list(rewriter.cells), [])
+    return replace(plan, gauges=_gauges(plan))
+
+
+def _parts(routine: Routine) -> list[sp.Basic]:
+    values = [*(value for _, values in routine.steps for value in values), *routine.returns]
+    return [part for value in values for part in sp.preorder_traversal(value)]
+
+
+class _Rewriter:
+    """Makes every branch depend on a cell, and on nothing else that moves."""
+
+    def __init__(self, routine: Routine, guards: Routine) -> None:
+        self.reads, self.moving = dict(routine.reads), routine.depending_on("t", "y")
+        self.steps: list[Step] = []
+        self.cells: dict[Switch, sp.Symbol] = {}
+        self.in_guards = set(_parts(guards))
+
+    def cell(self, surface: sp.Expr, periodic: bool = False) -> sp.Expr:
+        if not surface.free_symbols & self.moving:
+            return surface
+        if not periodic and surface.could_extract_minus_sign():
+            return -self.cell(-surface)
+        if (switch := Switch(surface, periodic)) not in self.cells:
+            held, cell = sp.symbols(f"h{len(self.cells)} s{len(self.cells)}")
+            self.reads[held] = f"c[{len(self.cells)}]"
+            self.steps.append(((cell,), [Held(held, surface)]))
+            self.cells[switch] = cell
+            self.moving.add(cell)
+        return self.cells[switch]
+
+    def rewritten(self, part: Any) -> sp.Basic:
+        if part.is_Atom or not part.free_symbols & self.moving:
+            return part
+        arguments = list(map(self.rewritten, part.args))
+        if part in self.in_guards:
+            self._mark_edge(part, arguments)
+        for kinds, rule in _RULES:
+            if isinstance(part, kinds):
+                return rule(self.cell, part.func, *arguments)
+        if part.is_Pow and part.exp.is_Rational and part.exp.q == 2 and (root := _square_root(arguments[0])):
+            return (sp.sign(self.cell(root)) * root) ** part.exp.p
+        return part if arguments == list(part.args) else part.func(*arguments)
+
+    def _mark_edge(self, part: sp.Basic, arguments: list[sp.Expr]) -> None:
+        """A guard may be defined for less than a step."""
+        if isinstance(part, sp.log) or (part.is_Pow and not part.exp.is_integer):
+            self.cell(arguments[0])
+        elif isinstance(part, ARCS):
+            self.cell(arguments[0] ** 2 - 1)
+
+
+def _square_root(value: sp.Expr) -> sp.Expr | None:
+    return value.base if value.is_Pow and value.exp == 2 else None
+
+
+Cell = Callable[..., sp.Expr]
+
+
+def _extreme(cell: Cell, kind: type, *values: sp.Expr) -> sp.Expr:
+    def of_two(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+        lead = cell(a - b if kind is Max else b - a)
+        return sp.Piecewise((a, lead > 0), (b, lead <= 0))
+
+    return reduce(of_two, values)
+
+
+def _angle(cell: Cell, _: type, y: sp.Expr, x: sp.Expr) -> sp.Expr:
+    """Past its cut, the angle goes on beyond ±π."""
+    side = sp.sign(cell(y))
+    return sp.atan2(y, x) + sp.Piecewise((2 * sp.pi * side, (x < 0) & (side * y < 0)), (0, True))
+
+
+_RULES: list[tuple[Any, Callable[..., sp.Basic]]] = [
+    ((sp.Rel,), lambda cell, kind, a, b: kind(cell(a - b), 0)),
+    ((sp.sign, sp.Heaviside), lambda cell, kind, u, *rest: kind(cell(u), *rest)),
+    ((sp.Abs,), lambda cell, _, u: sp.sign(cell(u)) * u),
+    ((sp.floor, sp.ceiling), lambda cell, kind, u: kind(cell(u, periodic=True))),
+    ((sp.frac,), lambda cell, _, u: u - sp.floor(cell(u, periodic=True))),
+    ((sp.Mod,), lambda cell, _, a, b: a - b * sp.floor(cell(a / b, periodic=True))),
+    ((Max, Min), _extreme),
+    ((sp.atan2,), _angle),
+]
+
+
+def _gauges(plan: Plan) -> list[Gauge]:
+    """A wave in the rates needs none, since the error of a step shows it. One that is watched does."""
+    moving, timed = plan.routine.depending_on("t", "y"), plan.routine.depending_on("t")
+    bounded = _bounded(plan.routine, moving, timed)
+    gauges = [
+        gauge
+        for part in _parts(plan.routine.returning(plan.rates))
+        if not (isinstance(part, WAVES) or (part.is_Pow and part.exp.is_negative and bounded(part.base)))
+        for gauge in _gauges_of(part, moving)
+    ]
+    watched = plan.routine.returning([*plan.crossable, *(gauge.value for gauge in gauges)])
+    gauges += [gauge for part in _parts(watched) for gauge in _gauges_of(part, moving)]
+    return [gauge for gauge in dict.fromkeys(gauges) if gauge.value.free_symbols & moving]
+
+
+def _gauges_of(part: sp.Basic, moving: set[sp.Symbol]) -> list[Gauge]:
+    if part.is_Pow:
+        base, exponent = part.args
+        if exponent.free_symbols & moving:
+            return [Gauge(exponent * sp.log(base), 2, 0.5)]
+        poles = [] if exponent.is_positive else [Gauge(base, 0, 0.5)]
+        gentle = exponent.is_number and exponent <= STEEP
+        return poles if gentle else [Gauge(exponent * (base**2 - 1) / 2, 2, 0.5)]
+    if isinstance(part, WAVES):
+        return [Gauge(part.args[-1], 3, 0)]
+    if isinstance(part, sp.log):
+        return [Gauge(part.args[0], 0, 0.5)]
+    if isinstance(part, sp.exp | sp.sinh | sp.cosh | sp.tanh | sp.sech | sp.atan | sp.erf | sp.erfc):
+        return [Gauge(part.args[0], 2, 0.5)]
+    return []
+
+
+def _bounded(routine: Routine, moving: set[sp.Symbol], timed: set[sp.Symbol]) -> Callable[[sp.Basic], bool]:
+    """Tells the formulas that move only through sines and cosines of the state, as a mass matrix does."""
+    recipes = {symbols[0]: values[0] for symbols, values in routine.steps if len(values) == 1}
+
+    def bounded(part: sp.Basic) -> bool:
+        if not part.free_symbols & moving or isinstance(part, sp.sin | sp.cos):
+            return not part.free_symbols & timed
+        return bounded(recipes[part]) if part in recipes else bool(part.args) and all(map(bounded, part.args))
+
+    return bounded

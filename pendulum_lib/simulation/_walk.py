@@ -1,0 +1,213 @@
+"""Follow a system one step at a time, through its switches, its events and its modes."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import french
+from ._adaptive import AdaptiveSteps
+from ._branching import Choice, Undetermined, bounds_of
+from ._codegen import Array
+from ._regime import Regime
+from ._run import SimulationError
+from ._scan import Bands, Exit, first_exit
+from ._stepping import SMALLEST, TOLERANCE, FixedSteps, Singular, Step
+
+if TYPE_CHECKING:
+    from ._system import System
+
+# Times the size of the motion at its start. A fixed step is to blame long before a float overflows.
+RUNAWAY, FIXED_RUNAWAY = 1e150, 1e12
+CHATTER = 1e-12  # of the time: the least gap between two occurrences of one event
+LOWEST_BOUNCE = 1000  # times what is uncertain in the guard
+JUST_OVER_ZERO = np.finfo(float).tiny
+
+Arrivals = dict[int, tuple[float, float]]  # for each guard that has just crossed zero, its way and its value
+Recorder = Callable[[Step, float], None]
+
+
+class Walk:
+    """The motion at the time `t`. `sides` tells from which side each guard may next cross zero."""
+
+    def __init__(self, system: "System", steps: AdaptiveSteps | FixedSteps, end: float) -> None:
+        self.system, self.steps, self.end = system, steps, end
+        self.equations, self.p = system._numpy, system._vector
+        self.fixed = isinstance(steps, FixedSteps)
+        self.t, self.y = 0.0, self.equations.initial(self.p)
+        self.scale = np.array([state.scale for state in system.states], dtype=float)
+        self.size = SMALLEST * self.scale
+        starts = np.flatnonzero(self.equations.starts(self.p))
+        if not starts.size:
+            raise SimulationError(f"Aucun mode de {system.name} ne convient à t = 0 : revoyez les starts_if.")
+        self.events: dict[str, list[float]] = {e.name: [] for mode in system.modes for e in mode.events}
+        self.stopped_by: str | None = None
+        self._enter(int(starts[0]))
+        # A state that starts at zero says nothing of its size: the other states and the rates do.
+        sizes = abs(np.array([self.y, self.as_written.rates(0.0, self.y)])) / self.scale
+        self.usual = self.scale * np.nanmax(sizes, initial=1.0)
+        self.reach(0.0, self.y)
+        self.regime = self._chosen(self._choice())
+        self.sides = self._sides(came_by=None, arrived={})
+
+    @property
+    def field(self) -> Regime:
+        return self.as_written if self.fixed else self.regime
+
+    def reach(self, t: float, y: Array) -> None:
+        """Move there. Errors are measured against the size that each state has had, whatever its unit."""
+        self._check(t, y, FIXED_RUNAWAY if self.fixed else RUNAWAY)
+        self.t, self.y, self.size = t, y, np.maximum(self.size, np.minimum(abs(y), self.scale))
+
+    def advance(self, record: Recorder) -> None:
+        """Make one step, or its part before something happens. `record` is shown it, and where it is cut."""
+        try:
+            step = self.steps.step(self.field, self.t, self.y, self.size)
+        except Singular:
+            self._check(self.t, self.y, 1e6)
+            raise SimulationError(
+                f"Le calcul diverge à t = {french.number(self.t, 's')} : les équations y deviennent "
+                "singulières. Arrêtez-vous avant cet instant, ou changez les paramètres."
+            ) from None
+        found, retaken = None, False
+
+        def gives_up() -> bool:
+            nonlocal retaken
+            return (retaken := self.steps.retakes_shorter(step))
+
+        def sample(times: Array) -> tuple[Array, Array]:
+            states = step.at(times)
+            return states, np.array([self.regime.watched(*each) for each in zip(times, states, strict=True)])
+
+        if self.declared or (self.code.watches and not self.fixed):
+            bands = self._bands()
+            found = first_exit(sample, step.start, step.end, bands, gives_up)
+        if retaken:
+            return
+        if found and found.t <= self.end:
+            record(step, found.t)
+            self._cross(found, bands, step.end - step.start)
+        else:
+            record(step, step.end)
+            self.reach(step.end, step.y)
+
+    def _enter(self, mode: int) -> None:
+        self.mode, self.code, self.declared = mode, self.equations.modes[mode], self.system.modes[mode].events
+        self.as_written = Regime(self.code, self.p)
+        self.limits = np.reshape(self.code.limits, (-1, 2))
+
+    def _choice(self) -> Choice:
+        return Choice(self.code, self.p, self.t, self.y, TOLERANCE * self.size)
+
+    def _chosen(self, choice: Choice) -> Regime:
+        try:
+            return choice.as_written() if self.fixed else choice.made()
+        except Undetermined:
+            raise SimulationError(
+                f"À t = {french.number(self.t, 's')}, plusieurs sauts des équations agissent l'un sur "
+                "l'autre, et le mouvement n'est plus déterminé : décrivez ce régime par un mode."
+            ) from None
+
+    def _guards(self) -> tuple[Array, Array]:
+        """Their values, and what is uncertain in them."""
+        values, blur = self.regime.values(self.t, self.y), self._blur()
+        return values[: len(self.declared)], blur[: len(self.declared)]
+
+    def _blur(self) -> Array:
+        return self.regime.blur(self.t, self.y, TOLERANCE * self.size)
+
+    def _bands(self) -> Bands:
+        low, high = bounds_of(self.regime)
+        floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * JUST_OVER_ZERO), low])
+        ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * JUST_OVER_ZERO), high])
+        values, blur = self.regime.watched(self.t, self.y)[: len(floor)], self._blur()
+        blur[self.regime.sliding_rows] = 0
+        return Bands(floor, ceiling, values, blur, self.limits)
+
+    def _cross(self, found: Exit, bands: Bands, span: float) -> None:
+        """Go to where a quantity left its band, choose the branches anew, and apply the events."""
+        count, left = len(self.declared), bands.left(found.values)
+        self.reach(found.t, found.y)
+        came_by, (before, blur) = self.field.rates(self.t, self.y), self._guards()
+        # A guard that comes within its blur crosses now: the next branch might hold it there.
+        came_close = (abs(before) <= blur) & (
+            np.where(self.sides > 0, bands.low[:count], -bands.high[:count]) > 0
+        )
+        reached = (left[:count] & (self.sides * before <= 0)) | came_close
+        self.regime = self._chosen(self._choice().after(self.regime, self.y, left[count:]))
+        after, blur = self._guards()
+        jumped = ~(abs(after - before) <= blur)
+        crossed = (self.sides != 0) & (reached | (jumped & (self.sides * after <= 0)))
+        fired = [
+            i for i, event in enumerate(self.declared) if crossed[i] and event.direction != self.sides[i]
+        ]
+        arrived = {int(i): (-self.sides[i], before[i]) for i in np.flatnonzero(crossed)}
+        moved_off = jumped | (left[:count] & (self.sides == 0))
+        self.sides = np.where(moved_off, np.nan_to_num(np.sign(after)), self.sides * (1 - 2 * crossed))
+        self.steps.restart(event=bool(fired))
+        if fired:
+            self._fire(fired, came_by, arrived, span)
+
+    def _fire(self, fired: list[int], came_by: Array, arrived: Arrivals, span: float) -> None:
+        """Apply the events of one instant, in the order declared, until one leaves the mode."""
+        mode, y_before, y = self.mode, self.y, self.y
+        next_mode = mode
+        for index in fired:
+            event = self.declared[index]
+            if self.events[event.name] and self._repeats(index, came_by, span):
+                raise SimulationError(
+                    f"L'événement {event.name} se répète sans fin vers t = {french.number(self.t, 's')} : "
+                    "arrêtez-vous avant, ou ajoutez un mode pour le contact permanent."
+                )
+            self.events[event.name].append(self.t)
+            y, next_mode = self.code.resets[index](self.t, y, self.p), self.code.next_modes[index]
+            self.stopped_by = event.name if event.stops else None
+            if event.stops or next_mode != mode:
+                break
+        self.reach(self.t, y)
+        if next_mode != mode and not self.stopped_by:
+            self._enter(next_mode)
+            self.regime = self._chosen(self._choice())
+            self.sides = self._sides(came_by, arrived={})
+        elif (y != y_before).any() and not self.stopped_by:
+            self.regime = self._chosen(self._choice().after(self.regime, y_before))
+            self.sides = self._sides(came_by, arrived)
+
+    def _repeats(self, index: int, came_by: Array, span: float) -> bool:
+        """Whether the event follows its last occurrence too closely to be told from it."""
+        event = self.declared[index]
+        gap = self.t - self.events[event.name][-1]
+        height = gap * abs(self.regime.slopes(self.t, self.y, 1, came_by)[index])
+        bounces = bool(event.reset) and 0 < height < LOWEST_BOUNCE * self._blur()[index]
+        return bounces or gap < CHATTER * max(self.t, span)
+
+    def _sides(self, came_by: Array | None, arrived: Arrivals) -> Array:
+        """A guard at zero has yet to cross it, unless it is passing through: a ball on the floor can bounce.
+
+        `came_by` is the rates before the instant, if there was a before.
+        """
+        if not self.declared:
+            return np.zeros(0)
+        values, blur = self._guards()
+        sides = np.nan_to_num(np.sign(values))
+        for i, event in enumerate(self.declared):
+            way, depth = arrived.get(i, (event.direction, 0.0))
+            if abs(values[i]) <= blur[i] or values[i] == depth:
+                acts = event.stops or event.reset or self.code.next_modes[i] != self.mode
+                passes = came_by is not None and all(
+                    way * self.regime.slopes(self.t, self.y, 1, rates)[i] > 0
+                    for rates in (came_by, self.field.rates(self.t, self.y))
+                )
+                sides[i] = way if passes else -way if acts or i in arrived else 0
+        return sides
+
+    def _check(self, t: float, y: Array, growth: float) -> None:
+        sound = abs(y) <= np.minimum(growth * self.usual, np.finfo(float).max)
+        if not sound.all():
+            index = int(np.argmin(sound))
+            state = self.system.states[index]
+            remedy = "réduisez step ou changez de méthode" if self.fixed else "vérifiez les paramètres"
+            raise SimulationError(
+                f"Le calcul diverge : à t = {french.number(t, 's')}, {state.name} vaut "
+                f"{french.number(y[index], state.unit, digits=3)}. Pour y remédier, {remedy}."
+            )

@@ -1,0 +1,119 @@
+/** The default method: it chooses its own steps, and turns implicit where the equations are stiff. */
+
+/** @import { Attempt, ExplicitTable, Field, Steps, Tables } from "./types.js" */
+import { combine, zeros } from "./linear.js";
+import { radau } from "./radau.js";
+import { TOLERANCE } from "./steppers.js";
+
+const FIRST_STEP = 1e-6;
+const STIFF = 0.7;
+const LEAP = 10;
+const [PATIENCE, MOST_PATIENCE] = [3, 200];
+const MOST_RETAKES = 60;
+const RESULT = 12; // the row of the table that gives the end of the step
+
+/**
+ * Adds stages to `k` until it has `count`.
+ * @type {(table: ExplicitTable, field: Field, t: number, y: number[], h: number, k: number[][], count: number) => number[][]}
+ */
+function stages({ a, c }, field, t, y, h, k, count) {
+  for (let i = k.length; i < count; i++) k.push(field.rates(t + c[i] * h, combine(y, h, a[i], k)));
+  return k;
+}
+
+/**
+ * Made apart, so that it keeps no stages alive.
+ * @type {(table: ExplicitTable, field: Field, t: number, y: number[]) => (time: number) => number[]}
+ */
+const sideStep = (table, field, t, y) => (time) =>
+  combine(y, time - t, table.a[RESULT], stages(table, field, t, y, time - t, [], RESULT));
+
+/**
+ * A step of order 8, with its interpolant of degree 7.
+ * @type {(tables: Tables, field: Field, t: number, y: number[], h: number, size: number[], tolerance: number) => Attempt}
+ */
+function dormandPrince({ explicit: table }, field, t, y, h, size, tolerance) {
+  const k = stages(table, field, t, y, h, [], RESULT);
+  const [last, reached] = [combine(y, h, table.a[RESULT - 1], k), combine(y, h, table.a[RESULT], k)];
+  k.push(field.rates(t + h, reached));
+  const [zero, noise] = [zeros(y), field.noise(t + h, reached, k[RESULT])];
+  const [third, fifth] = table.estimates.map((weights) => combine(zero, 1, weights, k));
+  let [coarse, fine, pull, gap] = [0, 0, 0, 0];
+  for (let j = 0; j < y.length; j++) {
+    const allowed = tolerance * (size[j] + Math.abs(reached[j])) + h * noise[j];
+    coarse += (third[j] / allowed) ** 2;
+    fine += (fifth[j] / allowed) ** 2;
+    pull += ((k[RESULT][j] - k[RESULT - 1][j]) / allowed) ** 2;
+    gap += ((reached[j] - last[j]) / allowed) ** 2;
+  }
+
+  /** @type {number[][] | undefined} */
+  let higher;
+  function at(/** @type {number} */ time) {
+    const x = (time - t) / h;
+    if (x === 0 || x === 1) return x ? reached : y;
+    stages(table, field, t, y, h, k, table.a.length);
+    const d = (higher ??= table.d.map((weights) => combine(zero, h, weights, k)));
+    const state = y.slice();
+    for (let j = 0; j < y.length; j++) {
+      const change = reached[j] - y[j];
+      const first = h * k[0][j];
+      const rest = d[0][j] + x * (d[1][j] + (1 - x) * (d[2][j] + x * d[3][j]));
+      const tail = 2 * change - first - h * k[RESULT][j] + (1 - x) * rest;
+      state[j] += x * (change + (1 - x) * (first - change + x * tail));
+    }
+    return state;
+  }
+
+  return {
+    step: { start: t, end: t + h, y: reached, at, again: sideStep(table, field, t, y) },
+    error: fine === 0 ? 0 : (h * fine) / Math.sqrt((fine + 0.01 * coarse) * y.length),
+    order: 8,
+    stiffness: h * Math.sqrt(pull / gap),
+  };
+}
+
+/**
+ * Dormand and Prince's method, or Radau's for as long as its steps are the longer.
+ * @param {Tables} tables
+ * @returns {Steps}
+ */
+export function adaptiveSteps(tables, tolerance = TOLERANCE, firstStep = FIRST_STEP) {
+  let [wanted, last] = [firstStep, firstStep];
+  let explicitStep = 0; // while the steps are implicit
+  let [suspicion, patience, retakes] = [0, PATIENCE, 0];
+  return {
+    fixed: false,
+    step(field, t, y, size) {
+      if (suspicion >= patience) {
+        [suspicion, patience] = [0, Math.min(2 * patience, MOST_PATIENCE)];
+        if (radau(tables, field, t, y, LEAP * wanted, size, tolerance).error < 1) {
+          [explicitStep, wanted] = [wanted, LEAP * wanted];
+        }
+      }
+      let growth = retakes ? 1.5 : 10;
+      retakes = Math.max(retakes - 1, 0);
+      for (let h; (h = t + wanted - t) > 0; growth = 1) {
+        if (wanted < 2 * explicitStep) explicitStep = 0;
+        const attempt = (explicitStep ? radau : dormandPrince)(tables, field, t, y, h, size, tolerance);
+        const factor = 0.8 * attempt.error ** (-1 / attempt.order);
+        last = wanted;
+        wanted *= Number.isNaN(factor) ? 0.2 : Math.min(Math.max(factor, 0.2), growth);
+        if (attempt.error < 1) {
+          if (attempt.stiffness > STIFF) suspicion++;
+          return attempt.step;
+        }
+      }
+      return null;
+    },
+    retakesShorter({ start, end }) {
+      if (retakes > MOST_RETAKES || end - start < 1e-13 * end) return false;
+      [wanted, retakes] = [last / 2, retakes + 2];
+      return true;
+    },
+    restart() {
+      wanted = Math.min(wanted, last, explicitStep || Infinity);
+      [explicitStep, suspicion, patience] = [0, 0, PATIENCE];
+    },
+  };
+}

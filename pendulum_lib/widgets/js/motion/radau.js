@@ -1,0 +1,105 @@
+/** An implicit step for stiff equations: collocation at Radau's points, solved by Newton's method. */
+
+/** @import { Attempt, Field, Tables } from "./types.js" */
+import { combine, factored, minus, zeros } from "./linear.js";
+
+const MOST_ITERATIONS = 12;
+const REACH = 0.05;
+
+/**
+ * Solves with I − M ⊗ J. A complex number is such an M, of two rows.
+ * @param {number[][]} m
+ * @param {number[][]} columns Of J.
+ */
+function solverFor(m, columns) {
+  const n = columns.length;
+  const rows = m.flatMap((factors, a) =>
+    columns.flatMap((_, i) =>
+      factors.flatMap((factor, b) => columns.map((column, j) => +(a === b && i === j) - factor * column[i])),
+    ),
+  );
+  return factored(rows, m.length * n);
+}
+
+/**
+ * Made apart, so that it keeps no matrices alive.
+ * @type {(t: number, y: number[], h: number, terms: number[][]) => (time: number) => number[]}
+ */
+const polynomial = (t, y, h, terms) => (time) => {
+  const angle = Math.acos(Math.min(Math.max((2 * (time - t)) / h - 1, -1), 1));
+  const waves = terms.map((_, k) => Math.cos(k * angle) - (-1) ** k);
+  return combine(y, 1, waves, terms);
+};
+
+/**
+ * A step of order 19. Its error is that of its polynomial of degree 10, anywhere within it.
+ * @type {(tables: Tables, field: Field, t: number, y: number[], h: number, size: number[], tolerance: number) => Attempt}
+ */
+export function radau({ implicit: table }, field, t, y, h, size, tolerance) {
+  const [zero, first] = [zeros(y), field.rates(t, y)];
+  /** @type {(matrix: number[][], rows: number[][]) => number[][]} */
+  const product = (matrix, rows) => matrix.map((weights) => combine(zero, 1, weights, rows));
+  /** @type {(fractions: number[], gains: number[][]) => number[][]} */
+  const changes = (fractions, gains) =>
+    gains.map((gain, i) => field.rates(t + h * fractions[i], combine(y, 1, [1], [gain])).map((k) => h * k));
+
+  const jacobian = y.map((value, j) => {
+    const nudge = 1e-7 * (size[j] + Math.abs(value));
+    const nudged = field.rates(
+      t,
+      y.map((each, i) => (i === j ? each + nudge : each)),
+    );
+    return minus(nudged, first).map((change) => (h * change) / nudge);
+  });
+  const solvers = table.eigenvalues.map(([re, im]) =>
+    solverFor(
+      [
+        [re, -im],
+        [im, re],
+      ],
+      jacobian,
+    ),
+  );
+  // A fast mode forgets an error of slope at once.
+  const undamped = solverFor([[REACH]], jacobian);
+  const damped = (/** @type {number[]} */ defect) => undamped(defect).map((value) => REACH * value);
+  const noise = zeros(y);
+  field.noise(t, y, first).forEach((shift, j) => {
+    damped(zero.map((_, i) => (i === j ? h * shift : 0))).forEach(
+      (value, i) => (noise[i] += Math.abs(value)),
+    );
+  });
+
+  let gains = table.nodes.map(() => zero);
+  /** @type {(errors: number[][]) => number} */
+  const measured = (errors) =>
+    Math.max(
+      ...y.map((value, j) => {
+        const largest = (/** @type {number[][]} */ rows) => Math.max(...rows.map((row) => Math.abs(row[j])));
+        return largest(errors) / (tolerance * (size[j] + largest(gains) + Math.abs(value)) + noise[j]);
+      }),
+    );
+  let moved = Infinity;
+  for (let iteration = 0, before = moved; iteration < MOST_ITERATIONS; iteration++, before = moved) {
+    const residuals = product(table.table, changes(table.nodes, gains)).map((row, i) => minus(row, gains[i]));
+    const parts = solvers.flatMap((solver, k) => {
+      const solved = solver(product(table.into[k], residuals).flat());
+      return [solved.slice(0, y.length), solved.slice(y.length)];
+    });
+    const corrections = product(table.back, parts);
+    gains = gains.map((gain, i) => combine(gain, 1, [1], [corrections[i]]));
+    moved = measured(corrections);
+    if (moved < 0.1 || !(moved < before)) break;
+  }
+  const slopes = product(table.probedSlopes, gains);
+  const defects = changes(table.probes, product(table.probedGains, gains)).map((row, i) =>
+    minus(row, slopes[i]),
+  );
+  const at = polynomial(t, y, h, product(table.fit, gains));
+  return {
+    step: { start: t, end: t + h, y: combine(y, 1, [1], gains.slice(-1)), at, again: at },
+    error: moved < 1 ? measured(defects.map(damped)) : NaN,
+    order: gains.length + 1,
+    stiffness: 0,
+  };
+}

@@ -1,0 +1,157 @@
+/** The equations of a mode with every branch chosen, or mixed where the motion slides along a surface. */
+
+/** @import { Law, Mode } from "./types.js" */
+import { combine, minus, solve } from "./linear.js";
+
+/**
+ * Switches on one surface, each at its level and turned its way, and the side that the motion takes.
+ * @typedef {{members: {index: number, level: number, way: number}[], side: number}} Contact
+ * @typedef {{mode: Mode, p: number[], patterns: number[][]}} Setting
+ */
+
+export const SLIDES = 2; // a fourth side, after −1, 0 and 1
+const JOLT = 2e-14;
+
+/** @param {Contact} contact */
+export const clings = ({ side }) => side === 0 || side === SLIDES;
+
+/** @type {(cells: number[], contact: Contact, side: number) => number[]} */
+function placed(cells, { members }, side) {
+  const result = cells.slice();
+  for (const { index, level, way } of members) result[index] = level + (way * side) / 2;
+  return result;
+}
+
+export class Regime {
+  #turn = 0;
+  #factors;
+
+  /**
+   * @param {Setting} setting
+   * @param {Contact[]} contacts
+   * @param {number[]} [cells] Hold the other switches. A cell that is NaN follows its surface.
+   */
+  constructor(setting, contacts = [], cells) {
+    this.setting = setting;
+    this.mode = setting.mode;
+    this.p = setting.p;
+    this.contacts = contacts;
+    this.free = this.mode.periodic.map(() => NaN);
+    this.cells = contacts.reduce(
+      (held, contact) => placed(held, contact, contact.side === SLIDES ? -1 : contact.side),
+      cells ?? this.free,
+    );
+    this.sliding = contacts.filter(({ side }) => side === SLIDES);
+    this.across = this.sliding.map((contact) => placed(this.cells, contact, 1));
+    this.slidingRows = this.sliding.map(({ members }) => this.mode.events.length + members[0].index);
+    this.#factors = setting.patterns.map((pattern) => pattern.map((each) => 1 + JOLT * each));
+  }
+
+  /** With only the surfaces that the motion stays on held, so that a jump takes its written value. */
+  loosened() {
+    return new Regime(this.setting, this.contacts.filter(clings));
+  }
+
+  /** @param {number} t @param {number[]} y */
+  rates(t, y) {
+    if (!this.sliding.length) return this.#branch(t, y, this.cells);
+    const { base, jumps, shares } = this.mixture(t, y);
+    return combine(base, 1, shares, jumps).map((rate, j) =>
+      Math.abs(rate) < 1e-15 * jumps.reduce((sum, jump) => sum + Math.abs(jump[j]), 0) ? 0 : rate,
+    );
+  }
+
+  /**
+   * The rates under the sliding surfaces, their jump across each, and the share of it that applies.
+   * @param {number} t
+   * @param {number[]} y
+   */
+  mixture(t, y) {
+    const base = this.#branch(t, y, this.cells);
+    const jumps = this.across.map((cells) => minus(this.#branch(t, y, cells), base));
+    const [drift, effects] = [this.slopes(t, y, 1, base), jumps.map((jump) => this.slopes(t, y, 0, jump))];
+    const matrix = this.slidingRows.flatMap((row) => effects.map((effect) => effect[row]));
+    return {
+      base,
+      jumps,
+      shares: solve(
+        matrix,
+        this.slidingRows.map((row) => -drift[row]),
+      ),
+    };
+  }
+
+  /** Of the guards, then of the surfaces. @param {number} t @param {number[]} y @param {number} dt @param {number[]} dy */
+  slopes(t, y, dt, dy) {
+    return this.mode.slopes(t, y, this.p, this.cells, [dt, ...dy]);
+  }
+
+  /** @param {Law} law The outputs, or what is watched. @param {number} t @param {number[]} y */
+  mixed(law, t, y) {
+    const base = law(t, y, this.p, this.cells);
+    if (!this.sliding.length) return base;
+    const jumps = this.across.map((cells) => minus(law(t, y, this.p, cells), base));
+    return combine(base, 1, this.mixture(t, y).shares, jumps);
+  }
+
+  /** The guards, the surfaces, then the gauges. @param {number} t @param {number[]} y */
+  values(t, y) {
+    return this.mixed(this.mode.watched, t, y);
+  }
+
+  /** The same, with the share of a jump in place of its sliding surface. @param {number} t @param {number[]} y */
+  watched(t, y) {
+    const values = this.values(t, y);
+    if (this.sliding.length)
+      this.mixture(t, y).shares.forEach((share, i) => (values[this.slidingRows[i]] = share));
+    return values;
+  }
+
+  /**
+   * What rounding, and a doubt on the state, leave uncertain in the rates.
+   * @param {number} t
+   * @param {number[]} y
+   * @param {number[]} rates
+   * @param {number[]} [doubt]
+   */
+  noise(t, y, rates, doubt) {
+    const plain = this.sliding.length ? this.#branch(t, y, this.cells) : rates;
+    this.#turn = 1 - this.#turn; // by chance, one pattern may cancel itself in a formula
+    return this.#shift(this.mode.shakenRates, t, y, plain, this.#turn, doubt);
+  }
+
+  /** The same for the guards and the surfaces. @param {number} t @param {number[]} y @param {number[]} doubt */
+  blur(t, y, doubt) {
+    const values = this.mode.watched(t, y, this.p, this.cells);
+    const other = this.#shift(this.mode.shakenWatched, t, y, values, 1, doubt);
+    return this.#shift(this.mode.shakenWatched, t, y, values, 0, doubt).map((each, i) =>
+      Math.max(each, other[i]),
+    );
+  }
+
+  /** A number of about 1 in size, with no pattern in `i` that a formula could share. @param {number} i @param {number} turn */
+  scattered(i, turn) {
+    const pattern = this.setting.patterns[turn];
+    return pattern[i % pattern.length];
+  }
+
+  /** @type {(shaken: Law, t: number, y: number[], values: number[], turn: number, doubt?: number[]) => number[]} */
+  #shift(shaken, t, y, values, turn, doubt) {
+    const moved = y.slice();
+    for (let j = 0; j < y.length; j++)
+      moved[j] += (JOLT * y[j] + (doubt?.[j] ?? 0)) * this.scattered(j, turn);
+    const shifts = shaken(t + JOLT * t, moved, this.p, this.cells, this.#factors[turn]);
+    for (let i = 0; i < shifts.length; i++) {
+      const shift = Math.abs(shifts[i] - values[i]);
+      shifts[i] = shift < Infinity ? shift : 0;
+    }
+    return shifts;
+  }
+
+  /** @param {number} t @param {number[]} y @param {number[]} cells */
+  #branch(t, y, cells) {
+    const rates = this.mode.rates(t, y, this.p, cells);
+    // A branch such as a square root cannot be carried on past its surface.
+    return cells.length && rates.some(Number.isNaN) ? this.mode.rates(t, y, this.p, this.free) : rates;
+  }
+}

@@ -1,0 +1,58 @@
+/** The steps of a fixed grid, from the tables that Python uses. */
+
+/** @import { Field, Scheme, Step, Steps } from "./types.js" */
+import { combine, zeros } from "./linear.js";
+
+export const ADAPTIVE = "adaptive";
+export const TOLERANCE = 1e-11;
+const MAX_ITERATIONS = 200;
+const ROUND_OFF = 1e-14;
+
+/** The motion cannot be computed further. The message says why, in French. */
+export class Breakdown extends Error {}
+
+/**
+ * The grid starts afresh at each event. A time between two points is a side step.
+ * @param {Scheme} scheme
+ * @param {number} h
+ * @param {number[]} scale The order of magnitude of each state.
+ * @param {number} last The time not to pass.
+ * @returns {Steps}
+ */
+export function fixedSteps({ a, b }, h, scale, last) {
+  const c = a.map((row) => row.reduce((sum, weight) => sum + weight, 0));
+  const implicit = a.some((row, i) => row.slice(i).some(Boolean));
+  /** @type {Step | null} */
+  let current = null;
+  let [origin, count] = [0, 0];
+
+  /** @type {(field: Field, t: number, y: number[], h: number) => number[]} */
+  function advance(field, t, y, h) {
+    const k = b.map(() => zeros(y));
+    for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+      const before = k.slice();
+      for (let i = 0; i < a.length; i++) k[i] = field.rates(t + c[i] * h, combine(y, h, a[i], k));
+      const settled = (/** @type {number[]} */ stage, /** @type {number} */ i) =>
+        stage.every(
+          (rate, j) => h * Math.abs(rate - before[i][j]) <= ROUND_OFF * (scale[j] + Math.abs(y[j])),
+        );
+      if (!implicit || k.every(settled)) return combine(y, h, b, k);
+    }
+    throw new Breakdown("l’équation implicite du schéma ne converge plus. Réduisez le pas.");
+  }
+
+  return {
+    fixed: true,
+    step(field, t, y) {
+      if (current && t < current.end) return { ...current, start: t };
+      if (!current) [origin, count] = [t, 0];
+      const end = Math.min(origin + ++count * h, last);
+      const at = (/** @type {number} */ time) => advance(field, t, y, time - t);
+      return (current = { start: t, end, y: at(end), at, again: at });
+    },
+    retakesShorter: () => false,
+    restart(event) {
+      if (event) current = null;
+    },
+  };
+}

@@ -1,0 +1,77 @@
+/** What widgets/_motion.py says of a system. Each module here follows its namesake in simulation/. */
+
+/**
+ * Of time, state, parameters and the cells of the switches; then a direction, or factors near 1.
+ * @typedef {(t: number, y: number[], p: number[], c?: number[], more?: number[]) => number[]} Law
+ */
+
+/**
+ * @typedef {object} ModeEvent
+ * @property {string} name
+ * @property {string} label
+ * @property {number} direction
+ * @property {boolean} stops
+ * @property {boolean} resets
+ * @property {Law} reset
+ * @property {number} next
+ */
+
+/**
+ * @typedef {object} Mode
+ * @property {string} label
+ * @property {Law} rates
+ * @property {Law} outputs
+ * @property {Law} watched The guards, the surfaces of the switches, then the gauges.
+ * @property {Law} slopes
+ * @property {Law} shakenRates
+ * @property {Law} shakenWatched
+ * @property {boolean[]} periodic For each switch.
+ * @property {number[][]} limits For each gauge.
+ * @property {ModeEvent[]} events
+ */
+
+/**
+ * @typedef {{label: string, a: number[][], b: number[]}} Scheme
+ * @typedef {{a: number[][], c: number[], d: number[][], estimates: number[][]}} ExplicitTable
+ * @typedef {Record<"nodes" | "probes", number[]>
+ *   & Record<"fit" | "table" | "probedGains" | "probedSlopes" | "eigenvalues" | "back", number[][]>
+ *   & {into: number[][][]}} ImplicitTable
+ * @typedef {{nodes: number[], fit: number[][], bounds: number[][]}} ScanTable
+ * @typedef {{explicit: ExplicitTable, implicit: ImplicitTable, scan: ScanTable, patterns: number[][]}} Tables
+ */
+
+/**
+ * @typedef {object} Model
+ * @property {Tables} tables
+ * @property {{label: string, scale: number}[]} states
+ * @property {(p: number[]) => number[]} initial
+ * @property {(p: number[]) => number[]} starts
+ * @property {Mode[]} modes
+ */
+
+/**
+ * @typedef {object} Field
+ * @property {(t: number, y: number[]) => number[]} rates
+ * @property {(t: number, y: number[], rates: number[]) => number[]} noise What rounding leaves uncertain in them.
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {number} start
+ * @property {number} end
+ * @property {number[]} y At the end.
+ * @property {(time: number) => number[]} at
+ * @property {(time: number) => number[]} again The same, slower but light enough to keep.
+ */
+
+/** @typedef {{step: Step, error: number, order: number, stiffness: number}} Attempt */
+
+/**
+ * @typedef {object} Steps
+ * @property {boolean} fixed
+ * @property {(field: Field, t: number, y: number[], size: number[]) => Step | null} step Null if none is short enough.
+ * @property {(step: Step) => boolean} retakesShorter
+ * @property {(event: boolean) => void} restart The last step was cut short.
+ */
+
+export {};

@@ -1,0 +1,247 @@
+/** Follow a system one step at a time, through its switches, its events and its modes. */
+
+/** @import { Sample } from "./scan.js" */
+/** @import { Model, Step, Steps } from "./types.js" */
+import { Choice, boundsOf } from "./branching.js";
+import { Regime } from "./regime.js";
+import { Bands, firstExit } from "./scan.js";
+import { Breakdown, TOLERANCE } from "./steppers.js";
+
+/** @typedef {Map<number, {way: number, depth: number}>} Arrivals Of the guards that have just crossed zero. */
+
+const [RUNAWAY, FIXED_RUNAWAY] = [1e150, 1e12];
+const SMALLEST = 1e-24;
+const CHATTER = 1e-12;
+const LOWEST_BOUNCE = 1000;
+// For a guard on each side of zero.
+const GUARD_BANDS = [
+  [-Infinity, -Number.MIN_VALUE],
+  [0, 0],
+  [Number.MIN_VALUE, Infinity],
+];
+
+export class Walk {
+  t = 0;
+  /** @type {{t: number, mode: number, index: number}[]} */
+  events = [];
+  /** @type {import("./types.js").ModeEvent | null} */
+  stoppedBy = null;
+  /** @type {Map<string, number>} When each event last occurred. */
+  #latest = new Map();
+  /** @type {number[]} From which side each guard may next cross zero. */
+  #sides = [];
+  #started = false;
+  #usual;
+  #size;
+
+  /**
+   * @param {Model} model
+   * @param {number[]} p The parameters.
+   */
+  constructor(model, p) {
+    this.model = model;
+    this.p = p;
+    this.y = model.initial(p);
+    this.mode = Math.max(model.starts(p).indexOf(1), 0);
+    this.regime = this.asWritten = new Regime(this.#setting());
+    this.scale = model.states.map((state) => state.scale);
+    this.#size = this.scale.map((each) => SMALLEST * each);
+    const sizes = [this.y, this.asWritten.rates(0, this.y)].flatMap((row) =>
+      row.map((x, i) => Math.abs(x) / this.scale[i] || 0),
+    );
+    this.#usual = Math.max(1, ...sizes);
+    this.fixed = false;
+  }
+
+  get field() {
+    return this.fixed ? this.asWritten : this.regime;
+  }
+
+  get #declared() {
+    return this.model.modes[this.mode].events;
+  }
+
+  /**
+   * Makes one step, or its part before something happens.
+   * @param {Steps} steps
+   * @param {number} end Nothing happens after this time.
+   * @param {(step: Step, until: number, cut: boolean) => void} record Is shown the step before the walk moves on.
+   */
+  advance(steps, end, record) {
+    if (!this.#started) this.#start(steps.fixed);
+    const step = steps.step(this.field, this.t, this.y, this.#size);
+    if (!step) {
+      this.#check(this.y, 1e6);
+      throw new Breakdown("les équations deviennent singulières. Changez les paramètres.");
+    }
+    const { regime } = this;
+    const { periodic, limits } = regime.mode;
+    if (this.#declared.length || (!this.fixed && periodic.length + limits.length)) {
+      let retaken = false;
+      const sample = (/** @type {number} */ t) => {
+        const y = step.at(t);
+        return { t, y, values: regime.watched(t, y) };
+      };
+      const bands = this.#bands();
+      const found = firstExit(
+        this.model.tables.scan,
+        sample,
+        step,
+        bands,
+        () => (retaken = steps.retakesShorter(step)),
+      );
+      if (retaken) return;
+      if (found && found.t <= end) {
+        record(step, found.t, true);
+        steps.restart(this.#cross(found, bands, step.end - step.start));
+        return;
+      }
+    }
+    this.#check(step.y);
+    record(step, step.end, false);
+    this.#reach(step.end, step.y);
+  }
+
+  /** @param {boolean} fixed */
+  #start(fixed) {
+    [this.#started, this.fixed] = [true, fixed];
+    this.#reach(0, this.y);
+    this.#choose(this.#choice());
+    this.#takeSides(null, new Map());
+  }
+
+  #setting() {
+    return { mode: this.model.modes[this.mode], p: this.p, patterns: this.model.tables.patterns };
+  }
+
+  /** @param {number} t @param {number[]} y */
+  #reach(t, y) {
+    this.#check(y);
+    this.t = t;
+    this.y = y;
+    for (let j = 0; j < y.length; j++) {
+      this.#size[j] = Math.max(this.#size[j], Math.min(Math.abs(y[j]), this.scale[j]));
+    }
+  }
+
+  #doubt() {
+    return this.#size.map((size) => (TOLERANCE / 10) * size);
+  }
+
+  #choice() {
+    return new Choice(this.#setting(), this.t, this.y, this.#doubt());
+  }
+
+  /** @param {Choice} choice */
+  #choose(choice) {
+    this.regime = this.fixed ? choice.asWritten() : choice.made();
+  }
+
+  #blur() {
+    return this.regime.blur(this.t, this.y, this.#doubt());
+  }
+
+  /** @param {number[]} rates */
+  #slopes(rates) {
+    return this.regime.slopes(this.t, this.y, 1, rates);
+  }
+
+  #bands() {
+    const { regime } = this;
+    const edges = this.#sides.map((side) => GUARD_BANDS[side + 1]).concat(boundsOf(regime));
+    const blur = this.#blur();
+    for (const row of regime.slidingRows) blur[row] = 0;
+    return new Bands(edges, regime.watched(this.t, this.y), blur, regime.mode.limits);
+  }
+
+  /**
+   * Goes to where a quantity left its band, chooses the branches anew, and applies the events.
+   * @param {Sample} found
+   * @param {Bands} bands
+   * @param {number} span
+   * @returns {boolean} Whether an event occurred.
+   */
+  #cross({ t, y, values }, bands, span) {
+    const left = bands.edges.map((_, i) => bands.left(values, i));
+    this.#reach(t, y);
+    const [cameBy, before, blurBefore] = [this.field.rates(t, y), this.regime.values(t, y), this.#blur()];
+    this.#choose(this.#choice().after(this.regime, y, left.slice(this.#declared.length)));
+    const [after, blur] = [this.regime.values(t, y), this.#blur()];
+    /** @type {Arrivals} */
+    const arrived = new Map();
+    this.#sides = this.#sides.map((side, i) => {
+      // A guard that comes within its blur crosses now: the next branch might hold it there.
+      const cameClose =
+        Math.abs(before[i]) <= blurBefore[i] && (side > 0 ? bands.low[i] : -bands.high[i]) > 0;
+      const jumped = !(Math.abs(after[i] - before[i]) <= blur[i]);
+      const crossed =
+        side && ((left[i] && side * before[i] <= 0) || cameClose || (jumped && side * after[i] <= 0));
+      if (crossed) arrived.set(i, { way: -side, depth: before[i] });
+      if (jumped || (left[i] && !side)) return Math.sign(after[i]) || 0;
+      return crossed ? -side : side;
+    });
+    const fired = [...arrived].filter(([i, { way }]) => this.#declared[i].direction !== -way).map(([i]) => i);
+    if (fired.length) this.#fire(fired, cameBy, arrived, span);
+    return fired.length > 0;
+  }
+
+  /**
+   * Applies the events of one instant, in the order declared, until one leaves the mode.
+   * @param {number[]} fired
+   * @param {number[]} cameBy The rates before the instant.
+   * @param {Arrivals} arrived
+   * @param {number} span
+   */
+  #fire(fired, cameBy, arrived, span) {
+    const { t, y: before, mode } = this;
+    let [y, next] = [before, mode];
+    for (const index of fired) {
+      const event = this.#declared[index];
+      const gap = t - (this.#latest.get(event.name) ?? NaN);
+      const height = gap * Math.abs(this.#slopes(cameBy)[index]);
+      const bounces = event.resets && 0 < height && height < LOWEST_BOUNCE * this.#blur()[index];
+      if (bounces || gap < CHATTER * Math.max(t, span))
+        throw new Breakdown("un même événement se répète sans fin.");
+      this.#latest.set(event.name, t);
+      this.events.push({ t, mode, index });
+      [y, next] = [event.reset(t, y, this.p), event.next];
+      if (event.stops) this.stoppedBy = event;
+      if (event.stops || next !== mode) break;
+    }
+    this.#reach(t, y);
+    if (next !== mode) {
+      this.mode = next;
+      this.asWritten = new Regime(this.#setting());
+      this.#choose(this.#choice());
+      this.#takeSides(cameBy, new Map());
+    } else if (y.some((value, j) => value !== before[j])) {
+      this.#choose(this.#choice().after(this.regime, before, []));
+      this.#takeSides(cameBy, arrived);
+    }
+  }
+
+  /**
+   * A guard at zero has yet to cross it, unless it is passing through: a ball on the floor can bounce.
+   * @param {number[] | null} cameBy
+   * @param {Arrivals} arrived
+   */
+  #takeSides(cameBy, arrived) {
+    const [values, blur] = [this.regime.values(this.t, this.y), this.#blur()];
+    this.#sides = this.#declared.map((event, i) => {
+      const { way, depth } = arrived.get(i) ?? { way: event.direction, depth: 0 };
+      if (!(Math.abs(values[i]) <= blur[i] || values[i] === depth)) return Math.sign(values[i]) || 0;
+      const passes =
+        cameBy && [cameBy, this.field.rates(this.t, this.y)].every((k) => way * this.#slopes(k)[i] > 0);
+      if (passes) return way;
+      return event.stops || event.resets || event.next !== this.mode || arrived.has(i) ? -way : 0;
+    });
+  }
+
+  /** @param {number[]} y */
+  #check(y, growth = this.fixed ? FIXED_RUNAWAY : RUNAWAY) {
+    const runaway = y.findIndex((value, i) => !(Math.abs(value) / this.scale[i] / this.#usual <= growth));
+    if (runaway < 0) return;
+    const remedy = this.fixed ? "Réduisez le pas ou changez de schéma." : "Changez les paramètres.";
+    throw new Breakdown(`la grandeur «\u00a0${this.model.states[runaway].label}\u00a0» diverge. ${remedy}`);
+  }
+}
