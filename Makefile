@@ -22,6 +22,7 @@ bench: book
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/bond_graphs.py
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/simulation.py
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/widgets.py
+	$(BIN)/python benchmarks/stiff.py
 	$(BIN)/python benchmarks/build.py
 	$(BIN)/python benchmarks/grading.py
 

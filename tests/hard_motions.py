@@ -1,7 +1,7 @@
 """Motions that a plain integrator gets wrong, each with its closed form, for Python and the browser."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from math import cos, exp, log, pi, sin, sqrt
 
 import numpy as np
@@ -192,3 +192,48 @@ CASES = {
     "ball that starts on the floor": stops({y: v, v: -9.81}, y, 0, direction=-1),
     "stop as the friction sticks": stops({v: -sp.sign(2 * a * v)}, v, 1, start={v: 1}),
 }
+
+
+@cache
+def machine():
+    """A damped mass, struck by a rectangular pulse, in units of the caller's choice."""
+    m, b, k, force, on, off, level = sp.symbols("m b k force on off level")
+    push = force * (sp.Heaviside(t - on) - sp.Heaviside(t - off))
+    return System(
+        name="machine",
+        title="Essai",
+        parameters=[Parameter(each, "", "", 1, (0, 2)) for each in (m, b, k, force, on, off, level)],
+        states=[State(x, "", "", 0), State(v, "", "", 0)],
+        modes=[Mode({x: v, v: (push - b * v - k * x) / m}, events=[Event("passes", x - level)])],
+    )
+
+
+def drawn_machine(random, metre=1.0, second=1.0):
+    """The system in other units, and its position at t = 10 by the exponential of its matrix."""
+    m, b, k = 10 ** random.uniform([-7, -0.5, -0.5], [0.5, 0, 0.5])
+    on, width = random.uniform(1, 6), 10 ** random.uniform(-4, 0)
+    free = np.array([[0, 1], [-k / m, -b / m]])
+    rest = np.array([1 / (width * k), 0])
+    exact = (expm(free * (10 - on - width)) @ (rest - expm(free * width) @ rest))[0]
+    values = {"m": m * second**2, "b": b * second, "k": k, "force": metre / width, "level": 0.1 * metre}
+    return machine().with_values(on=on * second, off=(on + width) * second, **values), exact
+
+
+CONTACTS = np.array([[1, 0, 0], [-1, 1, 0], [0, -1, 1], [0, 0, 1]])  # a hyperstatic loop
+
+
+@cache
+def stacked_blocks():
+    speeds, masses, frictions, pulls = (
+        sp.symbols(f"{name}:{n}") for name, n in zip("vmfp", (3, 3, 4, 3), strict=True)
+    )
+    slips = CONTACTS @ speeds
+    forces = -CONTACTS.T @ [f * sp.sign(slip) for f, slip in zip(frictions, slips, strict=True)]
+    rates = {speeds[i]: (forces[i] + pulls[i] * sp.sin((i + 1) * t)) / masses[i] for i in range(3)}
+    return System(
+        name="blocks",
+        title="Essai",
+        parameters=[Parameter(each, "", "", 1, (0, 2)) for each in (*masses, *frictions, *pulls)],
+        states=[State(speed, "", "", 0) for speed in speeds],
+        modes=[Mode(rates)],
+    )

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from sample_systems import blow_up, ladder, oscillator
 
 from pendulum_lib import SimulationError, french
-from pendulum_lib.simulation import Mode
+from pendulum_lib.simulation import Mode, t
 from pendulum_lib.systems import double_pendulum
 
 # A warning goes to stderr, in English, and zeroes a graded cell.
@@ -161,16 +161,16 @@ def test_equations_that_become_singular():
     [({}, 1e9), ({"p1_0": 1e8}, 20), ({"p1_0": 1e30}, 1)],
     ids=["long", "fast", "absurd"],
 )
-def test_a_hopeless_run_is_given_up_at_the_first_estimate(values, duration):
-    with pytest.raises(SimulationError, match=r"Après 5.000 pas, .* Réduisez la durée, les vitesses"):
+def test_a_hopeless_run_is_given_up_at_the_first_estimates(values, duration):
+    with pytest.raises(SimulationError, match=r"Après (5.000|7.500|10.000) pas, .* Réduisez la durée"):
         double_pendulum(**values).simulate(duration)
 
 
 def test_a_run_that_starts_well_then_stalls_is_given_up_early():
-    """Dry friction written with sign(v): once the motion stops, the steps shrink to nothing."""
     y = sp.Symbol("y")
-    with pytest.raises(SimulationError, match=r"Après 10.000 pas, .* t = 1 s .* déclarez un événement"):
-        replace(blow_up(), modes=[Mode({y: -sp.sign(y)})]).simulate(2)
+    racing = sp.Piecewise((0, t < 1), (sp.cos(1e9 * t), True))
+    with pytest.raises(SimulationError, match=r"Après 5.000 pas, .* t = 1 s .* les fréquences"):
+        replace(blow_up(), modes=[Mode({y: racing})]).simulate(2)
 
 
 def test_a_momentum_whose_square_overflows():

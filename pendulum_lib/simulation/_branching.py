@@ -116,7 +116,9 @@ class Choice:
             )
             pushes[side] = 0 if abs(push) <= abs(unsure) else np.sign(push)
         way = int(np.nan_to_num(pushes[0], nan=np.nan_to_num(pushes[1], nan=-1)) or self.hints[index])
-        if pushes[-1] > 0 > pushes[1]:
+        if not any(pushes.values()) and contact.side in (-1, 1):
+            side = contact.side  # other contacts hold this one too, and count on what it bears
+        elif pushes[-1] > 0 > pushes[1]:
             side = SLIDES
         elif pushes[way] * way < 0:
             side = 0 if pushes[0] == 0 else -way

@@ -17,16 +17,27 @@ PATTERNS = np.random.default_rng(0).uniform(0.5, 1, (2, JOLTS)) * (-1.0) ** np.a
 FACTORS = 1 + JOLT * PATTERNS
 
 
-def shaken(routine: Routine, factors: Sequence[float] | None = None) -> Routine:
-    """Multiply each term of a sum by a factor very near 1. Without `factors`, read them from an argument w.
+def shaken(routine: Routine) -> Routine:
+    """Multiply each term of a sum by a factor very near 1, read from a further argument w.
 
     The result moves by what rounding leaves uncertain in it, in whatever units. No step can do better.
     """
+    factors = sp.symbols(f"w:{JOLTS}")
+    reads = routine.reads | {symbol: f"w[{i}]" for i, symbol in enumerate(factors)}
+    return replace(_shaken(routine, factors), arguments=(*routine.arguments, "w"), reads=reads)
+
+
+def shaken_in_place(routine: Routine) -> Routine:
+    """The same for a kernel, which holds no cells: branches are chosen first, then time is shaken too."""
+    cells = [symbols[0] for symbols, values in routine.steps if isinstance(values[0], Held)]
+    jolted = _shaken(routine, FACTORS[0].tolist())
+    steps = routine.returning(cells).steps
+    steps += [((symbol,), [symbol * (1 + JOLT)]) for symbol, source in routine.reads.items() if source == "t"]
+    return replace(jolted, steps=steps + [step for step in jolted.steps if step[0][0] not in cells])
+
+
+def _shaken(routine: Routine, factors: Sequence[sp.Expr]) -> Routine:
     moving = routine.depending_on("t", "y")
-    if factors is None:
-        symbols = sp.symbols(f"w:{JOLTS}")
-        reads = routine.reads | {symbol: f"w[{i}]" for i, symbol in enumerate(symbols)}
-        routine, factors = replace(routine, arguments=(*routine.arguments, "w"), reads=reads), symbols
     jolts: Iterator[sp.Expr] = itertools.cycle(factors)
 
     def shake(part: sp.Basic) -> sp.Basic:

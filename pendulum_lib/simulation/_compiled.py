@@ -15,7 +15,7 @@ import sympy as sp
 
 from . import _kernels
 from ._block_code import body_of, defined, to_blocks
-from ._calculus import FACTORS, shaken
+from ._calculus import shaken_in_place
 from ._codegen import Function
 from ._equations import at_start, moving, plan_of
 from ._guards import margins
@@ -62,7 +62,7 @@ def fitted(kernel: Any, plan: Plan, armed: list[bool], parameters: int) -> Kerne
     values, *columns = zip(*rows, strict=True)
     routines = {"rates": rates, "watched": plan.routine.returning(values)}
     if kernel is _kernels.dormand_prince:
-        routines["shaken"] = shaken(rates, FACTORS[0].tolist())
+        routines["shaken"] = shaken_in_place(rates)
     bodies = {name: body_of(routine) for name, routine in routines.items()}
     sizes: dict[str, Any] = {"STATES": len(plan.rates), "PARAMETERS": max(parameters, 1)}
     for name, column in zip(_Row._fields[1:], columns, strict=True):

@@ -56,7 +56,8 @@ class Integration:
         self._add_outputs()
         names = [quantity.name for quantity in (*self.system.states, *self.system.outputs)]
         columns = self.motion[:, : self.recorded]
-        for column, row in np.argwhere(~np.isfinite(columns))[:1]:
+        if not np.isfinite(columns).all():
+            column, row = np.argwhere(~np.isfinite(columns))[0]
             raise SimulationError(
                 f"La grandeur {names[column]} n'est pas définie à t = "
                 f"{french.number(self.times[row], 's')} : le modèle y est singulier, changez les paramètres."
@@ -132,7 +133,7 @@ class Integration:
             return
         time = self.walk.t
         pace = (time - self.last_pace_check) / max(steps, PACE_CHECK)
-        hopeful = pace > 1.1 * self.last_pace or self.steps_taken < 2 * PACE_CHECK
+        hopeful = pace > 1.02 * self.last_pace or self.steps_taken < 2 * PACE_CHECK
         hopeful |= self.steps_taken < HOPE and any(e.stops for mode in self.system.modes for e in mode.events)
         self.last_pace_check, self.last_pace = time, pace
         left = 1.01 * most - self.steps_taken

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy.integrate import DOP853
 
-from ._calculus import JOLT
 from ._codegen import Array
 
 Block = Any  # an array of a few rows, or its counterpart in registers
@@ -133,12 +132,13 @@ def gauss(
             wanted = 0.7 * h
             continue
 
-        values = watched(t + h * nodes, stages, p)
-        mean = np.abs(values @ load(MEAN, 0, 0, STAGES, STAGES))
-        stray = np.abs(values @ load(TERMS, 0, 0, STAGES, STAGES)) @ load(ONES, 0, 0, STAGES, STAGES) - mean
-        if anywhere(stray > stack(nodes, SLACKS) + stack(nodes, SHARES) * mean):
-            wanted, outcome = h, UNSURE
-            break
+        if min(SLACKS) < np.inf:
+            values = watched(t + h * nodes, stages, p)
+            mean = np.abs(values @ load(MEAN, 0, 0, STAGES, STAGES))
+            terms = np.abs(values @ load(TERMS, 0, 0, STAGES, STAGES)) @ load(ONES, 0, 0, STAGES, STAGES)
+            if anywhere(terms - mean > stack(nodes, SLACKS) + stack(nodes, SHARES) * mean):
+                wanted, outcome = h, UNSURE
+                break
         gain = gains @ load(ONES, 0, 0, STAGES, STAGES) + carry
         reached = y + gain
         y, carry = reached, (y - reached) + gain  # Kahan's summation
@@ -154,11 +154,12 @@ def gauss(
 # The thirteenth slope is taken at the end of the step, and is the first of the next.
 SLOPES = 13
 TABLEAU = np.vstack([DOP853.A, DOP853.B])
+FIRST_USED = 1 + (TABLEAU[:, 1:] != 0).argmax(axis=1)  # by each row, after the very first slope
 FRACTIONS = np.append(DOP853.C, 1.0)
 ESTIMATES = np.array([DOP853.E3, DOP853.E5])
 STEPS_A_ROUND = 24
 SAFETY = 0.7  # lower than usual: fewer steps are refused, and the same work is more accurate
-LOOKS = 8  # at the watched rows, in each step
+LOOKS = 4  # at the watched rows, in each step
 INSTANT = 1e-13  # of the time: a step so short may hold a jump
 NARROWEST = 1e-8  # of the time: a guard that grazes zero is searched down to such steps
 TIME, STEP, GOAL, AIM, STOP, FIRST_STATE = range(6)
@@ -192,20 +193,20 @@ def dormand_prince(table: Array, slopes: Array, scales: Array, tolerance: float)
             h = np.minimum(np.minimum(wanted, goal - t), approach)
             reached = y
             for i in range(1 if step else 0, SLOPES):
-                slope = 0.0 * scale
-                for j in range(i):
-                    if TABLEAU[i, j]:
+                if i:
+                    slope = TABLEAU[i, 0] * load(slopes, 0, 0, STATES, WIDTH)
+                    for j in range(FIRST_USED[i], i):
                         slope = slope + TABLEAU[i, j] * load(slopes, j * STATES, 0, STATES, WIDTH)
-                reached = y + h * slope
+                    reached = y + h * slope
                 store(slopes, i * STATES, 0, rates(t + FRACTIONS[i] * h, reached, p))
             k0, k1 = load(slopes, 0, 0, STATES, WIDTH), load(slopes, (SLOPES - 1) * STATES, 0, STATES, WIDTH)
 
             if anywhere(troubled):
-                shift = np.abs(shaken(t + JOLT * t, y, p) - k0)
+                shift = np.abs(shaken(t, y, p) - k0)
                 noise = np.where(troubled & (shift < np.inf), shift, noise)
 
-            third, fifth = 0.0 * scale, 0.0 * scale
-            for j in range(SLOPES - 1):
+            third, fifth = ESTIMATES[0, 0] * k0, ESTIMATES[1, 0] * k0
+            for j in range(FIRST_USED[-1], SLOPES - 1):
                 k = load(slopes, j * STATES, 0, STATES, WIDTH)
                 third, fifth = third + ESTIMATES[0, j] * k, fifth + ESTIMATES[1, j] * k
             grown = np.maximum(size, np.minimum(np.abs(reached), scale))
@@ -242,32 +243,27 @@ def _look(t: Block, h: Block, y: Block, reached: Block, k0: Block, k1: Block, p:
     square = reached - y - h * k0 - cubic
     stops, armed, surfaces = stack(t, STOPS) > 0.0, stack(t, ARMED) > 0.0, stack(t, SURFACES) > 0.0
     start = watched(t, y, p)
-    earlier, before, lowest, highest = start, start, start, start
-    crossing, rose, grazes = np.inf + 0.0 * t, start < start, start < start
+    before, lowest, highest, change = start, start, start, 0.0 * start
+    crossing, rose, grazes = np.inf + 0.0 * t, t < t, start < start
     for j in range(1, LOOKS + 1):
         x = j / LOOKS
         after = watched(t + x * h, reached if x == 1 else y + x * (h * k0 + x * (square + x * cubic)), p)
-        rises = (before < 0.0) & (after >= 0.0)
-        stopping = (stops & rises) | (armed & (before == 0.0) & (after > 0.0))
-        crosses = stopping | (surfaces & (rises | ((before > 0.0) & (after <= 0.0))))
-        if anywhere(crosses):
+        bend = np.abs(after - before - change) if j > 1 else change
+        if anywhere(before * after <= 8.0 * np.square(bend)):
+            rises = (before < 0.0) & (after >= 0.0)
+            stopping = (stops & rises) | (armed & (before == 0.0) & (after > 0.0))
+            crosses = stopping | (surfaces & (rises | ((before > 0.0) & (after <= 0.0))))
             at = np.where(crosses, x - after / (after - before) / LOOKS, np.inf)
-            crossing, rose = np.minimum(crossing, t + h * least(at)), rose | stopping
-        if j > 1:
+            crossing, rose = np.minimum(crossing, t + h * least(at)), rose | _any_row(stopping)
             # A row that turns back near zero may reach it between two looks.
-            bend = np.abs(after - 2.0 * before + earlier)
-            turns = np.abs(after - earlier) < 3.0 * bend
+            turns = np.abs(after - before + change) < 3.0 * bend
             grazes = grazes | (turns & (np.abs(before) < 2.0 * bend))
-        earlier, before, lowest, highest = (
-            before,
-            after,
-            np.minimum(lowest, after),
-            np.maximum(highest, after),
-        )
+        before, change = after, after - before
+        lowest, highest = np.minimum(lowest, after), np.maximum(highest, after)
     grazes = grazes & (stops | surfaces) & (start != 0.0) & (h > NARROWEST * t)
     limit = 2.0 * stack(t, SLACKS) + stack(t, SHARES) * np.abs(highest + lowest)
     wild = ~(stops | surfaces) & (highest - lowest > limit) & (h > INSTANT * t + 1e-30)
-    return crossing, _any_row(rose), _any_row(grazes | wild)
+    return crossing, rose, _any_row(grazes | wild)
 
 
 def _any_row(condition: Block) -> Block:

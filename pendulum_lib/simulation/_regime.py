@@ -65,7 +65,7 @@ class Regime:
             return self._branch(t, y, self.cells)
         base, jumps, shares = self.mixture(t, y)
         rates = base + shares @ jumps
-        return np.where(abs(rates) < 1e-15 * abs(jumps).sum(axis=0), 0, rates)
+        return np.where(abs(rates) < 5 * JOLT * abs(jumps).sum(axis=0), 0, rates)
 
     def mixture(self, t: float, y: Array) -> tuple[Array, Array, Array]:
         """The rates under the sliding surfaces, their jump across each, and the share of it that applies."""

@@ -8,7 +8,7 @@ import numpy as np
 from .. import french
 from ._adaptive import AdaptiveSteps
 from ._branching import Choice, Undetermined, bounds_of
-from ._codegen import Array
+from ._codegen import Array, Mask
 from ._regime import Regime
 from ._run import SimulationError
 from ._scan import Bands, Exit, first_exit
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 # Times the size of the motion at its start. A fixed step is to blame long before a float overflows.
 RUNAWAY, FIXED_RUNAWAY = 1e150, 1e12
-CHATTER = 1e-12  # of the time: the least gap between two occurrences of one event
-LOWEST_BOUNCE = 1000  # times what is uncertain in the guard
+INSTANT = 1e-9  # of the time: the least gap between two occurrences of an event that has an effect
+LOWEST_BOUNCE, CREEPING = 1e3, 1e4  # times what is uncertain in the guard
 JUST_OVER_ZERO = np.finfo(float).tiny
 
 Arrivals = dict[int, tuple[float, float]]  # for each guard that has just crossed zero, its way and its value
@@ -42,13 +42,15 @@ class Walk:
             raise SimulationError(f"Aucun mode de {system.name} ne convient à t = 0 : revoyez les starts_if.")
         self.events: dict[str, list[float]] = {e.name: [] for mode in system.modes for e in mode.events}
         self.stopped_by: str | None = None
+        self.sides: Array = np.zeros(0)
+        self.armed: Mask = np.zeros(0, dtype=bool)
         self._enter(int(starts[0]))
         # A state that starts at zero says nothing of its size: the other states and the rates do.
         sizes = abs(np.array([self.y, self.as_written.rates(0.0, self.y)])) / self.scale
         self.usual = self.scale * np.nanmax(sizes, initial=1.0)
         self.reach(0.0, self.y)
         self.regime = self._chosen(self._choice())
-        self.sides = self._sides(came_by=None, arrived={})
+        self._take_sides(came_by=None, arrived={})
 
     @property
     def field(self) -> Regime:
@@ -80,7 +82,7 @@ class Walk:
             return states, np.array([self.regime.watched(*each) for each in zip(times, states, strict=True)])
 
         if self.declared or (self.code.watches and not self.fixed):
-            bands = self._bands()
+            bands = self._bands(step)
             found = first_exit(sample, step.start, step.end, bands, gives_up)
         if retaken:
             return
@@ -93,11 +95,18 @@ class Walk:
 
     def _enter(self, mode: int) -> None:
         self.mode, self.code, self.declared = mode, self.equations.modes[mode], self.system.modes[mode].events
-        self.as_written = Regime(self.code, self.p)
+        self.regime = self.as_written = Regime(self.code, self.p)
         self.limits = np.reshape(self.code.limits, (-1, 2))
 
+    def _doubt(self) -> Array:
+        """What is uncertain in the state. One that friction has held at zero has no size to go by."""
+        doubt, regime = TOLERANCE * self.size, self.regime
+        if regime.clings:
+            doubt += INSTANT * self.t * regime.noise(self.t, self.y, regime.rates(self.t, self.y))
+        return doubt
+
     def _choice(self) -> Choice:
-        return Choice(self.code, self.p, self.t, self.y, TOLERANCE * self.size)
+        return Choice(self.code, self.p, self.t, self.y, self._doubt())
 
     def _chosen(self, choice: Choice) -> Regime:
         try:
@@ -114,15 +123,20 @@ class Walk:
         return values[: len(self.declared)], blur[: len(self.declared)]
 
     def _blur(self) -> Array:
-        return self.regime.blur(self.t, self.y, TOLERANCE * self.size)
+        return self.regime.blur(self.t, self.y, self._doubt())
 
-    def _bands(self) -> Bands:
-        low, high = bounds_of(self.regime)
-        floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * JUST_OVER_ZERO), low])
-        ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * JUST_OVER_ZERO), high])
-        values, blur = self.regime.watched(self.t, self.y)[: len(floor)], self._blur()
+    def _bands(self, step: Step) -> Bands:
+        values, blur, count = self.regime.watched(self.t, self.y), self._blur(), len(self.declared)
         blur[self.regime.sliding_rows] = 0
-        return Bands(floor, ceiling, values, blur, self.limits)
+        edges = np.full(count, JUST_OVER_ZERO)
+        if step.end > 1.01 * step.start:
+            # A guard that creeps up to zero may never get there: it must pass by more than its error.
+            creeps = (abs(values[:count]) < CREEPING * blur[:count]) & ~self.armed
+            edges[creeps] = -10 * blur[:count][creeps]
+        low, high = bounds_of(self.regime)
+        floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * edges), low])
+        ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * edges), high])
+        return Bands(floor, ceiling, values[: len(floor)], blur, self.limits)
 
     def _cross(self, found: Exit, bands: Bands, span: float) -> None:
         """Go to where a quantity left its band, choose the branches anew, and apply the events."""
@@ -130,10 +144,8 @@ class Walk:
         self.reach(found.t, found.y)
         came_by, (before, blur) = self.field.rates(self.t, self.y), self._guards()
         # A guard that comes within its blur crosses now: the next branch might hold it there.
-        came_close = (abs(before) <= blur) & (
-            np.where(self.sides > 0, bands.low[:count], -bands.high[:count]) > 0
-        )
-        reached = (left[:count] & (self.sides * before <= 0)) | came_close
+        was_clear = np.where(self.sides > 0, bands.low[:count], -bands.high[:count]) > 0
+        reached = (left[:count] & (self.sides * before <= 0)) | (was_clear & (abs(before) <= blur))
         self.regime = self._chosen(self._choice().after(self.regime, self.y, left[count:]))
         after, blur = self._guards()
         jumped = ~(abs(after - before) <= blur)
@@ -154,7 +166,7 @@ class Walk:
         next_mode = mode
         for index in fired:
             event = self.declared[index]
-            if self.events[event.name] and self._repeats(index, came_by, span):
+            if self.events[event.name] and self._acts(index) and self._repeats(index, came_by, span):
                 raise SimulationError(
                     f"L'événement {event.name} se répète sans fin vers t = {french.number(self.t, 's')} : "
                     "arrêtez-vous avant, ou ajoutez un mode pour le contact permanent."
@@ -168,38 +180,39 @@ class Walk:
         if next_mode != mode and not self.stopped_by:
             self._enter(next_mode)
             self.regime = self._chosen(self._choice())
-            self.sides = self._sides(came_by, arrived={})
+            self._take_sides(came_by, arrived={})
         elif (y != y_before).any() and not self.stopped_by:
             self.regime = self._chosen(self._choice().after(self.regime, y_before))
-            self.sides = self._sides(came_by, arrived)
+            self._take_sides(came_by, arrived)
+
+    def _acts(self, index: int) -> bool:
+        event = self.declared[index]
+        return event.stops or bool(event.reset) or self.code.next_modes[index] != self.mode
 
     def _repeats(self, index: int, came_by: Array, span: float) -> bool:
         """Whether the event follows its last occurrence too closely to be told from it."""
         event = self.declared[index]
         gap = self.t - self.events[event.name][-1]
         height = gap * abs(self.regime.slopes(self.t, self.y, 1, came_by)[index])
-        bounces = bool(event.reset) and 0 < height < LOWEST_BOUNCE * self._blur()[index]
-        return bounces or gap < CHATTER * max(self.t, span)
+        bounces = self.armed[index] and 0 < height < LOWEST_BOUNCE * self._blur()[index]
+        return bounces or gap < INSTANT * max(self.t, span / 1000)
 
-    def _sides(self, came_by: Array | None, arrived: Arrivals) -> Array:
-        """A guard at zero has yet to cross it, unless it is passing through: a ball on the floor can bounce.
+    def _take_sides(self, came_by: Array | None, arrived: Arrivals) -> None:
+        """A guard at zero is armed to cross it, unless it is passing through: a ball on the floor can bounce.
 
         `came_by` is the rates before the instant, if there was a before.
         """
-        if not self.declared:
-            return np.zeros(0)
-        values, blur = self._guards()
-        sides = np.nan_to_num(np.sign(values))
+        values, blur = self._guards() if self.declared else np.zeros((2, 0))
+        self.sides, self.armed = np.nan_to_num(np.sign(values)), np.zeros(len(values), dtype=bool)
         for i, event in enumerate(self.declared):
             way, depth = arrived.get(i, (event.direction, 0.0))
             if abs(values[i]) <= blur[i] or values[i] == depth:
-                acts = event.stops or event.reset or self.code.next_modes[i] != self.mode
                 passes = came_by is not None and all(
                     way * self.regime.slopes(self.t, self.y, 1, rates)[i] > 0
                     for rates in (came_by, self.field.rates(self.t, self.y))
                 )
-                sides[i] = way if passes else -way if acts or i in arrived else 0
-        return sides
+                self.armed[i] = not passes and (self._acts(i) or i in arrived)
+                self.sides[i] = way if passes else -way if self.armed[i] else 0
 
     def _check(self, t: float, y: Array, growth: float) -> None:
         sound = abs(y) <= np.minimum(growth * self.usual, np.finfo(float).max)

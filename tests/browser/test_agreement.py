@@ -3,9 +3,14 @@
 import numpy as np
 import pytest
 import sample_systems
+import sympy as sp
+from hard_motions import CASES, drawn_machine, stacked_blocks, system_of, v, x, y
 
 from pendulum_lib import play, systems
 from pendulum_lib.bondgraph import BondGraph
+from pendulum_lib.scene import View
+from pendulum_lib.simulation import Event, t
+from pendulum_lib.widgets._spec import specification
 
 MOTION = """async ([described, method, step, times]) => {
     const { compile } = await import("./player/compile.js");
@@ -16,19 +21,23 @@ MOTION = """async ([described, method, step, times]) => {
     const first = motion.knots.length - 1;
     motion.work(Infinity);
     const rows = times.map((time) => motion.at(time).values);
-    return { first, rows, events: motion.events.map(({ t }) => t), ending: motion.ending };
+    const events = motion.events.map(({ t }) => t);
+    return { first, rows, events, steps: motion.knots.length, ending: motion.ending };
 }"""
 SCHEMES = [("adaptive", None), ("euler", 0.05), ("rk4", 0.05), ("midpoint", 0.05), ("gauss", 0.05)]
 
 
-@pytest.fixture
-def in_browser(visit, modules_url):
-    page = visit(modules_url)
+@pytest.fixture(scope="module")
+def page(watch, modules_url):
+    with watch(modules_url) as opened:
+        yield opened
 
+
+@pytest.fixture
+def in_browser(page):
     def motion(system, times, method="adaptive", step=None):
-        return page.evaluate(
-            MOTION, [play(system, duration=times[-1], scene=None, plots=[])._spec, method, step, list(times)]
-        )
+        described = specification(system, View(duration=times[-1]))
+        return page.evaluate(MOTION, [described, method, step, list(times)])
 
     return motion
 
@@ -57,6 +66,51 @@ def test_states_outputs_and_events_agree(in_browser, system, duration, method, s
 @pytest.mark.parametrize("name", systems.__all__)
 def test_every_system_of_the_book_agrees(in_browser, name):
     assert_agreement(in_browser, getattr(systems, name)(), duration=1.5)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_closed_form_of_a_hard_motion_is_met(in_browser, name):
+    case = CASES[name]
+    motion = in_browser(case.system, [case.end])
+    names = ["t", "a", *(quantity.name for quantity in (*case.system.states, *case.system.outputs))]
+    values = dict(zip(names, motion["rows"][0], strict=True))
+    np.testing.assert_allclose(values["t"], case.end if case.stop is None else case.stop, rtol=0, atol=1e-10)
+    for quantity, expected in case.expected.items():
+        np.testing.assert_allclose(float(values[quantity]), expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize(("method", "step"), [("adaptive", None), ("euler", 0.5)])
+def test_every_upward_zero_of_the_mains_is_found(in_browser, method, step):
+    mains = system_of({x: 1}, events=[Event("rises", sp.sin(100 * sp.pi * t), 1)])
+    np.testing.assert_allclose(in_browser(mains, [10], method, step)["events"], np.arange(1, 501) / 50)
+
+
+def test_a_ball_that_starts_on_the_floor_does_not_fall_through(in_browser):
+    ball = system_of({y: v, v: -10}, events=[Event("bounce", y, -1, reset={v: -v / 2})])
+    motion = in_browser(ball, [2])
+    assert "se répète sans fin" in motion["ending"]
+    assert motion["rows"][0][2] > -1e-12
+
+
+def test_a_stiff_motor_takes_few_steps(in_browser):
+    motor = systems.dc_motor(L=1e-6)
+    assert in_browser(motor, [10])["steps"] < 200
+    assert_agreement(in_browser, motor, duration=1)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_stick_and_slip_agree(in_browser, seed):
+    values = np.random.default_rng(seed).uniform(0.3, 2, 10) * np.repeat([1, 0.5, 1.5], [3, 4, 3])
+    blocks = stacked_blocks().with_values(**dict(zip(stacked_blocks().values, values, strict=True)))
+    assert_agreement(in_browser, blocks, duration=6)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_units_change_nothing(in_browser, seed):
+    metre, second = 10 ** np.random.default_rng([seed, 1]).uniform([-12, -9], [12, 6])
+    system, exact = drawn_machine(np.random.default_rng(seed), metre, second)
+    position = in_browser(system, [10 * second])["rows"][0][-2]
+    assert position / metre == pytest.approx(exact, rel=0, abs=1e-8)
 
 
 def test_a_frame_out_of_time_makes_one_step_only(in_browser):

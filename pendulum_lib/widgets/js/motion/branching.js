@@ -167,7 +167,9 @@ export class Choice {
     const [under, on, over] = pushes;
     const way = ([on, over].find((push) => !Number.isNaN(push)) ?? -1) || this.#hints[index] || 0;
     let side = way;
-    if (under > 0 && over < 0) side = SLIDES;
+    // Other contacts may hold this one too, and count on what it bears.
+    if (pushes.every((push) => push === 0) && Math.abs(contact.side) === 1) side = contact.side;
+    else if (under > 0 && over < 0) side = SLIDES;
     else if (pushes[way + 1] * way < 0) side = on === 0 ? 0 : -way;
     this.#contacts[rank] = { ...contact, side };
     return side !== contact.side;

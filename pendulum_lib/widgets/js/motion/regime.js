@@ -57,7 +57,7 @@ export class Regime {
     if (!this.sliding.length) return this.#branch(t, y, this.cells);
     const { base, jumps, shares } = this.mixture(t, y);
     return combine(base, 1, shares, jumps).map((rate, j) =>
-      Math.abs(rate) < 1e-15 * jumps.reduce((sum, jump) => sum + Math.abs(jump[j]), 0) ? 0 : rate,
+      Math.abs(rate) < 5 * JOLT * jumps.reduce((sum, jump) => sum + Math.abs(jump[j]), 0) ? 0 : rate,
     );
   }
 

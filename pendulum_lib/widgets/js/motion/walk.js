@@ -1,9 +1,9 @@
 /** Follow a system one step at a time, through its switches, its events and its modes. */
 
 /** @import { Sample } from "./scan.js" */
-/** @import { Model, Step, Steps } from "./types.js" */
+/** @import { ModeEvent, Model, Step, Steps } from "./types.js" */
 import { Choice, boundsOf } from "./branching.js";
-import { Regime } from "./regime.js";
+import { Regime, clings } from "./regime.js";
 import { Bands, firstExit } from "./scan.js";
 import { Breakdown, TOLERANCE } from "./steppers.js";
 
@@ -11,25 +11,21 @@ import { Breakdown, TOLERANCE } from "./steppers.js";
 
 const [RUNAWAY, FIXED_RUNAWAY] = [1e150, 1e12];
 const SMALLEST = 1e-24;
-const CHATTER = 1e-12;
-const LOWEST_BOUNCE = 1000;
-// For a guard on each side of zero.
-const GUARD_BANDS = [
-  [-Infinity, -Number.MIN_VALUE],
-  [0, 0],
-  [Number.MIN_VALUE, Infinity],
-];
+const INSTANT = 1e-9;
+const [LOWEST_BOUNCE, CREEPING] = [1e3, 1e4];
 
 export class Walk {
   t = 0;
   /** @type {{t: number, mode: number, index: number}[]} */
   events = [];
-  /** @type {import("./types.js").ModeEvent | null} */
+  /** @type {ModeEvent | null} */
   stoppedBy = null;
   /** @type {Map<string, number>} When each event last occurred. */
   #latest = new Map();
   /** @type {number[]} From which side each guard may next cross zero. */
   #sides = [];
+  /** @type {boolean[]} */
+  #armed = [];
   #started = false;
   #usual;
   #size;
@@ -82,7 +78,7 @@ export class Walk {
         const y = step.at(t);
         return { t, y, values: regime.watched(t, y) };
       };
-      const bands = this.#bands();
+      const bands = this.#bands(step);
       const found = firstExit(
         this.model.tables.scan,
         sample,
@@ -124,8 +120,16 @@ export class Walk {
     }
   }
 
+  /** What is uncertain in the state. One that friction has held at zero has no size to go by. */
   #doubt() {
-    return this.#size.map((size) => (TOLERANCE / 10) * size);
+    const { regime, t, y } = this;
+    const noise = regime.contacts.some(clings) ? regime.noise(t, y, regime.rates(t, y)) : null;
+    return this.#size.map((size, j) => (TOLERANCE / 10) * size + (noise ? INSTANT * t * noise[j] : 0));
+  }
+
+  /** @param {ModeEvent} event */
+  #acts(event) {
+    return event.stops || event.resets || event.next !== this.mode;
   }
 
   #choice() {
@@ -146,12 +150,18 @@ export class Walk {
     return this.regime.slopes(this.t, this.y, 1, rates);
   }
 
-  #bands() {
+  /** @param {Step} step */
+  #bands({ start, end }) {
     const { regime } = this;
-    const edges = this.#sides.map((side) => GUARD_BANDS[side + 1]).concat(boundsOf(regime));
-    const blur = this.#blur();
+    const [values, blur] = [regime.watched(this.t, this.y), this.#blur()];
     for (const row of regime.slidingRows) blur[row] = 0;
-    return new Bands(edges, regime.watched(this.t, this.y), blur, regime.mode.limits);
+    const edges = this.#sides.map((side, i) => {
+      // A guard that creeps up to zero may never get there: it must pass by more than its error.
+      const creeps = end > 1.01 * start && Math.abs(values[i]) < CREEPING * blur[i] && !this.#armed[i];
+      const edge = side * (creeps ? -10 * blur[i] : Number.MIN_VALUE);
+      return [side < 0 ? -Infinity : edge, side > 0 ? Infinity : edge];
+    });
+    return new Bands(edges.concat(boundsOf(regime)), values, blur, regime.mode.limits);
   }
 
   /**
@@ -199,8 +209,8 @@ export class Walk {
       const event = this.#declared[index];
       const gap = t - (this.#latest.get(event.name) ?? NaN);
       const height = gap * Math.abs(this.#slopes(cameBy)[index]);
-      const bounces = event.resets && 0 < height && height < LOWEST_BOUNCE * this.#blur()[index];
-      if (bounces || gap < CHATTER * Math.max(t, span))
+      const bounces = this.#armed[index] && 0 < height && height < LOWEST_BOUNCE * this.#blur()[index];
+      if (this.#acts(event) && (bounces || gap < INSTANT * Math.max(t, span / 1000)))
         throw new Breakdown("un même événement se répète sans fin.");
       this.#latest.set(event.name, t);
       this.events.push({ t, mode, index });
@@ -211,7 +221,7 @@ export class Walk {
     this.#reach(t, y);
     if (next !== mode) {
       this.mode = next;
-      this.asWritten = new Regime(this.#setting());
+      this.regime = this.asWritten = new Regime(this.#setting());
       this.#choose(this.#choice());
       this.#takeSides(cameBy, new Map());
     } else if (y.some((value, j) => value !== before[j])) {
@@ -221,19 +231,21 @@ export class Walk {
   }
 
   /**
-   * A guard at zero has yet to cross it, unless it is passing through: a ball on the floor can bounce.
+   * A guard at zero is armed to cross it, unless it is passing through: a ball on the floor can bounce.
    * @param {number[] | null} cameBy
    * @param {Arrivals} arrived
    */
   #takeSides(cameBy, arrived) {
     const [values, blur] = [this.regime.values(this.t, this.y), this.#blur()];
+    this.#armed = [];
     this.#sides = this.#declared.map((event, i) => {
       const { way, depth } = arrived.get(i) ?? { way: event.direction, depth: 0 };
       if (!(Math.abs(values[i]) <= blur[i] || values[i] === depth)) return Math.sign(values[i]) || 0;
       const passes =
         cameBy && [cameBy, this.field.rates(this.t, this.y)].every((k) => way * this.#slopes(k)[i] > 0);
       if (passes) return way;
-      return event.stops || event.resets || event.next !== this.mode || arrived.has(i) ? -way : 0;
+      this.#armed[i] = this.#acts(event) || arrived.has(i);
+      return this.#armed[i] ? -way : 0;
     });
   }
 
