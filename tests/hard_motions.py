@@ -85,6 +85,8 @@ def stops(rates, guard, stop, **more):
 
 
 BOX = cos(4) - cos(5)
+# ∫ x dt over one swing from 1, which ends at −1/3; the next is −1/3 as large and √3 as quick.
+TWISTED = (4 / 3 - 4 / 27) / (1 + 3**-1.5)
 FRICTION = -0.15 * sp.sign(v)
 PWM_MATRIX = np.array([[-1e6, -5e4, 1.2e7], [50, -0.1, 0], [0, 0, 0]])
 PWM_PERIOD = expm(PWM_MATRIX * [1, 1, 0] * 0.007) @ expm(PWM_MATRIX * 0.003)
@@ -155,6 +157,19 @@ CASES = {
     ),
     "thermostat": Case({x: sp.Piecewise((2, x < 1), (0, True)) - x, y: x}, 3, {"x": 1, "y": 2 + log(2)}),
     "sliding on a moving surface": Case({x: 2 * sp.sign(sp.sin(t) - x)}, 10, {"x": sin(10)}, {x: 1}),
+    # The relay holds the load until it exceeds 1.
+    "relay that holds a position": Case({x: v, v: t - sp.sign(x)}, 3, {"x": 4 / 3}),
+    "twisting to rest": Case(
+        {x: v, v: -sp.sign(x) - sp.sign(v) / 2, y: x + 1}, 9, {"y": 9 + TWISTED}, {x: 1}
+    ),
+    "Torricelli's tank": Case({x: -sp.sqrt(x), y: x}, 3, {"y": 2 / 3}, {x: 1}),
+    "pulse by two sigmoids": Case(
+        {x: 1 / (1 + sp.exp(1e3 * (5 - t))) - 1 / (1 + sp.exp(1e3 * (5.1 - t)))}, 10, {"x": 0.1}
+    ),
+    "pulse that blows up outside": convolved(
+        sp.Piecewise((sp.exp(-1 / (1 - (t - 5) ** 2)), abs(t - 5) < 1), (0, True)), 5, 1
+    ),
+    "transient shorter than a tick": Case({x: 1e17 * (sp.Heaviside(t - 1) - x), y: x}, 3, {"y": 2}),
     "picofarad": Case({x: (1 - x / 1e-12) / 1e3}, 2e-9, {"x": 1e-12 * (1 - exp(-2))}),
     "picofarad for a second": Case({x: (1 - x / 1e-12) / 1e3}, 1, {"x": 1e-12}),
     "tiny oscillator": Case({x: v, v: -x}, 10, {"x": 1e-18 * sin(10)}, {v: 1e-18}),

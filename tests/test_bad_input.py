@@ -161,8 +161,8 @@ def test_equations_that_become_singular():
     [({}, 1e9), ({"p1_0": 1e8}, 20), ({"p1_0": 1e30}, 1)],
     ids=["long", "fast", "absurd"],
 )
-def test_a_hopeless_run_is_given_up_at_the_first_estimates(values, duration):
-    with pytest.raises(SimulationError, match=r"Après (5.000|7.500|10.000) pas, .* Réduisez la durée"):
+def test_a_hopeless_run_is_given_up_within_a_hundredth_of_the_limit(values, duration):
+    with pytest.raises(SimulationError, match=r"Après 1?\d.\d00 pas, .* Réduisez la durée"):
         double_pendulum(**values).simulate(duration)
 
 

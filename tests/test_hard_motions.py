@@ -129,6 +129,15 @@ def test_jumps_that_leave_the_motion_open_are_reported():
         system.simulate([3])
 
 
+@pytest.mark.parametrize("rate", [1 / (t - 1), sp.tan(t), 1 / (t - 1) ** 2], ids=str)
+def test_a_pole_is_not_stepped_over(rate):
+    system = without_numba(system_of({x: rate}))
+    with pytest.raises(SimulationError):
+        system.simulate([2])
+    with pytest.warns(RuntimeWarning, match="n'ont pas abouti"):
+        system.ensemble([2], {"a": [1]}, tolerance=1e-8)
+
+
 def test_a_threshold_that_is_only_approached_is_never_crossed():
     charge = system_of({x: 1 - x}, events=[Event("full", x - 1, stops=True)])
     assert charge.simulate([1000]).stopped_by is None

@@ -8,13 +8,13 @@ from scipy.integrate import DOP853
 
 from ._codegen import Array
 from ._radau import radau
-from ._stepping import TOLERANCE, Attempt, Field, Singular, Step
+from ._stepping import TOLERANCE, Attempt, Field, Singular, Sizes, Step, fractions_of
 
 FIRST_STEP = 1e-6
 STIFF = 0.7  # the step times the fastest rate of the equations; accuracy alone keeps it near 0.2
 LEAP = 10  # an implicit step so much longer is worth its cost
 PATIENCE, MOST_PATIENCE = 3, 200  # stiff-looking steps before an implicit one is tried
-MOST_RETAKES = 60
+MOST_RETAKES, MOST_INSTANTS = 60, 500
 
 # The stages, the result, then the interpolant's three stages.
 ROWS = [row[:i] for i, row in enumerate([*DOP853.A, DOP853.B, *DOP853.A_EXTRA])]
@@ -23,13 +23,13 @@ ESTIMATES = np.array([DOP853.E3, DOP853.E5])
 INTERPOLANT, RESULT = DOP853.D, DOP853.n_stages
 
 
-def dormand_prince(field: Field, t: float, y: Array, h: float, size: Array) -> Attempt:
+def dormand_prince(field: Field, t: float, y: Array, h: float, sizes: Sizes) -> Attempt:
     """A step of order 8, with its interpolant of degree 7."""
     k, reached = np.empty((len(ROWS), len(y))), y
     for i in range(RESULT + 1):
         last, reached = reached, y + h * (ROWS[i] @ k[:i])
         k[i] = field.rates(t + FRACTIONS[i] * h, reached)
-    allowed = TOLERANCE * (size + abs(reached)) + h * field.noise(t + h, reached, k[RESULT])
+    allowed = sizes.allowed(abs(reached), h * field.noise(t + h, reached, k[RESULT]))
     estimates = [*(ESTIMATES @ k[: RESULT + 1]), k[RESULT] - k[RESULT - 1], reached - last]
     coarse, fine, pull, gap = np.square(estimates / allowed).sum(axis=1)
 
@@ -43,7 +43,7 @@ def dormand_prince(field: Field, t: float, y: Array, h: float, size: Array) -> A
         )
 
     def at(times: Array) -> Array:
-        x = (times - t) / h
+        x = fractions_of(t, h, times)
         return y + np.array([x, 1 - x, x, 1 - x, x, 1 - x, x]).cumprod(axis=0).T @ coefficients()
 
     error = h * fine / np.sqrt((fine + 0.01 * coarse) * len(y)) if fine else 0.0
@@ -51,10 +51,11 @@ def dormand_prince(field: Field, t: float, y: Array, h: float, size: Array) -> A
 
 
 def is_stiff(
-    field: Field, t: float, y: Array, size: Array, step: float, tolerance: float = TOLERANCE
+    field: Field, t: float, y: Array, sizes: Sizes, step: float, tolerance: float = TOLERANCE
 ) -> bool:
     """Whether an implicit step can be far longer than an explicit `step` of that `tolerance`."""
-    return bool(radau(field, t, y, LEAP * step, size * (tolerance / TOLERANCE)).error < 1)
+    sizes = sizes._replace(reached=sizes.reached * (tolerance / TOLERANCE))
+    return bool(radau(field, t, y, LEAP * step, sizes).error < 1)
 
 
 class AdaptiveSteps:
@@ -63,24 +64,27 @@ class AdaptiveSteps:
     def __init__(self) -> None:
         self.wanted = self.last = FIRST_STEP
         self.explicit_step: float | None = None  # while the steps are implicit
-        self.suspicion, self.patience, self.retakes = 0, PATIENCE, 0
+        self.suspicion, self.patience, self.retakes, self.instants = 0, PATIENCE, 0, 0
 
     @property
     def stiff(self) -> bool:
         return self.explicit_step is not None
 
-    def step(self, field: Field, t: float, y: Array, size: Array) -> Step:
-        """`size` is what the error of each state is measured against."""
+    def step(self, field: Field, t: float, y: Array, sizes: Sizes) -> Step:
         if self.suspicion >= self.patience:
             self.suspicion, self.patience = 0, min(2 * self.patience, MOST_PATIENCE)
-            if is_stiff(field, t, y, size, self.wanted):
+            if is_stiff(field, t, y, sizes, self.wanted):
                 self.explicit_step, self.wanted = self.wanted, LEAP * self.wanted
         growth = 1.5 if self.retakes else 10.0
         self.retakes = max(self.retakes - 1, 0)
-        while (h := (t + self.wanted) - t) > 0:
+        while self.wanted and self.instants < MOST_INSTANTS:
+            # A transient may be over before the clock can tick.
+            brief = self.wanted < 1e-15 * t
+            h = self.wanted if brief else (t + self.wanted) - t
+            self.instants = self.instants + 1 if brief else 0
             if self.explicit_step and self.wanted < 2 * self.explicit_step:
                 self.explicit_step = None
-            attempt = (radau if self.stiff else dormand_prince)(field, t, y, h, size)
+            attempt = (radau if self.stiff else dormand_prince)(field, t, y, h, sizes)
             factor = 0.8 * max(attempt.error, 1e-30) ** (-1 / attempt.order)
             self.last = self.wanted
             self.wanted *= 0.2 if math.isnan(factor) else min(max(factor, 0.2), growth)
@@ -88,6 +92,7 @@ class AdaptiveSteps:
                 self.suspicion += bool(attempt.stiffness > STIFF)
                 return attempt.step
             growth = 1.0
+        self.wanted, self.instants = FIRST_STEP * t, 0
         raise Singular
 
     def retakes_shorter(self, step: Step) -> bool:

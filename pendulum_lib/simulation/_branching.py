@@ -63,12 +63,14 @@ class Choice:
         for index in range(len(self.free)):
             if touching[index] and not any(index in contact.members for contact in self.contacts):
                 self.contacts.append(self._contact(index, touching, levels))
-                self._decide(-1)
+                self._decide(len(self.contacts) - 1)
                 touching, levels = self._touching()
                 # An outer surface may have jumped away with the inner branch.
                 last = self.contacts[-1]
                 kept = touching[last.members] | (last.members == index)
-                self.contacts[-1] = Contact(last.members[kept], last.levels[kept], last.ways[kept], last.side)
+                self.contacts[-1] = replace(
+                    last, members=last.members[kept], levels=last.levels[kept], ways=last.ways[kept]
+                )
         for _ in range(4 * len(self.contacts) ** 2 if len(self.contacts) > 1 else 0):
             if not any(map(self._decide, range(len(self.contacts)))):
                 break
@@ -103,18 +105,13 @@ class Choice:
 
     def _decide(self, rank: int) -> bool:
         """Choose a contact's side by where each side would lead. Returns whether that is a change."""
-        contact, trial, pushes = self.contacts[rank], list(self.contacts), {}
+        before = self.contacts[rank]
+        for second_order in (False, True):
+            contact = replace(before, second_order=second_order)
+            pushes = {side: self._push(rank, replace(contact, side=side)) for side in (-1, 0, 1)}
+            if any(pushes.values()):
+                break
         index = contact.members[0]
-        for side in (-1, 0, 1):
-            trial[rank] = replace(contact, side=side)
-            regime = self._regime(trial)
-            rates = regime.rates(self.t, self.y)
-            noise = regime.noise(self.t, self.y, rates, self.doubt) * scattered(len(rates), 0)
-            push, unsure = (
-                self._surfaces(regime.slopes(self.t, self.y, *move))[index]
-                for move in ((1, rates), (0, noise))
-            )
-            pushes[side] = 0 if abs(push) <= abs(unsure) else np.sign(push)
         way = int(np.nan_to_num(pushes[0], nan=np.nan_to_num(pushes[1], nan=-1)) or self.hints[index])
         if not any(pushes.values()) and contact.side in (-1, 1):
             side = contact.side  # other contacts hold this one too, and count on what it bears
@@ -126,6 +123,14 @@ class Choice:
             side = way
         self.contacts[rank] = replace(contact, side=side)
         return side != contact.side
+
+    def _push(self, rank: int, trial: Contact) -> float:
+        """The way that the motion would go across the surface, with `trial` in place of a contact."""
+        regime = self._regime([*self.contacts[:rank], trial, *self.contacts[rank + 1 :]])
+        rates, row = regime.rates(self.t, self.y), regime.slope_row(trial)
+        noise = regime.noise(self.t, self.y, rates, self.doubt) * scattered(len(rates), 0)
+        push, unsure = (regime.slopes(self.t, self.y, *move)[row] for move in ((1, rates), (0, noise)))
+        return 0 if abs(push) <= abs(unsure) else np.sign(push)
 
     def _held(self) -> Regime:
         """Hold the other switches, but for those that differ across a sliding surface."""

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import sympy as sp
 
-from ._routine import Routine, Step
-from ._switches import Fold, Held
+from ._routine import Routine, exp
+from ._switches import Fold, Held, Plan
 
 JOLT = 2e-14  # a hundred times the rounding of one operation
 JOLTS = 7
@@ -55,28 +55,43 @@ def _shaken(routine: Routine, factors: Sequence[sp.Expr]) -> Routine:
     return replace(routine, steps=steps, returns=returns)
 
 
-def slopes(routine: Routine) -> Routine:
-    """How fast the results change when (t, y) moves at the velocity d, a further argument."""
-    reads, changes = dict(routine.reads), {}
-    for symbol, source in routine.reads.items():
+def slopes(plan: Plan) -> Routine:
+    """How fast the guards and the surfaces change when (t, y) moves at the velocity d, a further argument.
+
+    Then the same for the speed of each surface, or 0 if a branch acts on that speed: a force that jumps with
+    a position is felt only by the position's second derivative.
+    """
+    whole, moving = plan.routine, {}
+    for symbol, source in whole.reads.items():
         if source[0] in "ty":
-            changes[symbol] = sp.Symbol(f"d{symbol}")
-            reads[changes[symbol]] = f"d[{0 if source == 't' else int(source[2:-1]) + 1}]"
-    steps: list[Step] = []
+            moving[symbol] = 0 if source == "t" else int(source[2:-1]) + 1
+    surfaces = whole.returning(switch.surface for switch in plan.switches)
+    velocity = [sp.S.One, *plan.rates]
+    speeds = _derived(surfaces, {symbol: velocity[i] for symbol, i in moving.items()}, "e")
+    whole = replace(whole, steps=whole.steps + speeds.steps[len(surfaces.steps) :])
+    branched = whole.depending_on("c")
+    smooth = [sp.S.Zero if speed.free_symbols & branched else speed for speed in speeds.returns]
+    direction = {symbol: sp.Symbol(f"d{symbol}") for symbol in moving}
+    reads = whole.reads | {direction[symbol]: f"d[{i}]" for symbol, i in moving.items()}
+    changes = _derived(whole.returning([*plan.crossable, *smooth]), direction, "d")
+    return Routine((*whole.arguments, "d"), reads, changes.steps, []).returning(changes.returns)
+
+
+def _derived(routine: Routine, given: dict[sp.Symbol, sp.Expr], prefix: str) -> Routine:
+    """Its steps, then those of the change of its results, for `given` changes of what it reads."""
+    changes, steps = dict(given), list(routine.steps)
     for symbols, values in routine.steps:
-        steps.append((symbols, values))
-        if any(value.free_symbols & changes.keys() for value in values):
-            varied, n = [_change(value, changes) for value in values], len(symbols)
+        varied, n = [_change(value, changes) for value in values], len(symbols)
+        if any(change != 0 for change in varied):
             if len(values) > 1:  # A dx = db − dA x
                 right = sp.Matrix(varied[-n:]) - sp.Matrix(n, n, varied[:-n]) * sp.Matrix(symbols)
                 varied = [*values[:-n], *right]
-            changes |= {symbol: sp.Symbol(f"d{symbol}") for symbol in symbols}
+            changes |= {symbol: sp.Symbol(f"{prefix}{symbol}") for symbol in symbols}
             steps.append((tuple(changes[symbol] for symbol in symbols), varied))
-    whole = Routine((*routine.arguments, "d"), reads, steps, [])
-    return whole.returning([_change(value, changes) for value in routine.returns])
+    return replace(routine, steps=steps, returns=[_change(value, changes) for value in routine.returns])
 
 
-def _change(part: sp.Basic, changes: dict[sp.Symbol, sp.Symbol]) -> sp.Expr:
+def _change(part: sp.Basic, changes: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
     constant = isinstance(part, Held | sp.sign | sp.Heaviside | sp.floor | sp.ceiling)
     if constant or not isinstance(part, sp.Expr) or not part.free_symbols & changes.keys():
         return sp.S.Zero
@@ -91,6 +106,8 @@ def _change(part: sp.Basic, changes: dict[sp.Symbol, sp.Symbol]) -> sp.Expr:
 def _partial(part: sp.Expr, index: int) -> sp.Expr:
     if isinstance(part, Fold):
         return sp.sign(part.args[0])
+    if isinstance(part, exp):
+        return part
     before, argument, after, x = part.args[:index], part.args[index], part.args[index + 1 :], sp.Dummy()
     if part.is_Add:
         return sp.S.One

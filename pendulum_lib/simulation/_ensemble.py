@@ -19,12 +19,12 @@ from ._adaptive import is_stiff
 from ._codegen import Array
 from ._compiled import LANES, WORTH_A_TRY, Kernel
 from ._guards import margins
-from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
+from ._kernels import AIM, FIRST_STATE, GOAL, NARROWEST, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from ._modes import Event
 from ._regime import Regime
 from ._request import MAX_STEPS, checked_members
 from ._run import Named, SimulationError
-from ._stepping import SMALLEST
+from ._stepping import SMALLEST, Sizes
 
 if TYPE_CHECKING:
     from ._system import System
@@ -154,18 +154,22 @@ class Members:
             table[GOAL], last_check[landed] = times[np.minimum(recorded, len(times) - 1)], -np.inf
             ended = (recorded == len(times)) | (table[STOP] != np.inf)
             stuck = (table[TIME] + table[STEP] == table[TIME]) & (table[TIME] < table[GOAL]) & ~ended
-            stiff = np.zeros(len(following), dtype=bool)
+            beyond = np.zeros(len(following), dtype=bool)
             if (rounds := rounds + 1) % check == 0:
                 needed = (duration - table[TIME]) * check * STEPS_A_ROUND / (table[TIME] - last_check)
                 slow = ~ended & (needed > WORTH_A_TRY[kernel.compiled])
                 if (rounds // check).bit_count() == 1:
-                    stiff[slow] = [self._is_stiff(mode, column) for column in table.T[slow]]
+                    beyond[slow] = [self._is_stiff(mode, column) for column in table.T[slow]]
                 patient = not kernel.switches and rounds < PATIENCE
                 stuck |= ~ended & (needed > MAX_STEPS) & (not patient)
                 last_check = table[TIME].copy()
-            # The kernel cannot slide along a surface, nor take implicit steps.
-            handed_over += following[stiff | (stuck & kernel.switches)].tolist()
-            over = ended | stuck | stiff
+            # The kernel cannot slide along a surface, take implicit steps, or land on the edge of a domain.
+            bounded = (abs(table[FIRST_STATE:][:states, stuck]) < 1e6 * self.scale).all(axis=0)
+            beyond[stuck] |= kernel.switches | (
+                bounded & (table[STEP, stuck] < NARROWEST * table[TIME, stuck])
+            )
+            handed_over += following[beyond].tolist()
+            over = ended | stuck | beyond
             self.stopped_at[following[over]] = np.where(stuck, np.nan, table[STOP])[over]
             kept = np.flatnonzero(~over)
             following, recorded, last_check = following[kept], recorded[kept], last_check[kept]
@@ -184,7 +188,9 @@ class Members:
     def _is_stiff(self, mode: int, column: Array) -> bool:
         code, states = self.system._numpy.modes[mode], len(self.system.states)
         y, size, p = np.split(column[FIRST_STATE:], [states, 2 * states])
-        return is_stiff(Regime(code, p), column[TIME], y, size, column[STEP], self.tolerance)
+        return is_stiff(
+            Regime(code, p), column[TIME], y, Sizes(size, self.scale[:, 0]), column[STEP], self.tolerance
+        )
 
     @cached_property
     def _stopping(self) -> "System":

@@ -52,7 +52,7 @@ class ModeEquations(Generic[Code]):
 
     @cached_property
     def slopes(self) -> Code:
-        return self._translate(slopes(self.plan.routine.returning(self.plan.crossable)))
+        return self._translate(slopes(self.plan))
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class Integration:
             # Times that crowd together slow the run only for a while.
             if self.recorded - first < budget / 2:
                 slow = self.last - walk.t > WORTH_A_TRY[kernel.compiled] * clock[1]
-                if slow and is_stiff(walk.regime, walk.t, walk.y, walk.size, 5 * clock[1]):
+                if slow and is_stiff(walk.regime, walk.t, walk.y, walk.sizes, 5 * clock[1]):
                     return walk.t + 1000 * clock[1]
                 self._check_pace(budget, MAX_COMPILED_STEPS if kernel.compiled else MAX_STEPS)
         # Round-off about a corner stops the kernel again and again, so the span grows while it gains little.

@@ -12,6 +12,7 @@ from numpy.polynomial import legendre
 from scipy.integrate import DOP853
 
 from ._codegen import Array
+from ._stepping import NOISIEST
 
 Block = Any  # an array of a few rows, or its counterpart in registers
 
@@ -210,7 +211,9 @@ def dormand_prince(table: Array, slopes: Array, scales: Array, tolerance: float)
                 k = load(slopes, j * STATES, 0, STATES, WIDTH)
                 third, fifth = third + ESTIMATES[0, j] * k, fifth + ESTIMATES[1, j] * k
             grown = np.maximum(size, np.minimum(np.abs(reached), scale))
-            unit = 1.0 / (tolerance * (grown + np.abs(y)) + h * noise)
+            unit = 1.0 / (
+                tolerance * (grown + np.abs(y)) + np.minimum(h * noise, NOISIEST * (scale + np.abs(y)))
+            )
             coarse, fine = total(np.square(third * unit)), total(np.square(fifth * unit))
             error = h * fine / np.sqrt((fine + 0.01 * coarse + 1e-300) * STATES)
             finite, troubled = active & (total(np.abs(k1)) < np.inf), active & (error > 1e3)

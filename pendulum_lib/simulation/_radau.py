@@ -6,7 +6,7 @@ import numpy as np
 from numpy.polynomial import chebyshev, legendre
 
 from ._codegen import Array
-from ._stepping import TOLERANCE, Attempt, Field, Step
+from ._stepping import Attempt, Field, Sizes, Step, fractions_of
 
 STAGES = 10
 MOST_ITERATIONS = 12
@@ -32,7 +32,7 @@ PROBES = np.array([NODES[0] / 2, NODES[STAGES // 2 - 1 : STAGES // 2 + 1].mean()
 PROBED_GAINS, PROBED_SLOPES = chebyshev.chebvander(2 * PROBES - 1, STAGES) @ FIT, _slopes_at(PROBES)
 
 
-def radau(field: Field, t: float, y: Array, h: float, size: Array) -> Attempt:
+def radau(field: Field, t: float, y: Array, h: float, sizes: Sizes) -> Attempt:
     """A step of order 19. Its error is that of its polynomial of degree 10, anywhere within it."""
     gains = np.zeros((STAGES, len(y)))
 
@@ -40,14 +40,14 @@ def radau(field: Field, t: float, y: Array, h: float, size: Array) -> Attempt:
         return np.array([field.rates(*point) for point in zip(t + h * fractions, y + gains, strict=True)])
 
     def at(times: Array) -> Array:
-        angles = np.arccos(np.clip(2 * (times - t) / h - 1, -1, 1))
+        angles = np.arccos(np.minimum(2 * fractions_of(t, h, times) - 1, 1))
         waves = np.cos(np.outer(angles, np.arange(STAGES + 1))) - (-1.0) ** np.arange(STAGES + 1)
         return y + waves @ (FIT @ gains)
 
     def attempt(error: float) -> Attempt:
         return Attempt(Step(t, t + h, y + gains[-1], at), error, order=STAGES + 1)
 
-    first, nudges = field.rates(t, y), 1e-7 * (size + abs(y))
+    first, nudges = field.rates(t, y), 1e-7 * (sizes.reached + abs(y))
     jacobian = (rates(np.zeros(len(y)), np.diag(nudges)) - first).T / nudges
     try:
         inverses = np.linalg.inv(np.eye(len(y)) - h * np.append(EIGENVALUES, REACH)[:, None, None] * jacobian)
@@ -60,7 +60,7 @@ def radau(field: Field, t: float, y: Array, h: float, size: Array) -> Attempt:
         residual = INTO @ (h * TABLE @ rates(NODES, gains) - gains)
         correction = (BACK @ (inverses[:-1] @ residual[..., None])[..., 0]).real
         gains += correction
-        allowed = TOLERANCE * (size + abs(gains).max(axis=0) + abs(y)) + noise
+        allowed = sizes.allowed(abs(gains).max(axis=0) + abs(y), noise)
         moved = abs(correction / allowed).max()
         if moved < 0.1 or not moved < before:
             break

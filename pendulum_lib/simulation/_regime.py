@@ -25,6 +25,7 @@ class Contact:
     levels: Array
     ways: Array
     side: int
+    second_order: bool = False  # the jump acts on the surface's acceleration, not on its speed
 
     def cells(self, side: int) -> Array:
         return self.levels + self.ways * side / 2
@@ -71,11 +72,17 @@ class Regime:
         """The rates under the sliding surfaces, their jump across each, and the share of it that applies."""
         base = self._branch(t, y, self.cells)
         jumps = np.array([self._branch(t, y, cells) - base for cells in self.across])
-        effects = np.array([self.slopes(t, y, 0, jump)[self.sliding_rows] for jump in jumps])
-        return base, jumps, solve(effects.T, -self.slopes(t, y, 1, base)[self.sliding_rows])
+        rows = list(map(self.slope_row, self.sliding))
+        effects = np.array([self.slopes(t, y, 0, jump)[rows] for jump in jumps])
+        return base, jumps, solve(effects.T, -self.slopes(t, y, 1, base)[rows])
+
+    def slope_row(self, contact: Contact) -> int:
+        return (
+            self.code.guard_count + int(contact.members[0]) + (len(self.cells) if contact.second_order else 0)
+        )
 
     def slopes(self, t: float, y: Array, dt: float, dy: Array) -> Array:
-        """Of the guards, then of the surfaces."""
+        """Of the guards, of the surfaces, then of the surfaces' speeds."""
         return self.code.slopes(t, y, self.p, self.cells, [dt, *dy])
 
     def outputs(self, t: float, y: Array) -> Array:
@@ -114,7 +121,9 @@ class Regime:
     def _branch(self, t: float, y: Array, cells: Array) -> Array:
         rates = self.code.rates(t, y, self.p, cells)
         # A branch such as a square root cannot be carried on past its surface.
-        return self.code.rates(t, y, self.p, self.free) if len(cells) and np.isnan(rates).any() else rates
+        return (
+            self.code.rates(t, y, self.p, self.free) if len(cells) and not np.isfinite(rates).all() else rates
+        )
 
     def _mixed(self, function: Callable[..., Array], t: float, y: Array) -> tuple[Array, Array]:
         base = function(t, y, self.p, self.cells)

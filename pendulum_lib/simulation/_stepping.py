@@ -10,6 +10,17 @@ from ._schemes import Scheme
 
 TOLERANCE = 1e-12
 SMALLEST = 1e-24  # of a state's scale: under this size, its error is no longer relative
+NOISIEST = 1e-7  # of a state's scale: more round-off in a step is a singularity
+
+
+class Sizes(NamedTuple):
+    """Each state's error is measured against the greatest size that it has had, up to its scale."""
+
+    reached: Array
+    scale: Array
+
+    def allowed(self, y: Array, noise: Array) -> Array:
+        return TOLERANCE * (self.reached + y) + np.minimum(noise, NOISIEST * (self.scale + y))
 
 
 class Singular(Exception):
@@ -32,6 +43,10 @@ class Step(NamedTuple):
     at: Callable[[Array], Array]
 
 
+def fractions_of(start: float, h: float, times: Array) -> Array:
+    return np.where(times < start + h, (times - start) / h, 1.0)
+
+
 class Attempt(NamedTuple):
     """A step is good if its `error`, which goes as its length to the power `order`, is under 1."""
 
@@ -51,7 +66,7 @@ class FixedSteps:
         self.origin, self.count = 0.0, 0
         self.current: Step | None = None
 
-    def step(self, field: Field, t: float, y: Array, size: Array) -> Step:
+    def step(self, field: Field, t: float, y: Array, sizes: Sizes) -> Step:
         if self.current and t < self.current.end:
             return self.current._replace(start=t)
         if not self.current:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from ._routine import Max, Min, Routine, Step
+from ._routine import Max, Min, Routine, Step, exp
 
 WAVES = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc, sp.besselj, sp.bessely)
 ARCS = (sp.asin, sp.acos, sp.atanh, sp.acosh)  # defined on one side of ±1 only
@@ -187,7 +187,7 @@ def _gauges_of(part: sp.Basic, moving: set[sp.Symbol]) -> list[Gauge]:
         return [Gauge(part.args[-1], 3, 0)]
     if isinstance(part, sp.log):
         return [Gauge(part.args[0], 0, 0.5)]
-    if isinstance(part, sp.exp | sp.sinh | sp.cosh | sp.tanh | sp.sech | sp.atan | sp.erf | sp.erfc):
+    if isinstance(part, exp | sp.exp | sp.sinh | sp.cosh | sp.tanh | sp.sech | sp.atan | sp.erf | sp.erfc):
         return [Gauge(part.args[0], 2, 0.5)]
     return []
 

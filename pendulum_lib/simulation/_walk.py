@@ -12,7 +12,7 @@ from ._codegen import Array, Mask
 from ._regime import Regime
 from ._run import SimulationError
 from ._scan import Bands, Exit, first_exit
-from ._stepping import SMALLEST, TOLERANCE, FixedSteps, Singular, Step
+from ._stepping import SMALLEST, TOLERANCE, FixedSteps, Singular, Sizes, Step
 
 if TYPE_CHECKING:
     from ._system import System
@@ -56,6 +56,10 @@ class Walk:
     def field(self) -> Regime:
         return self.as_written if self.fixed else self.regime
 
+    @property
+    def sizes(self) -> Sizes:
+        return Sizes(self.size, self.scale)
+
     def reach(self, t: float, y: Array) -> None:
         """Move there. Errors are measured against the size that each state has had, whatever its unit."""
         self._check(t, y, FIXED_RUNAWAY if self.fixed else RUNAWAY)
@@ -64,8 +68,13 @@ class Walk:
     def advance(self, record: Recorder) -> None:
         """Make one step, or its part before something happens. `record` is shown it, and where it is cut."""
         try:
-            step = self.steps.step(self.field, self.t, self.y, self.size)
+            step = self.steps.step(self.field, self.t, self.y, self.sizes)
         except Singular:
+            # A tank that empties as √h ends within its error of zero, and may well stay there.
+            emptied = np.where(abs(self.y) < self._doubt(), 0, self.y)
+            if (emptied != self.y).any() and np.isfinite(self.field.rates(self.t, emptied)).all():
+                self.reach(self.t, emptied)
+                return
             self._check(self.t, self.y, 1e6)
             raise SimulationError(
                 f"Le calcul diverge à t = {french.number(self.t, 's')} : les équations y deviennent "
@@ -126,12 +135,16 @@ class Walk:
         return self.regime.blur(self.t, self.y, self._doubt())
 
     def _bands(self, step: Step) -> Bands:
-        values, blur, count = self.regime.watched(self.t, self.y), self._blur(), len(self.declared)
+        values, count = self.regime.watched(self.t, self.y), len(self.declared)
+        # The step's polynomial is rounded as its largest values are.
+        blur = self.regime.blur(self.t, self.y, self._doubt() + 1e-15 * abs(step.y))
         blur[self.regime.sliding_rows] = 0
         edges = np.full(count, JUST_OVER_ZERO)
-        if step.end > 1.01 * step.start:
-            # A guard that creeps up to zero may never get there: it must pass by more than its error.
-            creeps = (abs(values[:count]) < CREEPING * blur[:count]) & ~self.armed
+        # A guard that creeps up to zero may never get there: it must pass by more than its error.
+        creeps = (abs(values[:count]) < CREEPING * blur[:count]) & ~self.armed
+        if creeps.any():
+            slopes = self.regime.slopes(self.t, self.y, 1, self.field.rates(self.t, self.y))[:count]
+            creeps &= step.end * abs(slopes) < 100 * CREEPING * blur[:count]
             edges[creeps] = -10 * blur[:count][creeps]
         low, high = bounds_of(self.regime)
         floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * edges), low])

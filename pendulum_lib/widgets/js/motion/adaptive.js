@@ -1,15 +1,15 @@
 /** The default method: it chooses its own steps, and turns implicit where the equations are stiff. */
 
-/** @import { Attempt, ExplicitTable, Field, Steps, Tables } from "./types.js" */
+/** @import { Attempt, ExplicitTable, Field, Sizes, Steps, Tables } from "./types.js" */
 import { combine, zeros } from "./linear.js";
 import { radau } from "./radau.js";
-import { TOLERANCE } from "./steppers.js";
+import { allowedError } from "./steppers.js";
 
 const FIRST_STEP = 1e-6;
 const STIFF = 0.7;
 const LEAP = 10;
 const [PATIENCE, MOST_PATIENCE] = [3, 200];
-const MOST_RETAKES = 60;
+const [MOST_RETAKES, MOST_INSTANTS] = [60, 500];
 const RESULT = 12; // the row of the table that gives the end of the step
 
 /**
@@ -30,9 +30,9 @@ const sideStep = (table, field, t, y) => (time) =>
 
 /**
  * A step of order 8, with its interpolant of degree 7.
- * @type {(tables: Tables, field: Field, t: number, y: number[], h: number, size: number[], tolerance: number) => Attempt}
+ * @type {(tables: Tables, field: Field, t: number, y: number[], h: number, sizes: Sizes) => Attempt}
  */
-function dormandPrince({ explicit: table }, field, t, y, h, size, tolerance) {
+function dormandPrince({ explicit: table }, field, t, y, h, sizes) {
   const k = stages(table, field, t, y, h, [], RESULT);
   const [last, reached] = [combine(y, h, table.a[RESULT - 1], k), combine(y, h, table.a[RESULT], k)];
   k.push(field.rates(t + h, reached));
@@ -40,7 +40,7 @@ function dormandPrince({ explicit: table }, field, t, y, h, size, tolerance) {
   const [third, fifth] = table.estimates.map((weights) => combine(zero, 1, weights, k));
   let [coarse, fine, pull, gap] = [0, 0, 0, 0];
   for (let j = 0; j < y.length; j++) {
-    const allowed = tolerance * (size[j] + Math.abs(reached[j])) + h * noise[j];
+    const allowed = allowedError(sizes, j, Math.abs(reached[j]), h * noise[j]);
     coarse += (third[j] / allowed) ** 2;
     fine += (fifth[j] / allowed) ** 2;
     pull += ((k[RESULT][j] - k[RESULT - 1][j]) / allowed) ** 2;
@@ -50,7 +50,7 @@ function dormandPrince({ explicit: table }, field, t, y, h, size, tolerance) {
   /** @type {number[][] | undefined} */
   let higher;
   function at(/** @type {number} */ time) {
-    const x = (time - t) / h;
+    const x = time < t + h ? (time - t) / h : 1;
     if (x === 0 || x === 1) return x ? reached : y;
     stages(table, field, t, y, h, k, table.a.length);
     const d = (higher ??= table.d.map((weights) => combine(zero, h, weights, k)));
@@ -78,24 +78,28 @@ function dormandPrince({ explicit: table }, field, t, y, h, size, tolerance) {
  * @param {Tables} tables
  * @returns {Steps}
  */
-export function adaptiveSteps(tables, tolerance = TOLERANCE, firstStep = FIRST_STEP) {
+export function adaptiveSteps(tables, firstStep = FIRST_STEP) {
   let [wanted, last] = [firstStep, firstStep];
   let explicitStep = 0; // while the steps are implicit
-  let [suspicion, patience, retakes] = [0, PATIENCE, 0];
+  let [suspicion, patience, retakes, instants] = [0, PATIENCE, 0, 0];
   return {
     fixed: false,
-    step(field, t, y, size) {
+    step(field, t, y, sizes) {
       if (suspicion >= patience) {
         [suspicion, patience] = [0, Math.min(2 * patience, MOST_PATIENCE)];
-        if (radau(tables, field, t, y, LEAP * wanted, size, tolerance).error < 1) {
+        if (radau(tables, field, t, y, LEAP * wanted, sizes).error < 1) {
           [explicitStep, wanted] = [wanted, LEAP * wanted];
         }
       }
       let growth = retakes ? 1.5 : 10;
       retakes = Math.max(retakes - 1, 0);
-      for (let h; (h = t + wanted - t) > 0; growth = 1) {
+      for (; wanted && instants < MOST_INSTANTS; growth = 1) {
+        // A transient may be over before the clock can tick.
+        const brief = wanted < 1e-15 * t;
+        const h = brief ? wanted : t + wanted - t;
+        instants = brief ? instants + 1 : 0;
         if (wanted < 2 * explicitStep) explicitStep = 0;
-        const attempt = (explicitStep ? radau : dormandPrince)(tables, field, t, y, h, size, tolerance);
+        const attempt = (explicitStep ? radau : dormandPrince)(tables, field, t, y, h, sizes);
         const factor = 0.8 * attempt.error ** (-1 / attempt.order);
         last = wanted;
         wanted *= Number.isNaN(factor) ? 0.2 : Math.min(Math.max(factor, 0.2), growth);
@@ -104,6 +108,7 @@ export function adaptiveSteps(tables, tolerance = TOLERANCE, firstStep = FIRST_S
           return attempt.step;
         }
       }
+      [wanted, instants] = [FIRST_STEP * t, 0];
       return null;
     },
     retakesShorter({ start, end }) {

@@ -151,19 +151,14 @@ export class Choice {
    * @returns {boolean} Whether that is a change.
    */
   #decide(rank) {
-    const { t, y } = this;
-    const contact = this.#contacts[rank];
+    let contact = { ...this.#contacts[rank], secondOrder: false };
+    const tried = () => [-1, 0, 1].map((side) => this.#push(rank, { ...contact, side }));
+    let pushes = tried();
+    if (pushes.every((push) => push === 0)) {
+      contact = { ...contact, secondOrder: true };
+      pushes = tried();
+    }
     const { index } = contact.members[0];
-    const pushes = [-1, 0, 1].map((side) => {
-      const regime = this.#regime(
-        this.#contacts.map((each) => (each === contact ? { ...each, side } : each)),
-      );
-      const rates = regime.rates(t, y);
-      const noise = regime.noise(t, y, rates, this.doubt).map((each, j) => each * regime.scattered(j, 0));
-      const push = this.#surfaces(regime.slopes(t, y, 1, rates))[index];
-      const unsure = this.#surfaces(regime.slopes(t, y, 0, noise))[index];
-      return Math.abs(push) <= Math.abs(unsure) ? 0 : Math.sign(push);
-    });
     const [under, on, over] = pushes;
     const way = ([on, over].find((push) => !Number.isNaN(push)) ?? -1) || this.#hints[index] || 0;
     let side = way;
@@ -173,6 +168,20 @@ export class Choice {
     else if (pushes[way + 1] * way < 0) side = on === 0 ? 0 : -way;
     this.#contacts[rank] = { ...contact, side };
     return side !== contact.side;
+  }
+
+  /**
+   * The way that the motion would go across the surface, with `trial` in place of a contact.
+   * @param {number} rank
+   * @param {Contact} trial
+   */
+  #push(rank, trial) {
+    const { t, y } = this;
+    const regime = this.#regime(this.#contacts.map((each, i) => (i === rank ? trial : each)));
+    const [rates, row] = [regime.rates(t, y), regime.slopeRow(trial)];
+    const noise = regime.noise(t, y, rates, this.doubt).map((each, j) => each * regime.scattered(j, 0));
+    const [push, unsure] = [regime.slopes(t, y, 1, rates)[row], regime.slopes(t, y, 0, noise)[row]];
+    return Math.abs(push) <= Math.abs(unsure) ? 0 : Math.sign(push);
   }
 
   /** Holds the other switches, but for those that differ from one side of a sliding surface to the other. */

@@ -1,7 +1,8 @@
 /** An implicit step for stiff equations: collocation at Radau's points, solved by Newton's method. */
 
-/** @import { Attempt, Field, Tables } from "./types.js" */
+/** @import { Attempt, Field, Sizes, Tables } from "./types.js" */
 import { combine, factored, minus, zeros } from "./linear.js";
+import { allowedError } from "./steppers.js";
 
 const MOST_ITERATIONS = 12;
 const REACH = 0.05;
@@ -26,16 +27,16 @@ function solverFor(m, columns) {
  * @type {(t: number, y: number[], h: number, terms: number[][]) => (time: number) => number[]}
  */
 const polynomial = (t, y, h, terms) => (time) => {
-  const angle = Math.acos(Math.min(Math.max((2 * (time - t)) / h - 1, -1), 1));
+  const angle = time < t + h ? Math.acos(Math.min((2 * (time - t)) / h - 1, 1)) : 0;
   const waves = terms.map((_, k) => Math.cos(k * angle) - (-1) ** k);
   return combine(y, 1, waves, terms);
 };
 
 /**
  * A step of order 19. Its error is that of its polynomial of degree 10, anywhere within it.
- * @type {(tables: Tables, field: Field, t: number, y: number[], h: number, size: number[], tolerance: number) => Attempt}
+ * @type {(tables: Tables, field: Field, t: number, y: number[], h: number, sizes: Sizes) => Attempt}
  */
-export function radau({ implicit: table }, field, t, y, h, size, tolerance) {
+export function radau({ implicit: table }, field, t, y, h, sizes) {
   const [zero, first] = [zeros(y), field.rates(t, y)];
   /** @type {(matrix: number[][], rows: number[][]) => number[][]} */
   const product = (matrix, rows) => matrix.map((weights) => combine(zero, 1, weights, rows));
@@ -44,7 +45,7 @@ export function radau({ implicit: table }, field, t, y, h, size, tolerance) {
     gains.map((gain, i) => field.rates(t + h * fractions[i], combine(y, 1, [1], [gain])).map((k) => h * k));
 
   const jacobian = y.map((value, j) => {
-    const nudge = 1e-7 * (size[j] + Math.abs(value));
+    const nudge = 1e-7 * (sizes.reached[j] + Math.abs(value));
     const nudged = field.rates(
       t,
       y.map((each, i) => (i === j ? each + nudge : each)),
@@ -76,7 +77,7 @@ export function radau({ implicit: table }, field, t, y, h, size, tolerance) {
     Math.max(
       ...y.map((value, j) => {
         const largest = (/** @type {number[][]} */ rows) => Math.max(...rows.map((row) => Math.abs(row[j])));
-        return largest(errors) / (tolerance * (size[j] + largest(gains) + Math.abs(value)) + noise[j]);
+        return largest(errors) / allowedError(sizes, j, largest(gains) + Math.abs(value), noise[j]);
       }),
     );
   let moved = Infinity;

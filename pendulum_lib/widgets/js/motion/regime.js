@@ -5,7 +5,7 @@ import { combine, minus, solve } from "./linear.js";
 
 /**
  * Switches on one surface, each at its level and turned its way, and the side that the motion takes.
- * @typedef {{members: {index: number, level: number, way: number}[], side: number}} Contact
+ * @typedef {{members: {index: number, level: number, way: number}[], side: number, secondOrder?: boolean}} Contact
  * @typedef {{mode: Mode, p: number[], patterns: number[][]}} Setting
  */
 
@@ -70,18 +70,24 @@ export class Regime {
     const base = this.#branch(t, y, this.cells);
     const jumps = this.across.map((cells) => minus(this.#branch(t, y, cells), base));
     const [drift, effects] = [this.slopes(t, y, 1, base), jumps.map((jump) => this.slopes(t, y, 0, jump))];
-    const matrix = this.slidingRows.flatMap((row) => effects.map((effect) => effect[row]));
+    const rows = this.sliding.map((contact) => this.slopeRow(contact));
+    const matrix = rows.flatMap((row) => effects.map((effect) => effect[row]));
     return {
       base,
       jumps,
       shares: solve(
         matrix,
-        this.slidingRows.map((row) => -drift[row]),
+        rows.map((row) => -drift[row]),
       ),
     };
   }
 
-  /** Of the guards, then of the surfaces. @param {number} t @param {number[]} y @param {number} dt @param {number[]} dy */
+  /** @param {Contact} contact */
+  slopeRow({ members, secondOrder }) {
+    return this.mode.events.length + members[0].index + (secondOrder ? this.cells.length : 0);
+  }
+
+  /** Of the guards, the surfaces, then their speeds. @param {number} t @param {number[]} y @param {number} dt @param {number[]} dy */
   slopes(t, y, dt, dy) {
     return this.mode.slopes(t, y, this.p, this.cells, [dt, ...dy]);
   }
@@ -152,6 +158,6 @@ export class Regime {
   #branch(t, y, cells) {
     const rates = this.mode.rates(t, y, this.p, cells);
     // A branch such as a square root cannot be carried on past its surface.
-    return cells.length && rates.some(Number.isNaN) ? this.mode.rates(t, y, this.p, this.free) : rates;
+    return cells.length && !rates.every(Number.isFinite) ? this.mode.rates(t, y, this.p, this.free) : rates;
   }
 }

@@ -1,12 +1,20 @@
 /** The steps of a fixed grid, from the tables that Python uses. */
 
-/** @import { Field, Scheme, Step, Steps } from "./types.js" */
+/** @import { Field, Scheme, Sizes, Step, Steps } from "./types.js" */
 import { combine, zeros } from "./linear.js";
 
 export const ADAPTIVE = "adaptive";
 export const TOLERANCE = 1e-11;
+const NOISIEST = 1e-7;
 const MAX_ITERATIONS = 200;
 const ROUND_OFF = 1e-14;
+
+/**
+ * The error that a step may make on the state j, whose size is `y` within it.
+ * @type {(sizes: Sizes, j: number, y: number, noise: number) => number}
+ */
+export const allowedError = ({ reached, scale, tolerance }, j, y, noise) =>
+  tolerance * (reached[j] + y) + Math.min(noise, NOISIEST * (scale[j] + y));
 
 /** The motion cannot be computed further. The message says why, in French. */
 export class Breakdown extends Error {}

@@ -64,12 +64,13 @@
  * @property {(time: number) => number[]} again The same, slower but light enough to keep.
  */
 
+/** @typedef {{reached: number[], scale: number[], tolerance: number}} Sizes What errors are measured against. */
 /** @typedef {{step: Step, error: number, order: number, stiffness: number}} Attempt */
 
 /**
  * @typedef {object} Steps
  * @property {boolean} fixed
- * @property {(field: Field, t: number, y: number[], size: number[]) => Step | null} step Null if none is short enough.
+ * @property {(field: Field, t: number, y: number[], sizes: Sizes) => Step | null} step Null if none is short enough.
  * @property {(step: Step) => boolean} retakesShorter
  * @property {(event: boolean) => void} restart The last step was cut short.
  */

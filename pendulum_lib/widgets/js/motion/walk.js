@@ -34,7 +34,7 @@ export class Walk {
    * @param {Model} model
    * @param {number[]} p The parameters.
    */
-  constructor(model, p) {
+  constructor(model, p, tolerance = TOLERANCE) {
     this.model = model;
     this.p = p;
     this.y = model.initial(p);
@@ -42,6 +42,7 @@ export class Walk {
     this.regime = this.asWritten = new Regime(this.#setting());
     this.scale = model.states.map((state) => state.scale);
     this.#size = this.scale.map((each) => SMALLEST * each);
+    this.sizes = { reached: this.#size, scale: this.scale, tolerance };
     const sizes = [this.y, this.asWritten.rates(0, this.y)].flatMap((row) =>
       row.map((x, i) => Math.abs(x) / this.scale[i] || 0),
     );
@@ -65,8 +66,13 @@ export class Walk {
    */
   advance(steps, end, record) {
     if (!this.#started) this.#start(steps.fixed);
-    const step = steps.step(this.field, this.t, this.y, this.#size);
+    const step = steps.step(this.field, this.t, this.y, this.sizes);
     if (!step) {
+      // A tank that empties as √h ends within its error of zero, and may well stay there.
+      const emptied = this.#doubt().map((doubt, j) => (Math.abs(this.y[j]) < doubt ? 0 : this.y[j]));
+      const changed = emptied.some((value, j) => value !== this.y[j]);
+      if (changed && this.field.rates(this.t, emptied).every(Number.isFinite))
+        return this.#reach(this.t, emptied);
       this.#check(this.y, 1e6);
       throw new Breakdown("les équations deviennent singulières. Changez les paramètres.");
     }
@@ -151,13 +157,17 @@ export class Walk {
   }
 
   /** @param {Step} step */
-  #bands({ start, end }) {
+  #bands({ start, end, y }) {
     const { regime } = this;
-    const [values, blur] = [regime.watched(this.t, this.y), this.#blur()];
+    // The step's polynomial is rounded as its largest values are.
+    const doubt = this.#doubt().map((each, j) => each + 1e-15 * Math.abs(y[j]));
+    const [values, blur] = [regime.watched(start, this.y), regime.blur(start, this.y, doubt)];
     for (const row of regime.slidingRows) blur[row] = 0;
     const edges = this.#sides.map((side, i) => {
       // A guard that creeps up to zero may never get there: it must pass by more than its error.
-      const creeps = end > 1.01 * start && Math.abs(values[i]) < CREEPING * blur[i] && !this.#armed[i];
+      const near = Math.abs(values[i]) < CREEPING * blur[i] && !this.#armed[i];
+      const creeps =
+        near && end * Math.abs(this.#slopes(this.field.rates(start, this.y))[i]) < 100 * CREEPING * blur[i];
       const edge = side * (creeps ? -10 * blur[i] : Number.MIN_VALUE);
       return [side < 0 ? -Infinity : edge, side > 0 ? Infinity : edge];
     });

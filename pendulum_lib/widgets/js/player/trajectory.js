@@ -121,7 +121,7 @@ export class Trajectory {
       }
       if (cut) cuts.push({ t: reach, y: step.at(until), mode, regime: walk.field });
     });
-    if (walk.t === start.t) return;
+    if (walk.t === start.t && walk.y === start.y) return;
     const reached = { t: walk.t, y: walk.y, mode: walk.mode, regime: walk.asWritten };
     // A fast square wave would flood the curves.
     if (cuts.length && (this.events.length > occurred || samples.length < 3 * SAMPLES)) {

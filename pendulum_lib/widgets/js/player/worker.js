@@ -15,8 +15,8 @@ const MAX_STEPS = 200_000;
  * @returns {number[][]} For each crossing its time, then its dot. A motion that breaks down ends with NaN.
  */
 export function crossings(program, p, { duration, tolerance, once }) {
-  const walk = new Walk(program, p);
-  const steps = adaptiveSteps(program.tables, tolerance, duration / 1000);
+  const walk = new Walk(program, p, tolerance);
+  const steps = adaptiveSteps(program.tables, duration / 1000);
   const guards = walk.regime.values(0, walk.y).slice(0, program.modes[0].events.length);
   if (once && guards.some((guard) => guard >= 0)) return [[0]];
   const found = [];
