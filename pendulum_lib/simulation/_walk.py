@@ -171,19 +171,16 @@ class Walk:
         self.sides = np.where(moved_off, np.nan_to_num(np.sign(after)), self.sides * (1 - 2 * crossed))
         self.steps.restart(event=bool(fired))
         if fired:
-            self._fire(fired, came_by, arrived, span)
+            for index in fired:
+                self._check_gap(index, came_by, bands.noise[index], span)
+            self._fire(fired, came_by, arrived)
 
-    def _fire(self, fired: list[int], came_by: Array, arrived: Arrivals, span: float) -> None:
+    def _fire(self, fired: list[int], came_by: Array, arrived: Arrivals) -> None:
         """Apply the events of one instant, in the order declared, until one leaves the mode."""
         mode, y_before, y = self.mode, self.y, self.y
         next_mode = mode
         for index in fired:
             event = self.declared[index]
-            if self.events[event.name] and self._acts(index) and self._repeats(index, came_by, span):
-                raise SimulationError(
-                    f"L'événement {event.name} se répète sans fin vers t = {french.number(self.t, 's')} : "
-                    "arrêtez-vous avant, ou ajoutez un mode pour le contact permanent."
-                )
             self.events[event.name].append(self.t)
             y, next_mode = self.code.resets[index](self.t, y, self.p), self.code.next_modes[index]
             self.stopped_by = event.name if event.stops else None
@@ -202,13 +199,20 @@ class Walk:
         event = self.declared[index]
         return event.stops or bool(event.reset) or self.code.next_modes[index] != self.mode
 
-    def _repeats(self, index: int, came_by: Array, span: float) -> bool:
-        """Whether the event follows its last occurrence too closely to be told from it."""
-        event = self.declared[index]
-        gap = self.t - self.events[event.name][-1]
+    def _check_gap(self, index: int, came_by: Array, blur: float, span: float) -> None:
+        """Refuse an event that follows its last occurrence too closely to be told from it."""
+        name = self.declared[index].name
+        if not (self.events[name] and self._acts(index)):
+            return
+        gap = self.t - self.events[name][-1]
         height = gap * abs(self.regime.slopes(self.t, self.y, 1, came_by)[index])
-        bounces = self.armed[index] and 0 < height < LOWEST_BOUNCE * self._blur()[index]
-        return bounces or gap < INSTANT * max(self.t, span / 1000)
+        if (self.armed[index] and 0 < height < LOWEST_BOUNCE * blur) or gap < INSTANT * max(
+            self.t, span / 1000
+        ):
+            raise SimulationError(
+                f"L'événement {name} se répète sans fin vers t = {french.number(self.t, 's')} : "
+                "arrêtez-vous avant, ou ajoutez un mode pour le contact permanent."
+            )
 
     def _take_sides(self, came_by: Array | None, arrived: Arrivals) -> None:
         """A guard at zero is armed to cross it, unless it is passing through: a ball on the floor can bounce.

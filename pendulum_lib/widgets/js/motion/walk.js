@@ -201,8 +201,26 @@ export class Walk {
       return crossed ? -side : side;
     });
     const fired = [...arrived].filter(([i, { way }]) => this.#declared[i].direction !== -way).map(([i]) => i);
-    if (fired.length) this.#fire(fired, cameBy, arrived, span);
+    for (const index of fired) this.#checkGap(index, cameBy, bands.noise[index], span);
+    if (fired.length) this.#fire(fired, cameBy, arrived);
     return fired.length > 0;
+  }
+
+  /**
+   * Refuses an event that follows its last occurrence too closely to be told from it.
+   * @param {number} index
+   * @param {number[]} cameBy
+   * @param {number} blur
+   * @param {number} span
+   */
+  #checkGap(index, cameBy, blur, span) {
+    const event = this.#declared[index];
+    const gap = this.t - (this.#latest.get(event.name) ?? NaN);
+    const height = gap * Math.abs(this.#slopes(cameBy)[index]);
+    const bounces = this.#armed[index] && 0 < height && height < LOWEST_BOUNCE * blur;
+    if (this.#acts(event) && (bounces || gap < INSTANT * Math.max(this.t, span / 1000))) {
+      throw new Breakdown("un même événement se répète sans fin.");
+    }
   }
 
   /**
@@ -210,18 +228,12 @@ export class Walk {
    * @param {number[]} fired
    * @param {number[]} cameBy The rates before the instant.
    * @param {Arrivals} arrived
-   * @param {number} span
    */
-  #fire(fired, cameBy, arrived, span) {
+  #fire(fired, cameBy, arrived) {
     const { t, y: before, mode } = this;
     let [y, next] = [before, mode];
     for (const index of fired) {
       const event = this.#declared[index];
-      const gap = t - (this.#latest.get(event.name) ?? NaN);
-      const height = gap * Math.abs(this.#slopes(cameBy)[index]);
-      const bounces = this.#armed[index] && 0 < height && height < LOWEST_BOUNCE * this.#blur()[index];
-      if (this.#acts(event) && (bounces || gap < INSTANT * Math.max(t, span / 1000)))
-        throw new Breakdown("un même événement se répète sans fin.");
       this.#latest.set(event.name, t);
       this.events.push({ t, mode, index });
       [y, next] = [event.reset(t, y, this.p), event.next];
