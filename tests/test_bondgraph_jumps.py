@@ -59,6 +59,18 @@ def test_the_same_step_in_disguise(text):
     assert_always(text, [2], {"u": [AFTER_THE_STEP]})
 
 
+def test_a_pulse_as_a_source():
+    text = "Se:step(t - 5) - step(t - 6) > 1:v > I:1 ; 1:v > C(x):1 ; 1:v > R:0"
+    assert_always(text, [10], {"x": [math.cos(4) - math.cos(5)]}, most=2)
+
+
+def test_a_square_wave_as_a_source():
+    """Each of the twenty pulses leaves 1 − exp(−0.01), which then decays."""
+    v = sum(-math.expm1(-0.01) * math.exp(k / 10 + 0.01 - 2) for k in range(20))
+    text = "Se:step(T/10 - mod(t, T)) > 1:i > R:1 ; 1:i > 0:v ; 0:v > C:1"
+    assert_always(text, [2], {"v": [v]}, most=2, T=0.1)
+
+
 def test_a_signal_integrates_an_impulse():
     assert_always("Se:10*step(t - 1) > 1:i > C:2 ; x = integral(i)", [0.5, 2], {"x": [0, 20]})
 
