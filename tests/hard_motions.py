@@ -121,6 +121,9 @@ CASES = {
     "strip on the road": Case(
         {x: 20, y: sp.Piecewise((1, (x > 50) & (x < 50.1)), (0, True))}, 10, {"y": 0.005}
     ),
+    "output at the instant of an inner jump": Case(
+        {x: F}, 2, {"x": 1, "F": 1}, more={"outputs": [Output(F, "marche", "", sp.Min(1, sp.floor(t)))]}
+    ),
     "relay": Case({x: v, v: -sp.sign(x)}, 41.5, {"x": 0.375, "v": -0.5}, {v: 1}),
     "stiff end stop": Case({x: v, v: 1e6 * sp.Max(0, -x)}, 3, {"x": 2 - pi / 1000, "v": 1}, {x: 1, v: -1}),
     "Hertz contact": Case({x: v, v: 1e6 * sp.Max(0, -x) ** 1.5}, 3, {"v": 1}, {x: 1, v: -1}),

@@ -108,9 +108,9 @@ class Integration:
         self.recorded = span.stop
         # On a surface, an output such as a friction force is not what its formula gives.
         if walk.field.clings and self.system.outputs:
-            regime, self.lacks_outputs[span] = walk.field.loosened(), False
+            self.lacks_outputs[span] = False
             for i in range(span.start, span.stop):
-                self.motion[states:, i] = regime.outputs(self.times[i], self.motion[:states, i])
+                self.motion[states:, i] = walk.field.outputs(self.times[i], self.motion[:states, i])
 
     def _add_outputs(self) -> None:
         states, outputs = len(self.system.states), [output.symbol for output in self.system.outputs]

@@ -57,10 +57,6 @@ class Regime:
         """Whether the motion stays on some surface."""
         return any(contact.side in (0, SLIDES) for contact in self.contacts)
 
-    def loosened(self) -> "Regime":
-        """With only the surfaces that the motion stays on held, so that a jump takes its written value."""
-        return Regime(self.code, self.p, self.free, [c for c in self.contacts if c.side in (0, SLIDES)])
-
     def rates(self, t: float, y: Array) -> Array:
         if not self.sliding:
             return self._branch(t, y, self.cells)
@@ -86,7 +82,13 @@ class Regime:
         return self.code.slopes(t, y, self.p, self.cells, [dt, *dy])
 
     def outputs(self, t: float, y: Array) -> Array:
-        return self._mixed(self.code.outputs, t, y)[0]
+        """Only the surfaces that the motion stays on are held, so that a jump takes its written value."""
+        clinging = [contact for contact in self.contacts if contact.side in (0, SLIDES)]
+        loose = Regime(self.code, self.p, contacts=clinging)
+        held, free = (self.code.watched(t, y, self.p, each.cells) for each in (self, loose))
+        stays = (held == free)[self.code.guard_count :]  # unless it jumps with another, at this very instant
+        loose = Regime(self.code, self.p, contacts=[each for each in clinging if stays[each.members[0]]])
+        return loose._mixed(self.code.outputs, t, y)[0]
 
     def values(self, t: float, y: Array) -> Array:
         """The guards, the surfaces, then the gauges."""

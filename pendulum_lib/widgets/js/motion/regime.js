@@ -47,9 +47,21 @@ export class Regime {
     this.#factors = setting.patterns.map((pattern) => pattern.map((each) => 1 + JOLT * each));
   }
 
-  /** With only the surfaces that the motion stays on held, so that a jump takes its written value. */
-  loosened() {
-    return new Regime(this.setting, this.contacts.filter(clings));
+  /**
+   * Only the surfaces that the motion stays on are held, so that a jump takes its written value.
+   * @param {number} t
+   * @param {number[]} y
+   */
+  outputs(t, y) {
+    const { mode, p, setting } = this;
+    if (!this.contacts.some(clings)) return mode.outputs(t, y, p, this.free);
+    const loose = new Regime(setting, this.contacts.filter(clings));
+    const [held, free] = [this, loose].map(({ cells }) =>
+      mode.watched(t, y, p, cells).slice(mode.events.length),
+    );
+    // Unless it jumps with another, at this very instant.
+    const staying = loose.contacts.filter(({ members: [{ index }] }) => held[index] === free[index]);
+    return new Regime(setting, staying).mixed(mode.outputs, t, y);
   }
 
   /** @param {number} t @param {number[]} y */

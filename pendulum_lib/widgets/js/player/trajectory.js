@@ -97,9 +97,13 @@ export class Trajectory {
     this.ending = reason;
   }
 
-  /** @param {Knot} knot */
-  #values({ t, y, regime }) {
-    return [t].concat(this.parameters, y, regime.mixed(regime.mode.outputs, t, y), this.results);
+  /**
+   * @param {Knot} knot
+   * @param {boolean} oneSided At a jump, whether to give the value on the regime's side of it.
+   */
+  #values({ t, y, regime }, oneSided = false) {
+    const outputs = oneSided ? regime.mixed(regime.mode.outputs, t, y) : regime.outputs(t, y);
+    return [t].concat(this.parameters, y, outputs, this.results);
   }
 
   #advance() {
@@ -111,7 +115,7 @@ export class Trajectory {
     /** @type {Knot[]} */
     const cuts = [];
     walk.advance(this.steps, this.last, (step, until, cut) => {
-      if (walk.field.contacts.length) start.regime = walk.field.loosened();
+      start.regime = walk.field;
       if (start.t === 0) samples[0] = this.#values(start);
       start.onward = step.again;
       const { mode, regime } = start;
@@ -119,16 +123,16 @@ export class Trajectory {
       for (let t; (t = (this.nextSample / SAMPLES) * this.duration) <= reach; this.nextSample++) {
         samples.push(this.#values({ t, y: step.at(t), mode, regime }));
       }
-      if (cut) cuts.push({ t: reach, y: step.at(until), mode, regime: walk.field });
+      if (cut) cuts.push({ t: reach, y: step.at(until), mode, regime });
     });
     if (walk.t === start.t && walk.y === start.y) return;
-    const reached = { t: walk.t, y: walk.y, mode: walk.mode, regime: walk.asWritten };
+    const reached = { t: walk.t, y: walk.y, mode: walk.mode, regime: walk.field };
     // A fast square wave would flood the curves.
     if (cuts.length && (this.events.length > occurred || samples.length < 3 * SAMPLES)) {
-      samples.push(this.#values(cuts[0]), this.#values({ ...reached, t: cuts[0].t, regime: walk.field }));
+      samples.push(this.#values(cuts[0], true), this.#values({ ...reached, t: cuts[0].t }, true));
     }
     this.knots.push(reached);
-    if (walk.stoppedBy) [this.ending, reached.regime] = [walk.stoppedBy.label, walk.field.loosened()];
+    if (walk.stoppedBy) this.ending = walk.stoppedBy.label;
     this.done = Boolean(walk.stoppedBy) || walk.t >= this.last;
   }
 }
