@@ -332,9 +332,15 @@ def test_a_wrong_ensemble_is_refused(values, options, message):
         systems.double_pendulum().ensemble([1], values, **options)
 
 
+def test_an_ensemble_goes_through_resets_and_stops_if_one_meets_its_condition():
+    """The first bounce leaves a speed of e √(2 g h), which is above 5 m/s from the greater height only."""
+    ball, heights = bouncing_ball().with_values(g=10, e=0.8), np.array([1.25, 5])
+    ensemble = ball.ensemble([0.25, 1.1], {"h": heights}, until=sp.Symbol("v") > 5)
+    assert_allclose(ensemble.stopped_at, [inf, 1], rtol=1e-10)
+    assert_allclose(ensemble["y"], [[0.9375, 4 * 0.6 - 5 * 0.6**2], [4.6875, nan]], rtol=1e-10)
+
+
 def test_a_system_that_an_ensemble_cannot_follow_is_refused():
-    with pytest.raises(ValueError, match="simulate dans une boucle"):
-        bouncing_ball().ensemble([1], {"h": [1]})
     with pytest.raises(ValueError, match="pas d'état"):
         capstan().ensemble([1], {"f": [1]})
     with pytest.raises(ValueError, match="fk = 0,9"):

@@ -8,7 +8,10 @@ from book_files import ROOT
 
 DOCS = [
     ROOT / "README.md",
-    *(ROOT / "docs" / f"{name}.md" for name in ("library", "authoring", "questions", "bondgraph")),
+    *(
+        ROOT / "docs" / f"{name}.md"
+        for name in ("library", "simulation", "authoring", "questions", "bondgraph")
+    ),
 ]
 
 

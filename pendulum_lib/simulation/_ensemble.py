@@ -21,6 +21,7 @@ from ._compiled import LANES, WORTH_A_TRY, Kernel
 from ._guards import margins
 from ._kernels import AIM, FIRST_STATE, GOAL, NARROWEST, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from ._modes import Event
+from ._quantities import State
 from ._regime import Regime
 from ._request import MAX_STEPS, checked_members
 from ._run import Named, SimulationError
@@ -146,6 +147,8 @@ class Members:
         table = self._table(members, mode)
         p = table[FIRST_STATE + 2 * states :]
         following, recorded, last_check = members, np.zeros(len(members), int), np.zeros(len(members))
+        declared = self.system.modes[mode]
+        jumps = any(not e.stops and (e.reset or e.then not in (None, declared.name)) for e in declared.events)
         rounds, reported, check, handed_over = 0, 0, PACE_CHECK[kernel.compiled], []
         while not self.abandoned.is_set():
             landed = np.flatnonzero((table[TIME] == table[GOAL]) & (table[STOP] > table[TIME]))
@@ -154,7 +157,7 @@ class Members:
             table[GOAL], last_check[landed] = times[np.minimum(recorded, len(times) - 1)], -np.inf
             ended = (recorded == len(times)) | (table[STOP] != np.inf)
             stuck = (table[TIME] + table[STEP] == table[TIME]) & (table[TIME] < table[GOAL]) & ~ended
-            beyond = np.zeros(len(following), dtype=bool)
+            beyond = ~ended & jumps
             if (rounds := rounds + 1) % check == 0:
                 needed = (duration - table[TIME]) * check * STEPS_A_ROUND / (table[TIME] - last_check)
                 slow = ~ended & (needed > WORTH_A_TRY[kernel.compiled])
@@ -163,7 +166,7 @@ class Members:
                 patient = not kernel.switches and rounds < PATIENCE
                 stuck |= ~ended & (needed > MAX_STEPS) & (not patient)
                 last_check = table[TIME].copy()
-            # The kernel cannot slide along a surface, take implicit steps, or land on the edge of a domain.
+            # The kernel cannot reset, turn implicit, slide along a surface or land on the edge of a domain.
             bounded = (abs(table[FIRST_STATE:][:states, stuck]) < 1e6 * self.scale).all(axis=0)
             beyond[stuck] |= kernel.switches | (
                 bounded & (table[STEP, stuck] < NARROWEST * table[TIME, stuck])
@@ -194,12 +197,15 @@ class Members:
 
     @cached_property
     def _stopping(self) -> "System":
-        """The system, with `until` as one more event."""
+        """The system, which stops as one more state leaves zero: the time for which `until` has held."""
         if self.until is None:
             return self.system
-        stop = Event(" until", sp.Piecewise((1, self.until), (-1, True)), stops=True)
-        modes = [replace(mode, events=[*mode.events, stop]) for mode in self.system.modes]
-        return replace(self.system, modes=modes)
+        held = sp.Symbol(" until")
+        stop, rate = Event(held.name, held, 1, stops=True), sp.Piecewise((1, self.until), (0, True))
+        modes = [
+            replace(m, rates={**m.rates, held: rate}, events=[*m.events, stop]) for m in self.system.modes
+        ]
+        return replace(self.system, states=[*self.system.states, State(held, "durée", "s", 0)], modes=modes)
 
     def _simulate(self, member: int) -> None:
         self.motions[:, member] = np.nan

@@ -126,13 +126,6 @@ def checked_members(system: "System", values: Any, size: int) -> tuple[tuple[int
 def check_ensemble_options(system: "System", tolerance: Any, threads: Any) -> None:
     if not system.states:
         raise ValueError(f"{system.name} n'a pas d'état à intégrer : lisez ses results.")
-    for mode in system.modes:
-        for event in mode.events:
-            if not event.stops and (event.reset or event.then not in (None, mode.name)):
-                raise ValueError(
-                    f"Les équations ou l'état de {system.name} changent à l'événement {event.name} : "
-                    "ensemble ne le permet pas, appelez simulate dans une boucle."
-                )
     if not 1e-14 <= (as_real(tolerance) or 0) <= 1e-3:
         raise ValueError(f"tolerance vaut {tolerance!r} : donnez un nombre entre 1e-14 et 1e-3.")
     if threads is not None and not (isinstance(threads, int | np.integer) and 1 <= threads <= MAX_THREADS):

@@ -86,13 +86,9 @@ class Walk:
             nonlocal retaken
             return (retaken := self.steps.retakes_shorter(step))
 
-        def sample(times: Array) -> tuple[Array, Array]:
-            states = step.at(times)
-            return states, np.array([self.regime.watched(*each) for each in zip(times, states, strict=True)])
-
-        if self.declared or (self.code.watches and not self.fixed):
+        if (self.declared and not self._is_far(step)) if self.fixed else self.code.watches:
             bands = self._bands(step)
-            found = first_exit(sample, step.start, step.end, bands, gives_up)
+            found = self._scan(step, bands, gives_up)
         if retaken:
             return
         if found and found.t <= self.end:
@@ -101,6 +97,26 @@ class Walk:
         else:
             record(step, step.end)
             self.reach(step.end, step.y)
+
+    def _is_far(self, step: Step) -> bool:
+        """Whether all that is watched moves too little to matter, as in most steps of a fixed grid."""
+        middle, guards = (step.start + step.end) / 2, len(self.declared)
+        points = (step.start, self.y), (middle, step.at(np.array([middle]))[0]), (step.end, step.y)
+        first, second, last = (self.regime.watched(*point) for point in points)
+        surfaces, gauges = first[guards:][: len(self.code.periodic)], first[len(first) - len(self.limits) :]
+        room = [
+            self.sides * first[:guards],
+            abs(surfaces - np.round(surfaces) * self.code.periodic),
+            self.limits[:, 0] + self.limits[:, 1] * abs(gauges),
+        ]
+        return bool((np.concatenate(room) > 10 * (abs(second - first) + abs(last - first))).all())
+
+    def _scan(self, step: Step, bands: Bands, gives_up: Callable[[], bool]) -> Exit | None:
+        def sample(times: Array) -> tuple[Array, Array]:
+            states = step.at(times)
+            return states, np.array([self.regime.watched(*each) for each in zip(times, states, strict=True)])
+
+        return first_exit(sample, step.start, step.end, bands, gives_up)
 
     def _enter(self, mode: int) -> None:
         self.mode, self.code, self.declared = mode, self.equations.modes[mode], self.system.modes[mode].events
