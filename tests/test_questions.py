@@ -85,6 +85,8 @@ def test_an_answer_that_the_model_denies_is_refused(make, changes):
         (moment, {"shown_in": "km/h"}, "« km/h » n'existe pas"),
         (moment, {"tolerance": 5}, "tolerance vaut 5"),
         (moment, {"axis": r"\vec z_0"}, "comme z0"),
+        (moment, {"of": "1/0"}, "comme A, 1/0"),
+        (acceleration, {"variables": "beta"}, "« beta » n'existe pas"),
         (acceleration, {"positive": True, "ranges": {"alpha": (-1, 1)}}, "pas toujours positive"),
     ],
 )

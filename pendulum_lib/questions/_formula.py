@@ -12,6 +12,7 @@ from ..authoring._checks import WrongResult
 from ..authoring._formula import expression, terms
 from ..authoring._prose import mathml
 from ..simulation import Parameter, Result, System
+from ..simulation._quantities import Quantity
 from ._cases import Model, draws, same
 from ._entry import field, tex_of, typeset
 from ._question import Body, Question, Text
@@ -35,14 +36,17 @@ def formula(
     mistakes: Mapping[str, str] | None = None,
     hints: Sequence[str] = (),
     ranges: Mapping[str, tuple[float, float]] | None = None,
+    variables: str = "",
     axis: str | None = None,
+    of: str | None = None,
     positive: bool = False,
 ) -> Question:
     """A formula in the `symbols` named, compared by value with the model at points of its domain.
 
     `answer` is `name = formula`, where the system or `model` gives the name its value. Parameters are
     drawn over their sliders, or over `ranges`, in SI units; a range for "t" follows the motion. A component
-    may be typed with its `axis`. What is `positive` by nature may be given by its square.
+    may be typed with its `axis`, a moment with what it is `of`, as "A, 1/0", and a function with its
+    `variables`, as N(θ). What is `positive` by nature may be given by its square.
     """
     text = Text(id, title, statement, skill, hints, solution)
     source, mistakes = Model(system, given, model), mistakes or {}
@@ -79,16 +83,10 @@ def formula(
         "answer": answer.rpartition("=")[2].strip(),
         "points": np.transpose([*inputs, *known]).tolist(),
         "mistakes": list(mistakes),
+        "variables": _variables(id, allowed, variables.split()),
     }
     spec |= scope(
-        id,
-        statement,
-        members,
-        symbols=allowed,
-        others=others,
-        expected=expected,
-        axis=axis,
-        positive=positive,
+        id, members, symbols=allowed, others=others, expected=expected, axis=axis, of=of, positive=positive
     )
     printed = [*map(tex_of, allowed), " ".join(terms(asked))]
     glyphs = "".join(f'<template class="pl-symbol">{mathml(tex)}</template>' for tex in printed)
@@ -100,6 +98,14 @@ def formula(
         answer_markdown=f"${' = '.join(' '.join(terms(member)) for member in members)}$.",
     )
     return Question(text, body)
+
+
+def _variables(id: str, allowed: Sequence[Quantity], declared: Sequence[str]) -> list[str]:
+    """The symbols of which the unknown may be written as a function: those declared, and those that move."""
+    names = [quantity.name for quantity in allowed]
+    for name in set(declared) - set(names):
+        raise ValueError(french.unknown(f"Variable de {id}", name, names))
+    return [q.name for q in allowed if q.name in declared or not isinstance(q, Parameter | Result)]
 
 
 def _points(

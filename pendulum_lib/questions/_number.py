@@ -42,6 +42,7 @@ def number(
     tolerance: float = 0.01,
     at: float = 0.0,
     axis: str | None = None,
+    of: str | None = None,
     positive: bool = False,
 ) -> Question:
     """A number with its unit, right to within the relative `tolerance`.
@@ -49,7 +50,8 @@ def number(
     `answer` is a name of the system at the time `at`, or `name = formula`, which is checked and shown
     in the solution. `data` lists the parameters shown: None keeps one fixed, and (low, high, step),
     in the unit shown, is where « Autres valeurs » draws it. `mistakes` maps formulas to their hints.
-    A component may be typed with its `axis`. What is `positive` by nature may be given by its square.
+    A component may be typed with its `axis`, and a moment with what it is `of`, as "A, 1/0". What is
+    `positive` by nature may be given by its square.
     """
     text = Text(id, title, statement, skill, hints, solution)
     source, mistakes = Model(system, given, model), mistakes or {}
@@ -81,7 +83,7 @@ def number(
     spec = {"kind": "number", "unit": unit, "factor": factor, "tolerance": tolerance, "variants": variants}
     answers = np.array([variant["expected"] for variant in variants])
     spec |= scope(
-        id, statement, members, symbols=shown, others=others, expected=answers, axis=axis, positive=positive
+        id, members, symbols=shown, others=others, expected=answers, axis=axis, of=of, positive=positive
     )
     body = Body(
         spec=spec | {"at": at, "dataUnits": [p.shown_in or p.unit for p in shown]},

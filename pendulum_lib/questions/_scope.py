@@ -17,18 +17,20 @@ from ._entry import tex_of
 
 def scope(
     id: str,
-    statement: str,
     members: Sequence[ast.expr],
     *,
     symbols: Sequence[Quantity],
     others: Sequence[Quantity],
     expected: Array,
     axis: str | None,
+    of: str | None,
     positive: bool,
 ) -> dict[str, Any]:
     """The `Scope` of js/questions/types.js, for the answer `members[0] = … = members[-1]`."""
     if axis is not None and not re.fullmatch(r"[a-z]\d?", axis):
         raise ValueError(f"axis vaut « {axis} » dans {id} : donnez le nom d'un vecteur, comme z0.")
+    if of is not None and not re.fullmatch(r"[A-Z], ?[^()=]+", of):
+        raise ValueError(f"of vaut « {of} » dans {id} : donnez un point et ce qui le suit, comme A, 1/0.")
     if positive and np.min(expected) <= 0:
         raise ValueError(f"La réponse de {id} n'est pas toujours positive : retirez positive=True.")
     spec: dict[str, Any] = {
@@ -37,7 +39,7 @@ def scope(
         "positive": positive or bool(_is_root(members[-1]) and axis is None and np.min(expected) > 0),
     }
     if isinstance(asked := members[0], ast.Name):
-        spec["unknown"] = _unknown(asked, statement)
+        spec["unknown"] = _unknown(asked, of)
     return spec | ({"axis": axis} if axis else {})
 
 
@@ -58,13 +60,10 @@ def _letter(quantity: Quantity) -> dict[str, str]:
     return {"name": quantity.name, "label": label, "unit": quantity.unit, "tex": tex_of(quantity)}
 
 
-def _unknown(asked: ast.Name, statement: str) -> dict[str, str]:
+def _unknown(asked: ast.Name, of: str | None) -> dict[str, str]:
     [tex] = terms(asked)
     letter = {"name": asked.id, "label": "l’inconnue", "unit": "", "tex": tex}
-    # A moment may be typed with its point, δ(A, 1/0): the one in the statement, or else its index.
-    stem = re.escape(tex.partition("_")[0])
-    point = re.search(rf"\\vec ?{stem}\(([A-Z])\b", statement) or re.fullmatch(r".+_\{?([A-Z])\}?", tex)
-    return letter | ({"point": point[1]} if point else {})
+    return letter | ({"of": of.replace(" ", "")} if of else {})
 
 
 def _is_root(node: ast.expr) -> bool:

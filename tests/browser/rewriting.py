@@ -65,6 +65,9 @@ NOT_EQUIVALENT = [
     "{U} = -({A}) = {A}",
     "{U} = {A} = 2 * ({A})",
     "{U} = {K} * {U} = {A}",
+    "{U} = Z = {A}",
+    "{U}(1) = {A}",
+    "{U}(Z,0/1) = {A}",
 ]
 # Q is a value with its unit, and the others are its opposite, its double and a value 5 % off.
 EQUAL = ["{Q}", "~{Q}", "{U} = {Q}", "{Q} = {U}", "{U} ≈ {Q}", "-{U} = {minus}", "2*{U} = {twice}"]
@@ -78,7 +81,7 @@ NOT_EQUAL += [
     "{U} = {Q} = {twice}",
     "{U} + ({Q}) = 0",
 ]
-NOT_EQUAL += ["{Q} = {Q}", "{U} = {U}"]
+NOT_EQUAL += ["{Q} = {Q}", "{U} = {U}", "{U} = Z = {Q}", "{U}(1) = {Q}"]
 # For each SI unit of the book's answers: other ways to write it, and other units with their size.
 UNITS = {
     "": {"": 1, "%": 0.01},

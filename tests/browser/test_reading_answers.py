@@ -142,7 +142,7 @@ def test_phi_has_every_spelling_whichever_its_author_chose(run, name):
         ("g)", "unclear", "ne ferme rien"),
         ("g *", "unclear", "après « * »"),
         ("2 3 g", "unclear", "entre « 2 » et « 3 »"),
-        (r"\int g", "unclear", "« \\int » : écrivez sans LaTeX"),
+        (r"\int g", "unclear", "« \\int » : écrivez votre réponse sans elle"),
         ("a = C/(mR) + C/(mR) = 2/3 g sinα", "right", ""),
         ("2mg cosα/3m + mg/2m", "wrong", "est homogène, mais"),
         ("g log(α)", "unclear", "s’écrit ln"),

@@ -3,6 +3,7 @@
 /** @import { Dimension } from "./dimensions.js" */
 /** @import { Leaf, Reading, Scope, Verdict } from "./types.js" */
 import { alike } from "./dimensions.js";
+import { ARROW } from "./latex.js";
 import { greek, spelling } from "./letters.js";
 import { readingsOf } from "./parser.js";
 import { Unreadable, attempt, quoted } from "./reading.js";
@@ -130,12 +131,17 @@ export function offTopic(scope, first) {
   const remedy = scope.unknown
     ? `écrivez ${quoted(`${name} = …`)}, ou le résultat seul`
     : "écrivez le résultat seul";
-  return new Unreadable(`On demande ${name}, et votre égalité porte sur ${quoted(first)}\u00a0: ${remedy}.`);
+  const { unknown, axis } = scope;
+  const full = unknown?.of ? `, soit ${name[0]}(${unknown.of})${axis ? `·${axis}` : ""}` : "";
+  return new Unreadable(
+    `On demande ${name}${full}, et votre égalité porte sur ${quoted(first)}\u00a0: ${remedy}.`,
+  );
 }
 
 /**
- * The verdict on a chain that gives the right result. One false link spoils it.
- * @template {{text: string, outsider?: Leaf}} Link
+ * The verdict on a chain that gives the right result. One false link spoils it, and one that cannot be checked
+ * keeps it from being counted.
+ * @template {{text: string, outsider?: Leaf, approximate: boolean}} Link
  * @param {Scope} scope
  * @param {Link[]} links Its other members.
  * @param {(link: Link) => boolean} holds
@@ -145,7 +151,7 @@ export function offTopic(scope, first) {
  */
 export function withLinks(scope, links, holds, result, remark) {
   const failing = links.filter((link) => !holds(link));
-  const broken = failing.find(({ outsider }) => outsider?.type !== "foreign");
+  const broken = failing.find(({ outsider, approximate }) => outsider?.type !== "foreign" && !approximate);
   if (broken) {
     const claim = `${quoted(broken.text)} n’est pas égal à ${quoted(result)}`;
     if (!broken.outsider)
@@ -154,11 +160,32 @@ export function withLinks(scope, links, holds, result, remark) {
     const message = `Avec ${described(scope, broken.outsider)}, ${claim}. Corrigez cette étape, ou retirez-la.`;
     return { outcome: "unclear", message };
   }
-  const notes = failing.map(
-    ({ text, outsider }) =>
-      `Je n’ai pas vérifié l’étape ${quoted(text)}, car je ne connais pas ${quoted(`${outsider?.text}`)}.`,
+  if (!failing.length) return { outcome: "right", message: remark };
+  const [{ text, outsider }] = failing;
+  return unchecked(
+    outsider?.type === "foreign"
+      ? `l’étape ${quoted(text)}, dont une notation m’est inconnue`
+      : `l’approximation ${quoted(text)}`,
   );
-  return { outcome: "right", message: [remark, ...notes].filter(Boolean).join(" ") };
+}
+
+/**
+ * @param {string} step
+ * @returns {Verdict}
+ */
+export function unchecked(step) {
+  const message = `Votre résultat est juste, mais je ne peux pas vérifier ${step}. Retirez-la, et écrivez le résultat seul.`;
+  return { outcome: "unclear", message };
+}
+
+/**
+ * Whether a member of a chain only claims to be close to the result.
+ * @param {boolean[]} approximate Whether ≈ comes before each member.
+ * @param {number} rank
+ * @param {number} result The rank of the result.
+ */
+export function isApproximation(approximate, rank, result) {
+  return approximate.slice(Math.min(result + 1, rank), rank + 1).includes(true);
 }
 
 /**
@@ -166,13 +193,18 @@ export function withLinks(scope, links, holds, result, remark) {
  * @param {Scope} scope
  * @param {Member} member With an outsider.
  */
-export function aboutOutsider(scope, { outsider, leaves }) {
+export function aboutOutsider(scope, { outsider, leaves, asks }) {
   const [text, known] = [outsider?.text ?? "", scope.symbols.map(spelling)];
   const terms = `en fonction de ${known.join(", ")}`;
   if (outsider?.type === "symbol") {
+    const remedy = asks ? "éliminez cette grandeur, et répondez" : "exprimez cette grandeur";
     return new Unreadable(
-      `Le résultat ne doit pas contenir ${described(scope, outsider)}\u00a0: exprimez cette grandeur ${terms}.`,
+      `Le résultat ne doit pas contenir ${described(scope, outsider)}\u00a0: ${remedy} ${terms}.`,
     );
+  }
+  if (text.includes(ARROW)) {
+    const wanted = scope.axis ? `la composante sur ${scope.axis}` : "un scalaire";
+    return new Unreadable(`${quoted(text)} est un vecteur. On demande ${wanted}, ${terms}.`);
   }
   // Who writes both v and V tells them apart.
   const unused = known.filter((_, i) => !leaves.some((leaf) => leaf.type === "symbol" && leaf.index === i));

@@ -36,13 +36,13 @@ export function keyOf(spec) {
 /**
  * `subject` is the first member with the unknown; if there is none, the answer goes on from the « x = » that
  * the page prints. `results` are the members that may give its value, the last first. `applied`: a numerical
- * application came after them.
+ * application came after them. `approximate` tells the members that follow ≈.
  * @param {FormulaSpec} spec
  * @param {string} typed
- * @returns {{members: Member[], subject: Member, results: Member[], applied: boolean}}
+ * @returns {{members: Member[], subject: Member, results: Member[], applied: boolean, approximate: boolean[]}}
  */
 export function readEquation(spec, typed) {
-  const sides = sidesOf(typed);
+  const { sides, approximate } = sidesOf(typed);
   const closing = sides[sides.length - 1];
   // A question with no data cannot check a value that ends the chain.
   const applied = sides.length > 2 && /\d [^*]|[.,]\d/.test(closing) && hasWantedUnit(spec, closing);
@@ -54,7 +54,6 @@ export function readEquation(spec, typed) {
   if (members.length > 1 && !asking.length && (isRepeated(members) || first.outsider?.type === "foreign")) {
     throw offTopic(spec, first.text);
   }
-  // Only a step on the way may go unchecked.
   const foreign = last.outsider?.type === "foreign";
   if (
     (foreign || (members.length === 1 && last.asks)) &&
@@ -74,7 +73,7 @@ export function readEquation(spec, typed) {
   }
   const results = rest.filter(({ outsider }) => !outsider).sort((a, b) => Number(a.asks) - Number(b.asks));
   if (!results.length) throw aboutOutsider(spec, rest[0]);
-  return { members, subject, results, applied };
+  return { members, subject, results, applied, approximate };
 }
 
 /**

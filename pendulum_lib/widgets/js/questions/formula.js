@@ -3,7 +3,17 @@
 /** @import { Member } from "./chain.js" */
 /** @import { FormulaSpec, Tree, Verdict } from "./types.js" */
 import { isZero, valueOf } from "./algebra.js";
-import { ASKED, admitted, isPositive, nameOf, offTopic, undetermined, withLinks } from "./chain.js";
+import {
+  ASKED,
+  admitted,
+  isApproximation,
+  isPositive,
+  nameOf,
+  offTopic,
+  unchecked,
+  undetermined,
+  withLinks,
+} from "./chain.js";
 import { dimensionalFault, keyOf, likeliest, pairsOf, readEquation } from "./equation.js";
 import { aboutRatio } from "./ratios.js";
 import { ROUND_OFF, gapOf, rootsOf } from "./roots.js";
@@ -22,7 +32,7 @@ const wrong = (message) => ({ outcome: "wrong", message });
  * @returns {Verdict}
  */
 export function judgeFormula(spec, typed) {
-  const { members, subject, results, applied } = readEquation(spec, typed);
+  const { members, subject, results, applied, approximate } = readEquation(spec, typed);
   const verdicts = results.map((result) => judgeEquality(spec, subject, result));
   const rank = verdicts.findIndex(({ outcome }) => outcome === "right");
   const aside = subject === ASKED && members.length > 1;
@@ -38,9 +48,13 @@ export function judgeFormula(spec, typed) {
     return link.readings.some(({ tree, usual }) => usual && satisfied(spec, [left, tree], tolerance));
   };
   if (aside && !holds(members[0])) throw offTopic(spec, members[0].text);
-  const links = members.filter((member) => member !== subject && member !== result);
-  const remarks = [verdicts[rank].message, applied ? "Je n’ai pas vérifié l’application numérique." : ""];
-  return withLinks(spec, links, holds, result.text, remarks.filter(Boolean).join(" "));
+  const links = members.flatMap((member, i) => {
+    // A coefficient given to two decimals can be checked, whichever sign comes before it.
+    const loose = isApproximation(approximate, i, members.indexOf(result)) && !DECIMALS.test(member.text);
+    return member === subject || member === result ? [] : { ...member, approximate: loose };
+  });
+  const verdict = withLinks(spec, links, holds, result.text, verdicts[rank].message);
+  return applied && verdict.outcome === "right" ? unchecked("l’application numérique") : verdict;
 }
 
 /**
@@ -90,7 +104,9 @@ function judgeEquality(spec, subject, result) {
     return wrong(fault + (mendable ? " Vérifiez ses parenthèses dans l’aperçu." : ""));
   }
   if (DECIMALS.test(text) && agree(given, expected, ROUNDED_COEFFICIENT)) {
-    return unclear("Un coefficient semble arrondi\u00a0: écrivez sa valeur exacte, comme 2/3.");
+    return unclear(
+      "Un coefficient semble arrondi\u00a0: écrivez sa valeur exacte, avec ses fractions ou ses racines.",
+    );
   }
   if (solved && isZero(sides[1])) return wrong("Le résultat n’est pas nul.");
   return wrong(solved ? aboutFormula(given, expected) : aboutEquation(nameOf(spec), given, expected));

@@ -2,6 +2,9 @@
 
 import { Unreadable, quoted } from "./reading.js";
 
+/** The mark of a vector, after its letter. */
+export const ARROW = "\u20d7";
+
 /** @param {string} pairs */
 const table = (pairs) => Object.fromEntries(pairs.split(" ").map((pair) => pair.split(":")));
 
@@ -18,14 +21,13 @@ const SIGNS = {
   ...table(
     "pi:π ell:l infty:∞ cdot:* times:* ast:* star:* div:/ approx:≈ simeq:≈ sim:≈ equiv:= circ:° degree:° " +
       "prime:' pm:± mp:∓ ne:≠ neq:≠ le:≤ leq:≤ ge:≥ geq:≥ Rightarrow:⇒ implies:⇒ iff:⇔ Leftrightarrow:⇔ " +
-      "in:∈ lvert:| rvert:| vert:| max:max min:min lim:lim %:% {:{ }:} _:_",
+      "partial:∂ wedge:∧ cup:∪ to:→ rightarrow:→ in:∈ lvert:| rvert:| vert:| max:max min:min lim:lim %:% {:{ }:} _:_",
   ),
 };
 const FUNCTION = /^(?:(?:arc)?(?:sin|cos|tan)|tg|exp|ln|log)$/;
 const SPACE = /^(?:[,;: \\]|q?quad)$/;
 const SILENT = /^(?:[!()[\]]|left|right|[bB]igg?[lr]?|(?:display|text)style|rm|it)$/;
-const STYLE =
-  /^(?:math(?:rm|it|bf|sf|cal)|text(?:rm|it)?|operatorname|vec|overrightarrow|boxed|num|si|unit)$/;
+const STYLE = /^(?:math(?:rm|it|bf|sf|cal)|text(?:rm|it)?|operatorname|boxed|num|si|unit)$/;
 
 /** @param {string} source */
 export function fromLatex(source) {
@@ -82,6 +84,7 @@ export function fromLatex(source) {
     if (SPACE.test(name)) return " ";
     if (SILENT.test(name)) return "";
     if (STYLE.test(name)) return argument(name);
+    if (name === "vec" || name === "overrightarrow") return argument(name).replace(/\p{L}/u, `$&${ARROW}`);
     if (name === "begin" || name === "end") {
       argument(name);
       return "";
@@ -95,7 +98,9 @@ export function fromLatex(source) {
       const degree = upTo("]");
       return `((${argument(name)})^(1/(${degree})))`;
     }
-    throw new Unreadable(`Je ne connais pas la commande ${quoted(`\\${name}`)}\u00a0: écrivez sans LaTeX.`);
+    throw new Unreadable(
+      `Je ne connais pas la commande ${quoted(`\\${name}`)}\u00a0: écrivez votre réponse sans elle.`,
+    );
   }
 
   return upTo();

@@ -1,17 +1,21 @@
 /** The ways to type a symbol: as the page prints it, as its author named it, and as students shorten both. */
 
 /** @import { Letter, Scope } from "./types.js" */
-import { GREEK } from "./latex.js";
+import { ARROW, GREEK } from "./latex.js";
 import { normalised } from "./notation.js";
 import { Unreadable, attempt } from "./reading.js";
 
 /**
  * A symbol taken apart. `order` counts its dots. In `called`, its last index is printed as in θ₁(0).
- * @typedef {{stem: string, words: string[], order: number, called?: boolean, starred?: boolean}} Form
+ * A `vector` may have an arrow.
+ * @typedef {{stem: string, words: string[], order: number, called?: boolean, starred?: boolean, vector?: boolean}} Form
  */
 
 /** What would make a symbol another one. */
-export const SUFFIX = "[\\d_'\\u0307\\u0308]";
+export const SUFFIX = "[\\d_'\\u0307\\u0308\\u20d7]";
+/** A Greek name is one symbol, even an unknown one: « gamma » is never g·a·m·m·a. */
+export const WORD = [...Object.keys(GREEK).filter((name) => name.length > 2), "teta", "log"].join("|");
+export const ANY_SYMBOL = `(?:${WORD}|\\p{L})(?:_\\{[^{}]*\\}|_(?:[a-zA-Z]+|\\p{L})|${SUFFIX})*`;
 /** @type {Record<string, string[]>} */
 const NICKNAMES = { θ: ["teta", "tetha"], γ: ["gama"], ε: ["eps(?!ilon)"], λ: ["lamda"], ω: ["w"] };
 /** @type {Record<string, string[]>} */
@@ -75,7 +79,7 @@ export function spelling(letter) {
  * @returns {string}
  */
 function patternOf(form, taken) {
-  const { stem, words, order, called, starred } = form;
+  const { stem, words, order, called, starred, vector } = form;
   const free = (/** @type {string} */ text) => !taken.includes(text);
   const spelt = (/** @type {string} */ word, table = NICKNAMES) => {
     const names = Object.keys(GREEK).filter((name) => GREEK[name] === word);
@@ -94,7 +98,8 @@ function patternOf(form, taken) {
   if (called || words.at(-1) === "0")
     tails.push(`${indexOf(words.slice(0, -1))}${dots}\\(${words.at(-1)}\\)`);
   const star = starred ? "(?:\\^\\*|\\^\\{\\*\\}|\\*$)?" : "";
-  const ways = [`${spelt(stem)}${either(tails)}(?!${SUFFIX})${star}${free("t") ? "(?:\\(t\\))?" : ""}`];
+  const [arrow, time] = [vector ? `${ARROW}?` : "", free("t") ? "(?:\\(t\\))?" : ""];
+  const ways = [`${spelt(stem)}${arrow}${either(tails)}${arrow}(?!${SUFFIX})${star}${time}`];
   for (let times = 1; times <= order; times++) {
     const [of, power] = [patternOf({ ...form, order: order - times }, taken), times > 1 ? "\\^?2" : ""];
     const [d, over] = [`d${power} ?`, ` ?/ ?${wrapped(`d ?t${power}(?![\\d^])`)}`];
@@ -120,27 +125,63 @@ export function patternsOf(letters, { symbols }) {
  * The ways to name what is asked. `short` ones drop indices, as ω for ω_K.
  * @param {Scope} scope
  * @param {boolean} short
+ * @returns {{own: string[], elsewhere: string[]}} `elsewhere`: its letter with any arguments, as N(θ0) or δ(G).
  */
 export function unknownPatterns(scope, short) {
-  const { unknown, symbols, at } = scope;
-  if (!unknown) return [];
+  const { unknown, symbols, variables, axis, at } = scope;
+  if (!unknown) return { own: [], elsewhere: [] };
   const [form, taken] = [printed(unknown), symbols.map(spelling)];
   const { stem, words } = form;
+  const anyOf = (/** @type {Form[]} */ some) =>
+    either([...new Set(some.map((each) => patternOf({ ...each, vector: Boolean(axis) }, taken)))]);
+  const [point, ...rest] = unknown.of?.split(/,(.*)/) ?? [];
+  // P_y is one component of several: P is another thing, until it is projected.
+  const projected = axis && axis[0] === words.at(-1) ? `(?= ?[*.] ?${axisPattern(scope)})` : "";
+
   const forms = [form, named(unknown)];
   if (!taken.includes(stem)) forms.push({ ...form, words: words.map((word) => word.toLowerCase()) });
-  if (unknown.point) forms.push({ ...form, words: [unknown.point] });
-  if (short) forms.push(...words.map((_, kept) => ({ ...form, words: words.slice(0, kept), called: false })));
-  const name = either([...new Set(forms.map((each) => patternOf(each, taken)))]);
+  const shorter = short
+    ? words.map((_, kept) => ({ ...form, words: words.slice(0, kept), called: false }))
+    : [];
+  const loose = point ? [...shorter, { ...form, words: [point] }] : shorter;
+  const name = either([anyOf(forms), ...(loose.length ? [anyOf(loose) + projected] : [])]);
+  const letter = anyOf([{ ...form, words: [] }]);
 
-  // Alone on its side, N(θ) is no product.
-  const variable = either(["t", ...patternsOf(symbols, scope).flat()]);
+  const moving = symbols.filter((symbol) => variables?.includes(symbol.name) ?? true);
+  const variable = either(["t", ...patternsOf(moving, scope).flat()]);
   const instant = at === undefined ? [] : [`(?:t ?= ?)?${String(at).replace(".", "[.,]")}(?: ?s|\\^?\\+)?`];
-  const patterns = [name, `^${name} ?\\(${either([`${variable}(?:[,;] ?${variable})*`, ...instant])}\\)$`];
-  if (unknown.point) {
-    const [vector, motion] = [patternOf({ ...form, words: [] }, taken), "\\w+/\\w+"];
-    patterns.push(`${vector}\\(${unknown.point}(?: ?[,;∈] ?${motion})?\\)`, `${name}\\(\\w/R?0\\)`);
-  }
-  return patterns;
+  const own = [name, name + applied(either([`${variable}(?:[,;] ?${variable})*`, ...instant]))];
+  if (point) {
+    const motion = motionPattern(rest[0]);
+    own.push(letter + applied(`${point}(?: ?[,;∈] ?${motion})?`) + projected);
+    own.push(anyOf([{ ...form, words: [point] }]) + applied(motion) + projected);
+  } else if (/^[A-Z]$/.test(words.join(""))) own.push(letter + applied(words[0]));
+
+  // In « τ(2f) », the parentheses hold a factor.
+  const value = `-?${either([ANY_SYMBOL, "\\d+(?:[.,]\\d+)?(?: ?s|°)?", "∞", "\\w ?[/→] ?R?_?\\d"])}`;
+  const any = applied(`${value}(?: ?(?:[;∈=]|,(?!\\d)|(?<=\\D),)[^()]*)?`);
+  return { own, elsewhere: [name + any, ...(taken.includes(stem) ? [] : [letter + any])] };
+}
+
+/** @param {string} pattern */
+const applied = (pattern) => ` ?\\( ?${pattern} ?\\)`;
+
+/**
+ * What follows the point of a moment: 1/0, {1,2}/0, 0→1 or z0.
+ * @param {string} text
+ */
+function motionPattern(text) {
+  if (/^[a-z]\d?$/.test(text)) return axisPattern({ symbols: [], axis: text });
+  const signs = /** @type {Record<string, string>} */ ({
+    "{": "\\{?",
+    "}": "\\}?",
+    ",": "[,+∪]",
+    "→": "[→/]",
+  });
+  const parts = [...text].map((part) =>
+    /\d/.test(part) ? `(?:[RS]_?)?(?:${part}|\\{${part}\\})` : (signs[part] ?? part.replace(/[+*.]/, "\\$&")),
+  );
+  return parts.join(" ?");
 }
 
 /**
@@ -149,7 +190,9 @@ export function unknownPatterns(scope, short) {
  */
 export function axisPattern({ axis }) {
   if (!axis) return "(?!)";
-  const form = named({ name: axis, label: "", unit: "" });
-  const fixed = form.words.every((word) => word === "0") ? [`[eu]_?${form.stem}(?!${SUFFIX})`] : [];
+  const form = { ...named({ name: axis, label: "", unit: "" }), vector: true };
+  const fixed = form.words.every((word) => word === "0")
+    ? [`[eu]${ARROW}?_?${form.stem}${ARROW}?(?!${SUFFIX})`]
+    : [];
   return either([patternOf(form, []), ...fixed]);
 }

@@ -1,6 +1,6 @@
 /** Brings all that keyboards, LaTeX and the clipboard give to one plain notation. */
 
-import { fromLatex } from "./latex.js";
+import { ARROW, fromLatex } from "./latex.js";
 import { Unreadable, quoted } from "./reading.js";
 
 const MAX_LENGTH = 300;
@@ -15,6 +15,9 @@ const REFUSED = [
   [/.\u0338|!=|[<>]=?|[≤≥⩽⩾]/, "donnez une valeur ou une égalité."],
 ];
 
+/** The sign in « ω(t = 2 s) » parts nothing. */
+const EQUALS = /((?<![\p{L}\d'}]\([^()=≈]{1,8})=|=(?![^()=≈]*\))|≈)/u;
+
 /**
  * One spelling for each sign that comes in several.
  * @param {string} typed
@@ -25,7 +28,9 @@ export function normalised(typed) {
   }
   return (
     fromLatex(typed)
-      .replace(/\p{Cf}|\u20d7/gu, "")
+      .replace(/\p{Cf}/gu, "")
+      .replace(/->/g, "→")
+      .replace(/(?<=[xyz])→|(?<=\p{L})→(?=\()/gu, ARROW)
       .replace(/[⁺⁻]?[⁰¹²³⁴-⁹]+/g, (raised) => {
         const digits = [...raised].map((c) => (c === "⁻" ? "-" : c === "⁺" ? "" : SUPERSCRIPTS.indexOf(c)));
         return `^{${digits.join("")}}`;
@@ -57,18 +62,21 @@ export function normalised(typed) {
 /**
  * The members of « a = b ≈ c », normalised. An answer with no such sign has one.
  * @param {string} typed
+ * @returns {{sides: string[], approximate: boolean[]}} With, for each, whether ≈ comes before it.
  */
 export function sidesOf(typed) {
   const text = normalised(typed)
     .replace(new RegExp(`^(?:${THEREFORE})`, "i"), "")
     .replace(/ ?[.;,]$/, "")
-    .replace(/:=|[≈≃≅≡∼~]|\b(?:environ|a peu pres|vaut)\b|\bsoit(?= -?\d[^=]*$)/gi, "=");
+    .replace(/[≃≅∼~]|\b(?:environ|a peu pres)\b/gi, "≈")
+    .replace(/:=|≡|\bvaut\b|\bsoit(?= -?\d[^=]*$)/gi, "=");
   for (const [pattern, remedy] of REFUSED) {
     const found = pattern.exec(text)?.[0].normalize();
     if (found) throw new Unreadable(`Je ne sais pas lire ${quoted(found)}\u00a0: ${remedy}`);
   }
-  // The sign in « ω(t = 2 s) » parts nothing.
-  const sides = text.split(/(?<!\(t ?)=/).flatMap((side) => side.trim() || []);
+  const parts = text.split(EQUALS).flatMap((part) => part.trim() || []);
+  const isSide = (/** @type {string} */ part) => part !== "=" && part !== "≈";
+  const sides = parts.filter(isSide);
   if (!sides.length) throw new Unreadable("Écrivez d’abord votre réponse.");
-  return sides;
+  return { sides, approximate: parts.flatMap((part, i) => (isSide(part) ? [parts[i - 1] === "≈"] : [])) };
 }

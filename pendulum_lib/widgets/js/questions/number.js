@@ -4,7 +4,15 @@
 /** @import { Quantity } from "./quantity.js" */
 /** @import { NumberSpec, Tree, Variant, Verdict } from "./types.js" */
 import { valueOf } from "./algebra.js";
-import { ASKED, aboutOutsider, isRepeated, membersOf, offTopic, withLinks } from "./chain.js";
+import {
+  ASKED,
+  aboutOutsider,
+  isApproximation,
+  isRepeated,
+  membersOf,
+  offTopic,
+  withLinks,
+} from "./chain.js";
 import { axisPattern } from "./letters.js";
 import { sidesOf } from "./notation.js";
 import { inEitherMode, readQuantity, valuesWithUnits } from "./quantity.js";
@@ -23,7 +31,8 @@ import { judgeValue, roundsTo, unitFor } from "./value.js";
  * @returns {Verdict}
  */
 export function judgeNumber(spec, variant, typed) {
-  const sides = readSides(spec, typed);
+  const { sides: texts, approximate } = sidesOf(typed);
+  const sides = readSides(spec, texts);
   // In « 600 N = 2N », the value is the side whose unit stands apart.
   const values = sides.filter(({ quantity }) => quantity);
   const last =
@@ -53,18 +62,22 @@ export function judgeNumber(spec, variant, typed) {
 
   const links = sides.filter((side) => side !== subject && side !== result);
   for (const side of links) if (side.fault && !side.member && !holds(side)) throw side.fault;
-  const named = links.map((side) => ({ ...side, outsider: outsiderOf(side) }));
+  const named = links.map((side) => ({
+    ...side,
+    outsider: outsiderOf(side),
+    approximate: isApproximation(approximate, sides.indexOf(side), sides.indexOf(result)),
+  }));
   return withLinks(spec, named, holds, result.text, verdict.message);
 }
 
 /**
  * @param {NumberSpec} spec
- * @param {string} typed
+ * @param {string[]} typed
  * @returns {Side[]}
  */
 function readSides(spec, typed) {
   const axis = new RegExp(`(?<=\\S)[ *.]+${axisPattern(spec)}$`, "u");
-  const texts = moved(sidesOf(typed).map((text) => text.replace(axis, "")));
+  const texts = moved(converted(typed.map((text) => text.replace(axis, ""))));
   return membersOf(texts, spec).map((member, i) => {
     const quantity = attempt(() => readQuantity(texts[i]));
     return {
@@ -73,6 +86,18 @@ function readSides(spec, typed) {
       ...(quantity instanceof Unreadable ? { fault: quantity } : { quantity }),
     };
   });
+}
+
+/**
+ * Makes two sides of a closing « 19,57 rad (3,11 tr) ».
+ * @param {string[]} texts
+ */
+function converted(texts) {
+  const last = texts[texts.length - 1];
+  const [, ...both] = /^(.+) \((?:soit )?(.+)\)$/.exec(last) ?? [];
+  const [whole, ...parts] = [last, ...both].map((text) => attempt(() => readQuantity(text)));
+  const twice = parts.length && parts.every((part) => "unit" in part && part.unit);
+  return twice && whole instanceof Unreadable ? [...texts.slice(0, -1), ...both] : texts;
 }
 
 /**

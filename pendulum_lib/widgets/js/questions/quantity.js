@@ -26,6 +26,7 @@ const WITH_UNIT = new RegExp(
   String.raw`${NUMBER} ?[\p{L}°%]+(?:\^?-?\d)?(?:[*./][\p{L}°%]+(?:\^?-?\d)?)*`,
   "gu",
 );
+const COMMENT = /(?<=[\p{L}\d°%)] )(?:vers|dans|selon|suivant|pour|du|des?|a (?:droite|gauche))\b.*/u;
 const NO_SYMBOLS = { symbols: [] };
 
 /**
@@ -33,8 +34,16 @@ const NO_SYMBOLS = { symbols: [] };
  * @returns {Quantity}
  */
 export function readQuantity(side) {
+  const [comment] = COMMENT.exec(side) ?? [];
+  if (comment) {
+    const remedy = "donnez seulement la valeur, avec son signe et son unité.";
+    throw new Unreadable(`Je ne sais pas lire ${quoted(comment)}\u00a0: ${remedy}`);
+  }
+  if (/° ?C$/.test(side)) {
+    throw new Unreadable(`${quoted("°C")} mesure une température. Le degré d’angle s’écrit ° seul.`);
+  }
   // « 5.10-2 » is a power whose ^ was hard to find.
-  const text = side.replace(/(?<=^-?|\d ?[*xX. ] ?)10 ?([-+]\d+)(?![.,]?\d)/g, "10^$1");
+  const text = side.replace(/ fois$/, "").replace(/(?<=^-?|\d ?[*xX. ] ?)10 ?([-+]\d+)(?![.,]?\d)/g, "10^$1");
   const written = attempt(() =>
     readWritten(text.replace(/(\d+) ?° ?(\d+)'$/, (_, d, m) => `${Number(d) + m / 60}°`)),
   );

@@ -1,8 +1,7 @@
 /** Cuts a typed formula into numbers, symbols, functions and signs: « mgsinθ » is m, g, sin, θ. */
 
 /** @import { Leaf, Scope } from "./types.js" */
-import { GREEK } from "./latex.js";
-import { SUFFIX, axisPattern, patternsOf, spelling, unknownPatterns } from "./letters.js";
+import { ANY_SYMBOL, WORD, axisPattern, patternsOf, spelling, unknownPatterns } from "./letters.js";
 import { Unreadable, quoted } from "./reading.js";
 
 /**
@@ -23,9 +22,14 @@ const SYNONYMS = {
   ...{ "√": "sqrt", racine: "sqrt", rac: "sqrt", sqr: "sqrt", tg: "tan", arctg: "arctan" },
   ...{ asin: "arcsin", acos: "arccos", atan: "arctan" },
 };
-/** A Greek name is one symbol, even an unknown one: « gamma » is never g·a·m·m·a. */
-const WORD = [...Object.keys(GREEK).filter((name) => name.length > 2), "teta", "log"].join("|");
-const FOREIGN = `(?:${WORD}|\\p{L})(?:_\\{[^{}]*\\}|_(?:[a-zA-Z]+|\\p{L})|${SUFFIX})*`;
+/** What is one thing even where the model does not know it: dH/dr, ∂H, δ(G,1/0), f(x = 0), a symbol. */
+const FOREIGN = [
+  `[d∂](?:\\^?2)? ?${ANY_SYMBOL}/[d∂] ?${ANY_SYMBOL}(?:\\^2)?`,
+  "∂",
+  `${ANY_SYMBOL}\\((?:[A-Z]\\w* ?[,;∈]|${ANY_SYMBOL} ?=)[^()]*\\)`,
+  ANY_SYMBOL,
+].join("|");
+const DERIVED_EXPRESSION = /[)\]]'|d(?:\^?2)? ?\/ ?\(?dt|[)\]] ?\/ ?\(?dt/;
 /** The full stops of « 3.10^8 » and of « g.2 » multiply. */
 const DECIMAL = String.raw`(?:\d+(?:(?:,|\.(?!10\^))\d+)?|(?<![\p{L}\d)'] ?)\.\d+)`;
 const WHOLE_WORD = new RegExp(WORD, "y");
@@ -41,6 +45,8 @@ const rule = (source, make, cost = COSTS.allowed, flags = "") => ({
 });
 /** @type {(value: number, text: string) => Partial<Token>} */
 const constant = (value, text) => ({ leaf: { type: "number", value, text } });
+/** @type {Rule["make"]} */
+const foreign = (text) => ({ leaf: { type: "foreign", text } });
 
 const COMMON_RULES = [
   ...FUNCTIONS.map((call) => rule(call, () => ({ call }), COSTS.allowed, "i")),
@@ -48,11 +54,7 @@ const COMMON_RULES = [
   rule("e(?=\\^)", () => constant(Math.E, "e")),
   rule("[-+*/^()[\\]{}|]", () => ({})),
   rule("\\.|(?<=[^-+*/(] )x(?= [^-+*/)])|(?<=\\d)x(?=\\d)", () => ({ text: "*" })),
-  rule(
-    `d(?:\\^?2)?${FOREIGN}/dt(?:\\^?2)?|${FOREIGN}`,
-    (text) => ({ leaf: { type: "foreign", text } }),
-    COSTS.foreign,
-  ),
+  rule(FOREIGN, foreign, COSTS.foreign),
   rule(".", () => ({}), COSTS.unreadable),
 ];
 
@@ -76,11 +78,12 @@ function rulesOf(scope, short) {
   const isProduct = (/** @type {string} */ word) =>
     [...word.replace(/sin|cos|tan/, "")].every((letter) => taken.includes(letter));
   const exponent = taken.includes("e") ? "" : "(?:[eE][-+]?\\d+)?";
+  const { own, elsewhere } = unknownPatterns(scope, short);
   return [
     ...letters,
-    ...unknownPatterns(scope, short).map((source) =>
-      rule(source, (text) => ({ leaf: { type: "unknown", text } })),
-    ),
+    ...own.map((source) => rule(source, (text) => ({ leaf: { type: "unknown", text } }))),
+    // N(θ0) is no product.
+    ...elsewhere.map((source) => rule(source, foreign)),
     rule(axisPattern(scope), () => ({ axis: true })),
     ...Object.entries(SYNONYMS).flatMap(([word, call]) =>
       isProduct(word) ? [] : rule(word, () => ({ call }), COSTS.allowed, "i"),
@@ -121,7 +124,9 @@ export function tokensOf(text, scope, short = false) {
     }
     return best[at].cost;
   };
-  costFrom(0);
+  if (costFrom(0) >= COSTS.foreign && DERIVED_EXPRESSION.test(text)) {
+    throw new Unreadable("Je ne sais pas calculer cette dérivée\u00a0: développez-la vous-même.");
+  }
 
   /** @type {Token[]} */
   const tokens = [];

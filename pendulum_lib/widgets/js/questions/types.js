@@ -5,7 +5,8 @@
  * @typedef {object} Scope What the names in an answer mean.
  * @property {Letter[]} symbols Those of a formula, or the data of a number.
  * @property {Letter[]} [others] The rest of the model, which only the steps of a chain may use.
- * @property {Letter & {point?: string}} [unknown] What is asked, and the point at which a moment is taken.
+ * @property {Letter & {of?: string}} [unknown] What is asked, and what a moment is of, as « A,1/0 ».
+ * @property {string[]} [variables] The symbols of which it is a function. For a number, any of the data.
  * @property {string} [axis] The vector on which it is a component.
  * @property {boolean} [positive] Whether it is by nature.
  * @property {number} [at] The time at which it is asked.

@@ -27,7 +27,7 @@ const [RATE, ACCELERATION, WORK] = [
 export function judgeValue(spec, variant, subject, quantity) {
   const { point, expected, mistakes } = variant;
   const unit = unitFor(spec, subject, quantity);
-  if (!unit) return aboutUnit(wantedFor(spec, subject), quantity, subject.type === "unknown");
+  if (!unit) return aboutUnit(spec, subject, quantity);
 
   const { tolerance } = spec;
   /** @type {(a: number, b: number) => boolean} */
@@ -117,14 +117,16 @@ function wantedFor({ unit, symbols }, subject) {
 }
 
 /**
- * @param {Unit} wanted
+ * @param {NumberSpec} spec
+ * @param {Tree} subject
  * @param {Quantity} quantity Its unit does not suit.
- * @param {boolean} solved Whether it is given to the unknown itself.
  * @returns {Verdict}
  */
-function aboutUnit(wanted, { unit, units }, solved) {
+function aboutUnit(spec, subject, { unit, units }) {
+  const [wanted, solved] = [wantedFor(spec, subject), subject.type === "unknown"];
   if (!unit) {
-    const which = alike(wanted.dimension, NONE) ? "\u00a0: des degrés (°) ou des radians (rad)\u00a0?" : ".";
+    const usual = spec.unit === "tr" ? "tours (tr)" : "degrés (°)";
+    const which = alike(wanted.dimension, NONE) ? `\u00a0: des ${usual} ou des radians (rad)\u00a0?` : ".";
     return { outcome: "unclear", message: `Il manque l’unité${which}` };
   }
   if (unit === "g" && alike(wanted.dimension, ACCELERATION)) {
