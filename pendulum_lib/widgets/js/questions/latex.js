@@ -27,7 +27,7 @@ const SIGNS = {
 const FUNCTION = /^(?:(?:arc)?(?:sin|cos|tan)|tg|exp|ln|log)$/;
 const SPACE = /^(?:[,;: \\]|q?quad)$/;
 const SILENT = /^(?:[!()[\]]|left|right|[bB]igg?[lr]?|(?:display|text)style|rm|it)$/;
-const STYLE = /^(?:math(?:rm|it|bf|sf|cal)|text(?:rm|it)?|operatorname|boxed|num|si|unit)$/;
+const STYLE = /^(?:math(?:rm|it|sf|cal)|text(?:rm|it)?|operatorname|boxed|num|si|unit)$/;
 
 /** @param {string} source */
 export function fromLatex(source) {
@@ -85,6 +85,8 @@ export function fromLatex(source) {
     if (SILENT.test(name)) return "";
     if (STYLE.test(name)) return argument(name);
     if (name === "vec" || name === "overrightarrow") return argument(name).replace(/\p{L}/u, `$&${ARROW}`);
+    // A bold letter is a vector too.
+    if (name === "mathbf") return argument(name).replace(/^\p{L}(?=_|$)/u, `$&${ARROW}`);
     if (name === "begin" || name === "end") {
       argument(name);
       return "";
