@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from math import cos, exp, log, pi, sin, sqrt
+from math import atan, cos, exp, log, pi, sin, sqrt, tan
 
 import numpy as np
 import sympy as sp
@@ -117,6 +117,26 @@ CASES = {
     "square wave by a cosine": chopped(sp.Heaviside(sp.cos(20 * sp.pi * (t - 0.005)) - cos(pi / 10))),
     "square wave always on": Case({x: sp.Piecewise((1, sp.Mod(t, 0.1) < a / 10), (0, True))}, 2, {"x": 2}),
     "sawtooth by atan2": Case({x: sp.atan2(sp.sin(t), sp.cos(t))}, 4 * pi + 1, {"x": 0.5}),
+    "chopper on a sawtooth by atan": Case(
+        {x: sp.Heaviside(-0.45 * pi - sp.atan(sp.tan(50 * sp.pi * t)))}, 0.2, {"x": 0.01}
+    ),
+    "chopper on a triangle by acos": Case(
+        {x: sp.Heaviside(0.02 * pi - sp.acos(sp.cos(100 * sp.pi * t)))}, 0.2, {"x": 0.004}
+    ),
+    "triangle by asin": Case({x: sp.asin(sp.sin(t))}, 5 * pi, {"x": pi**2 / 4}),
+    "angle of a quotient": Case({x: sp.atan(a / (t - 1))}, 3, {"x": 2 * atan(0.5) - pi / 4 + log(2.5) / 2}),
+    "slope of a sigmoid": Case({x: (1 / (1 + sp.exp((1 - t) / 0.001))).diff(t)}, 2, {"x": 1}),
+    "rebound on a thin barrier": Case(
+        {x: v, v: -(sp.cosh(20 * (x - 50)) ** -2).diff(x)}, 60, {"v": -1}, {v: 1}
+    ),
+    "sine over its angle": Case({x: sp.sin(t) / t}, 1, {"x": float(sp.Si(1))}),
+    "block at the limit of friction": Case(
+        {v: 9.81 * (sin(0.3) - tan(0.3) * a * cos(0.3) * sp.sign(v)), x: 1 + v}, 5, {"x": 5}
+    ),
+    "block just at 45 degrees": Case(
+        {v: 9.81 * (sin(pi / 4) - a * cos(pi / 4) * sp.sign(v)), x: 1 + v}, 5, {"x": 5}
+    ),
+    "steep smooth friction": Case({v: -sp.tanh(v / 1e-9), x: v}, 3, {"x": 0.5}, {v: 1}),
     "bump on the road": Case({x: 20, y: sp.exp(-((100 * (x - 50)) ** 2))}, 10, {"y": sqrt(pi) / 2000}),
     "strip on the road": Case(
         {x: 20, y: sp.Piecewise((1, (x > 50) & (x < 50.1)), (0, True))}, 10, {"y": 0.005}
@@ -207,6 +227,8 @@ CASES = {
         y + sp.sqrt(1 - x**2),
         brentq(lambda s: (4.905 * s * s) ** 2 + 100 * s * s - 1, 0, 0.1),
     ),
+    "sawtooth that lands on zero": stops({x: 3}, sp.Mod(x, 0.7), 0.2, start={x: 0.1}),
+    "conical tank": stops({x: -(x**-1.5)}, x, 0.4, start={x: 1}),
     "ball that starts on the floor": stops({y: v, v: -9.81}, y, 0, direction=-1),
     "stop as the friction sticks": stops({v: -sp.sign(2 * a * v)}, v, 1, start={v: 1}),
 }

@@ -103,6 +103,20 @@ def test_a_ball_on_the_floor_bounces_or_is_reported(method, floor):
         ball(0).simulate([2], **method)
 
 
+@pytest.mark.parametrize(("direction", "first"), [(0, 1), (-1, 1), (1, 0)])
+def test_a_sawtooth_guard_fires_at_every_period(direction, first):
+    clock = system_of({x: 0}, events=[Event("tick", sp.Mod(t, 0.1), direction, reset={x: x + 1})])
+    assert_allclose(clock.simulate([1.05]).events["tick"], np.arange(first, 11) / 10, atol=1e-11)
+
+
+def test_an_emptied_tank_sets_off_its_event():
+    """The level is (1 − t/2)², so an error of 1e-12 on it is one of 2e-6 on the time."""
+    tank = without_numba(system_of({x: -sp.sqrt(x)}, {x: 1}))
+    assert_allclose(tank.ensemble([3], {"a": [1]}, until=x <= 0).stopped_at, [2], atol=2e-6)
+    stopping = system_of({x: -sp.sqrt(x)}, {x: 1}, [Event("empty", x, -1, stops=True)])
+    assert_allclose(stopping.simulate([3]).events["empty"], [2], atol=2e-6)
+
+
 def test_a_wall_with_no_direction_is_hit_once():
     wall = system_of({x: v, v: 0}, {v: 3}, [Event("wall", x - 1, reset={v: -v})])
     assert_allclose(wall.simulate([2])["x"], [-4])

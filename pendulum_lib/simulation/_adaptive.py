@@ -37,10 +37,9 @@ def dormand_prince(field: Field, t: float, y: Array, h: float, sizes: Sizes) -> 
     def coefficients() -> Array:
         for i in range(RESULT + 1, len(ROWS)):
             k[i] = field.rates(t + FRACTIONS[i] * h, y + h * (ROWS[i] @ k[:i]))
-        change = reached - y
-        return np.array(
-            [change, h * k[0] - change, 2 * change - h * (k[0] + k[RESULT]), *(h * INTERPOLANT @ k)]
-        )
+        # Beside the edge of a domain, these last stages may fall outside it.
+        change, higher = reached - y, np.nan_to_num(h * INTERPOLANT @ k, posinf=0, neginf=0)
+        return np.array([change, h * k[0] - change, 2 * change - h * (k[0] + k[RESULT]), *higher])
 
     def at(times: Array) -> Array:
         x = fractions_of(t, h, times)

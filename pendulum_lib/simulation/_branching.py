@@ -121,7 +121,7 @@ class Choice:
             side = 0 if pushes[0] == 0 else -way
         else:
             side = way
-        self.contacts[rank] = replace(contact, side=side)
+        self.contacts[rank] = replace(contact, side=side, grazes=pushes.get(side) == 0)
         return side != contact.side
 
     def _push(self, rank: int, trial: Contact) -> float:

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 import sympy as sp
 
-from ._routine import Routine, exp
+from ._overflow import Shift, exp
+from ._routine import Routine
 from ._switches import Fold, Held, Plan
 
 JOLT = 2e-14  # a hundred times the rounding of one operation
@@ -92,7 +93,7 @@ def _derived(routine: Routine, given: dict[sp.Symbol, sp.Expr], prefix: str) -> 
 
 
 def _change(part: sp.Basic, changes: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
-    constant = isinstance(part, Held | sp.sign | sp.Heaviside | sp.floor | sp.ceiling)
+    constant = isinstance(part, Held | Shift | sp.sign | sp.Heaviside | sp.floor | sp.ceiling)
     if constant or not isinstance(part, sp.Expr) or not part.free_symbols & changes.keys():
         return sp.S.Zero
     if part.is_Symbol:

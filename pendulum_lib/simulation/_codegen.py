@@ -25,6 +25,9 @@ class NumPyPrinter(SciPyPrinter):
     def _print_ComplexInfinity(self, _: sp.Expr) -> str:
         return "numpy.nan"
 
+    def _print_Shift(self, value: sp.Function) -> str:
+        return f"numpy.maximum({self.stringify(value.args, ', ')})"
+
     def _print_Fold(self, value: sp.Function) -> str:
         return f"numpy.abs({self._print(value.args[0])})"
 
@@ -68,6 +71,9 @@ class _JavaScript(JavascriptCodePrinter):
     def _print_Held(self, value: sp.Function) -> str:
         cell, surface = map(self._print, value.args)
         return f"({cell}==={cell}?{cell}:{surface})"
+
+    def _print_Shift(self, value: sp.Function) -> str:
+        return f"Math.max({self.stringify(value.args, ', ')})"
 
     def _print_Fold(self, value: sp.Function) -> str:
         return f"Math.abs({self._print(value.args[0])})"

@@ -20,7 +20,7 @@ from ._codegen import Array
 from ._compiled import LANES, WORTH_A_TRY, Kernel
 from ._guards import margins
 from ._kernels import AIM, FIRST_STATE, GOAL, NARROWEST, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
-from ._modes import Event
+from ._modes import Event, Mode
 from ._quantities import State
 from ._regime import Regime
 from ._request import MAX_STEPS, checked_members
@@ -147,8 +147,7 @@ class Members:
         table = self._table(members, mode)
         p = table[FIRST_STATE + 2 * states :]
         following, recorded, last_check = members, np.zeros(len(members), int), np.zeros(len(members))
-        declared = self.system.modes[mode]
-        jumps = any(not e.stops and (e.reset or e.then not in (None, declared.name)) for e in declared.events)
+        jumps = _jumps(self.system.modes[mode])
         rounds, reported, check, handed_over = 0, 0, PACE_CHECK[kernel.compiled], []
         while not self.abandoned.is_set():
             landed = np.flatnonzero((table[TIME] == table[GOAL]) & (table[STOP] > table[TIME]))
@@ -169,7 +168,7 @@ class Members:
             # The kernel cannot reset, turn implicit, slide along a surface or land on the edge of a domain.
             bounded = (abs(table[FIRST_STATE:][:states, stuck]) < 1e6 * self.scale).all(axis=0)
             beyond[stuck] |= kernel.switches | (
-                bounded & (table[STEP, stuck] < NARROWEST * table[TIME, stuck])
+                bounded & (table[STEP, stuck] <= NARROWEST * table[TIME, stuck])
             )
             handed_over += following[beyond].tolist()
             over = ended | stuck | beyond
@@ -225,6 +224,16 @@ class Members:
             some, when = member[first : first + BATCH], instant[first : first + BATCH]
             y = self.motions[:states, members[some], when]
             self.motions[states:, members[some], when] = outputs(self.times[when], y, p[:, some])
+
+
+def _jumps(mode: Mode) -> bool:
+    """Whether an event resets the state, changes the mode, or has a guard that may land on zero by a jump."""
+    return any(
+        sp.sympify(event.guard).has(sp.Mod, sp.frac, sp.floor)
+        if event.stops
+        else event.reset or event.then not in (None, mode.name)
+        for event in mode.events
+    )
 
 
 def _after_a_round(kernel: Kernel, table: Array, kept: Indices, scale: Array, tolerance: float) -> Array:

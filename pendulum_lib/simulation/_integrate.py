@@ -142,5 +142,5 @@ class Integration:
                 f"Après {french.count(self.steps_taken)} pas, le calcul n'en est qu'à t = "
                 f"{french.number(time, 's', digits=3)} : il en faudrait plus de {french.count(most)} "
                 f"pour atteindre {french.number(self.last, 's')}. Réduisez la durée, les vitesses ou les "
-                "fréquences du système."
+                "fréquences du système ; si un effort change sans cesse de sens, décrivez cela par un mode."
             )

@@ -47,7 +47,7 @@ def radau(field: Field, t: float, y: Array, h: float, sizes: Sizes) -> Attempt:
     def attempt(error: float) -> Attempt:
         return Attempt(Step(t, t + h, y + gains[-1], at), error, order=STAGES + 1)
 
-    first, nudges = field.rates(t, y), 1e-7 * (sizes.reached + abs(y))
+    first, nudges = field.rates(t, y), 1e-7 * (1e-4 * sizes.reached + abs(y))
     jacobian = (rates(np.zeros(len(y)), np.diag(nudges)) - first).T / nudges
     try:
         inverses = np.linalg.inv(np.eye(len(y)) - h * np.append(EIGENVALUES, REACH)[:, None, None] * jacobian)

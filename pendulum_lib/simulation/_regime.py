@@ -14,6 +14,7 @@ from ._calculus import FACTORS, JOLT, PATTERNS
 from ._codegen import Array, Function, solve
 from ._equations import ModeEquations
 
+JUST_AFTER = 1e-100
 SLIDES = 2  # a fourth side, after −1, 0 and 1
 
 
@@ -25,6 +26,7 @@ class Contact:
     levels: Array
     ways: Array
     side: int
+    grazes: bool = False  # nothing but round-off moves the motion across the surface
     second_order: bool = False  # the jump acts on the surface's acceleration, not on its speed
 
     def cells(self, side: int) -> Array:
@@ -122,10 +124,10 @@ class Regime:
 
     def _branch(self, t: float, y: Array, cells: Array) -> Array:
         rates = self.code.rates(t, y, self.p, cells)
-        # A branch such as a square root cannot be carried on past its surface.
-        return (
-            self.code.rates(t, y, self.p, self.free) if len(cells) and not np.isfinite(rates).all() else rates
-        )
+        if (len(cells) or not t) and not np.isfinite(rates).all():
+            # A branch such as a square root cannot be carried on past its surface, nor sin(t)/t back to 0.
+            return self.code.rates(t or JUST_AFTER, y, self.p, self.free)
+        return rates
 
     def _mixed(self, function: Callable[..., Array], t: float, y: Array) -> tuple[Array, Array]:
         base = function(t, y, self.p, self.cells)

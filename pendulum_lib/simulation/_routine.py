@@ -10,6 +10,7 @@ from sympy.logic.boolalg import Boolean
 
 from .. import french
 from ._modes import Linear
+from ._overflow import without_overflow
 
 Step = tuple[tuple[sp.Symbol, ...], list[sp.Expr]]
 
@@ -54,10 +55,6 @@ class Max(sp.Function):
 
 class Min(sp.Function):
     """As `Max`."""
-
-
-class exp(sp.Function):
-    """Prints as SymPy's own, which turns exp(5000.0 − t) into a factor that no float can hold."""
 
 
 def routine(
@@ -128,18 +125,7 @@ def _rebuilt(value: sp.Expr, renaming: tuple[tuple[sp.Symbol, sp.Symbol], ...]) 
             lambda part: isinstance(part, sp.Max | sp.Min),
             lambda part: (Max if isinstance(part, sp.Max) else Min)(*part.args),
         )
-    if value.has(sp.exp):
-        value = value.replace(lambda part: part.is_Mul and part.args[0].is_Float, _gathered)
-    return value.xreplace(dict(renaming))
-
-
-def _gathered(product: sp.Mul) -> sp.Expr:
-    factor, *others = product.args
-    powers, size = [each for each in others if isinstance(each, sp.exp)], sp.log(abs(factor))
-    if not powers or abs(size) < 20:
-        return product
-    rest = (each for each in others if each not in powers)
-    return sp.sign(factor) * sp.Mul(*rest) * exp(size + sum(power.args[0] for power in powers))
+    return without_overflow(value).xreplace(dict(renaming))
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from ._routine import Max, Min, Routine, Step, exp
+from ._overflow import exp
+from ._routine import Max, Min, Routine, Step
 
 WAVES = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc, sp.besselj, sp.bessely)
 ARCS = (sp.asin, sp.acos, sp.atanh, sp.acosh)  # defined on one side of ±1 only
@@ -110,6 +111,10 @@ class _Rewriter:
         if part.is_Atom or not part.free_symbols & self.moving:
             return part
         arguments = list(map(self.rewritten, part.args))
+        if isinstance(part, sp.asin | sp.acos | sp.atan | sp.acot):
+            arc = _arc(self.cell, part.func, self._spelled_out(arguments[0]))
+            if arc is not None:
+                return arc
         if part in self.in_guards:
             self._mark_edge(part, arguments)
         for kinds, rule in _RULES:
@@ -118,6 +123,22 @@ class _Rewriter:
         if part.is_Pow and part.exp.is_Rational and part.exp.q == 2 and (root := _square_root(arguments[0])):
             return (sp.sign(self.cell(root)) * root) ** part.exp.p
         return part if arguments == list(part.args) else part.func(*arguments)
+
+    def _spelled_out(self, value: sp.Expr) -> sp.Expr:
+        """With the variables among its factors replaced by their formulas, down to sines and cosines."""
+        for symbols, values in self.steps:
+            if (
+                symbols == (value,)
+                and value in self.moving
+                and not values[0].is_Add
+                and not isinstance(values[0], Held)
+            ):
+                return self._spelled_out(values[0])
+        if value.is_Mul or value.is_Pow:
+            return value.func(*map(self._spelled_out, value.args))
+        if isinstance(value, sp.tan | sp.cot):
+            return (sp.sin(*value.args) / sp.cos(*value.args)) ** (1 if isinstance(value, sp.tan) else -1)
+        return value
 
     def _mark_edge(self, part: sp.Basic, arguments: list[sp.Expr]) -> None:
         """A guard may be defined for less than a step."""
@@ -146,6 +167,23 @@ def _angle(cell: Cell, _: type, y: sp.Expr, x: sp.Expr) -> sp.Expr:
     """Past its cut, the angle goes on beyond ±π."""
     side = sp.sign(cell(y))
     return sp.atan2(y, x) + sp.Piecewise((2 * sp.pi * side, (x < 0) & (side * y < 0)), (0, True))
+
+
+def _arc(cell: Cell, kind: type, value: sp.Expr) -> sp.Expr | None:
+    """The arc of a sine is a triangular wave, and that of a quotient jumps at its pole."""
+    if kind in (sp.atan, sp.acot):
+        above, below = sp.fraction(value if kind is sp.atan else 1 / value)
+        if (side := cell(below)) is below:
+            return None
+        way = sp.Piecewise((-1, side < 0), (1, True))
+        return sp.atan2(way * above, way * below, evaluate=False)
+    factor, wave = value.as_coeff_Mul()
+    if abs(factor) != 1 or not isinstance(wave, sp.sin | sp.cos):
+        return None
+    angle = wave.args[0] + (sp.pi / 2 if isinstance(wave, sp.cos) else 0)
+    turns = sp.floor(cell(angle / sp.pi + sp.S.Half, periodic=True))
+    arcsine = factor * (1 - 2 * turns + 4 * sp.floor(turns / 2)) * (angle - sp.pi * turns)
+    return arcsine if kind is sp.asin else sp.pi / 2 - arcsine
 
 
 _RULES: list[tuple[Any, Callable[..., sp.Basic]]] = [

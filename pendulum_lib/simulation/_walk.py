@@ -70,16 +70,8 @@ class Walk:
         try:
             step = self.steps.step(self.field, self.t, self.y, self.sizes)
         except Singular:
-            # A tank that empties as √h ends within its error of zero, and may well stay there.
-            emptied = np.where(abs(self.y) < self._doubt(), 0, self.y)
-            if (emptied != self.y).any() and np.isfinite(self.field.rates(self.t, emptied)).all():
-                self.reach(self.t, emptied)
-                return
-            self._check(self.t, self.y, 1e6)
-            raise SimulationError(
-                f"Le calcul diverge à t = {french.number(self.t, 's')} : les équations y deviennent "
-                "singulières. Arrêtez-vous avant cet instant, ou changez les paramètres."
-            ) from None
+            self._meet_singularity()
+            return
         found, retaken = None, False
 
         def gives_up() -> bool:
@@ -97,6 +89,21 @@ class Walk:
         else:
             record(step, step.end)
             self.reach(step.end, step.y)
+
+    def _meet_singularity(self) -> None:
+        """A tank that empties as √h ends within an error of zero. It may stay, or set off an event."""
+        t, y, occurred = self.t, self.y, sum(map(len, self.events.values()))
+        emptied = np.where(abs(y) < self._doubt(), 0, y)
+        bands = self._bands(Step(t, t, y, lambda _: y[None]))
+        self._cross(Exit(t, emptied, self.regime.watched(t, emptied)), bands, span=0, last_chance=True)
+        stays = (emptied != y).any() and np.isfinite(self.field.rates(t, emptied)).all()
+        if not stays and sum(map(len, self.events.values())) == occurred:
+            self._check(t, y, 1e6)
+            remedy = "Arrêtez-vous avant cet instant" if t else "Partez d'un autre état"
+            raise SimulationError(
+                f"Le calcul diverge à t = {french.number(t, 's')} : les équations y deviennent "
+                f"singulières. {remedy}, ou changez les paramètres."
+            ) from None
 
     def _is_far(self, step: Step) -> bool:
         """Whether all that is watched moves too little to matter, as in most steps of a fixed grid."""
@@ -153,7 +160,10 @@ class Walk:
     def _bands(self, step: Step) -> Bands:
         values, count = self.regime.watched(self.t, self.y), len(self.declared)
         # The step's polynomial is rounded as its largest values are.
-        blur = self.regime.blur(self.t, self.y, self._doubt() + 1e-15 * abs(step.y))
+        doubt, regime = self._doubt() + 1e-15 * abs(step.y), self.regime
+        if any(contact.grazes for contact in regime.contacts):
+            doubt += (step.end - step.start) * regime.noise(self.t, self.y, regime.rates(self.t, self.y))
+        blur = regime.blur(self.t, self.y, doubt)
         blur[self.regime.sliding_rows] = 0
         edges = np.full(count, JUST_OVER_ZERO)
         # A guard that creeps up to zero may never get there: it must pass by more than its error.
@@ -167,24 +177,27 @@ class Walk:
         ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * edges), high])
         return Bands(floor, ceiling, values[: len(floor)], blur, self.limits)
 
-    def _cross(self, found: Exit, bands: Bands, span: float) -> None:
+    def _cross(self, found: Exit, bands: Bands, span: float, last_chance: bool = False) -> None:
         """Go to where a quantity left its band, choose the branches anew, and apply the events."""
         count, left = len(self.declared), bands.left(found.values)
         self.reach(found.t, found.y)
         came_by, (before, blur) = self.field.rates(self.t, self.y), self._guards()
         # A guard that comes within its blur crosses now: the next branch might hold it there.
         was_clear = np.where(self.sides > 0, bands.low[:count], -bands.high[:count]) > 0
+        was_clear |= last_chance & ~self.armed
         reached = (left[:count] & (self.sides * before <= 0)) | (was_clear & (abs(before) <= blur))
         self.regime = self._chosen(self._choice().after(self.regime, self.y, left[count:]))
         after, blur = self._guards()
         jumped = ~(abs(after - before) <= blur)
-        crossed = (self.sides != 0) & (reached | (jumped & (self.sides * after <= 0)))
+        crossed = (self.sides != 0) & (reached | (jumped & (self.sides * after <= blur)))
         fired = [
             i for i, event in enumerate(self.declared) if crossed[i] and event.direction != self.sides[i]
         ]
         arrived = {int(i): (-self.sides[i], before[i]) for i in np.flatnonzero(crossed)}
         moved_off = jumped | (left[:count] & (self.sides == 0))
         self.sides = np.where(moved_off, np.nan_to_num(np.sign(after)), self.sides * (1 - 2 * crossed))
+        for i in np.flatnonzero(jumped & (abs(after) <= blur)):  # as a sawtooth lands on zero
+            self.sides[i] = -self.declared[i].direction if self._acts(int(i)) and i not in fired else 0
         self.steps.restart(event=bool(fired))
         if fired:
             for index in fired:

@@ -208,6 +208,10 @@ def _view(road: dict[sp.Symbol, sp.Expr]) -> sc.View:
         more_sliders=["M", "L", "g"],
         readouts=["N_front", "N_rear", "transfer", "gamma_max"],
         regimes=[
+            (
+                LIFTS & (gamma > gamma_grip),
+                "L'arrière se soulève, et les pneus glissent : ce freinage est impossible.",
+            ),
             (LIFTS, "L'arrière se soulève : pour le retenir, la route devrait tirer sur les roues."),
             (gamma > gamma_grip, "Les pneus glissent : ce freinage demanderait des actions hors des cônes."),
             (gamma > 0, "Les pneus adhèrent : l'avant gagne la charge que perd l'arrière."),

@@ -71,7 +71,7 @@ def _declaration() -> System:
                 gap,
                 "écart relatif",
                 "",
-                sp.Piecewise((ratio, sp.Abs(spin) > 0), (sp.nan, True)),
+                sp.Piecewise((ratio, sp.Abs(approximate) > TINY), (sp.nan, True)),
                 shown_in="%",
                 tex=r"\varepsilon",
             ),

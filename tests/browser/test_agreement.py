@@ -92,6 +92,17 @@ def test_a_ball_that_starts_on_the_floor_does_not_fall_through(in_browser):
     assert motion["rows"][0][2] > -1e-12
 
 
+@pytest.mark.parametrize("direction", [-1, 0, 1])
+def test_a_sawtooth_guard_agrees(in_browser, direction):
+    clock = system_of({x: 0}, events=[Event("tick", sp.Mod(t, 0.1), direction, reset={x: x + 1})])
+    assert_agreement(in_browser, clock, duration=1.05)
+
+
+def test_an_emptied_tank_sets_off_its_event(in_browser):
+    tank = system_of({x: -sp.sqrt(x)}, {x: 1}, [Event("empty", x, -1, stops=True)])
+    np.testing.assert_allclose(in_browser(tank, [3])["events"], [2], atol=1e-5)
+
+
 def test_a_stiff_motor_takes_few_steps(in_browser):
     motor = systems.dc_motor(L=1e-6)
     assert in_browser(motor, [10])["steps"] < 200

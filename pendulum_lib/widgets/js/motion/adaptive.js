@@ -3,10 +3,11 @@
 /** @import { Attempt, ExplicitTable, Field, Sizes, Steps, Tables } from "./types.js" */
 import { combine, zeros } from "./linear.js";
 import { radau } from "./radau.js";
-import { allowedError } from "./steppers.js";
+import { TOLERANCE, allowedError } from "./steppers.js";
 
 const FIRST_STEP = 1e-6;
-const STIFF = 0.7;
+// A looser tolerance takes longer steps anyway.
+const [STIFF, MOST_STIFF] = [0.9, 4];
 const LEAP = 10;
 const [PATIENCE, MOST_PATIENCE] = [3, 200];
 const [MOST_RETAKES, MOST_INSTANTS] = [60, 500];
@@ -42,24 +43,28 @@ function dormandPrince({ explicit: table }, field, t, y, h, sizes) {
   for (let j = 0; j < y.length; j++) {
     const allowed = allowedError(sizes, j, Math.abs(reached[j]), h * noise[j]);
     coarse += (third[j] / allowed) ** 2;
-    fine += (fifth[j] / allowed) ** 2;
+    fine += Number.isFinite(k[RESULT][j]) ? (fifth[j] / allowed) ** 2 : NaN;
     pull += ((k[RESULT][j] - k[RESULT - 1][j]) / allowed) ** 2;
     gap += ((reached[j] - last[j]) / allowed) ** 2;
   }
 
   /** @type {number[][] | undefined} */
   let higher;
-  function at(/** @type {number} */ time) {
+  function at(/** @type {number} */ time, rough = false) {
     const x = time < t + h ? (time - t) / h : 1;
     if (x === 0 || x === 1) return x ? reached : y;
-    stages(table, field, t, y, h, k, table.a.length);
-    const d = (higher ??= table.d.map((weights) => combine(zero, h, weights, k)));
+    if (!rough && !higher) {
+      stages(table, field, t, y, h, k, table.a.length);
+      higher = table.d.map((weights) => combine(zero, h, weights, k));
+    }
+    const d = higher;
     const state = y.slice();
     for (let j = 0; j < y.length; j++) {
       const change = reached[j] - y[j];
       const first = h * k[0][j];
-      const rest = d[0][j] + x * (d[1][j] + (1 - x) * (d[2][j] + x * d[3][j]));
-      const tail = 2 * change - first - h * k[RESULT][j] + (1 - x) * rest;
+      const rest = d ? d[0][j] + x * (d[1][j] + (1 - x) * (d[2][j] + x * d[3][j])) : 0;
+      // Beside the edge of a domain, the last stages may fall outside it.
+      const tail = 2 * change - first - h * k[RESULT][j] + (Number.isFinite(rest) ? (1 - x) * rest : 0);
       state[j] += x * (change + (1 - x) * (first - change + x * tail));
     }
     return state;
@@ -104,7 +109,8 @@ export function adaptiveSteps(tables, firstStep = FIRST_STEP) {
         last = wanted;
         wanted *= Number.isNaN(factor) ? 0.2 : Math.min(Math.max(factor, 0.2), growth);
         if (attempt.error < 1) {
-          if (attempt.stiffness > STIFF) suspicion++;
+          if (attempt.stiffness > Math.min(STIFF * (sizes.tolerance / TOLERANCE) ** (1 / 6), MOST_STIFF))
+            suspicion++;
           return attempt.step;
         }
       }

@@ -166,7 +166,7 @@ export class Choice {
     if (pushes.every((push) => push === 0) && Math.abs(contact.side) === 1) side = contact.side;
     else if (under > 0 && over < 0) side = SLIDES;
     else if (pushes[way + 1] * way < 0) side = on === 0 ? 0 : -way;
-    this.#contacts[rank] = { ...contact, side };
+    this.#contacts[rank] = { ...contact, side, grazes: pushes[side + 1] === 0 };
     return side !== contact.side;
   }
 

@@ -45,7 +45,7 @@ export function radau({ implicit: table }, field, t, y, h, sizes) {
     gains.map((gain, i) => field.rates(t + h * fractions[i], combine(y, 1, [1], [gain])).map((k) => h * k));
 
   const jacobian = y.map((value, j) => {
-    const nudge = 1e-7 * (sizes.reached[j] + Math.abs(value));
+    const nudge = 1e-7 * (1e-4 * sizes.reached[j] + Math.abs(value));
     const nudged = field.rates(
       t,
       y.map((each, i) => (i === j ? each + nudge : each)),

@@ -5,11 +5,12 @@ import { combine, minus, solve } from "./linear.js";
 
 /**
  * Switches on one surface, each at its level and turned its way, and the side that the motion takes.
- * @typedef {{members: {index: number, level: number, way: number}[], side: number, secondOrder?: boolean}} Contact
+ * @typedef {{members: {index: number, level: number, way: number}[], side: number, secondOrder?: boolean, grazes?: boolean}} Contact
  * @typedef {{mode: Mode, p: number[], patterns: number[][]}} Setting
  */
 
 export const SLIDES = 2; // a fourth side, after −1, 0 and 1
+const JUST_AFTER = 1e-100;
 const JOLT = 2e-14;
 
 /** @param {Contact} contact */
@@ -169,7 +170,8 @@ export class Regime {
   /** @param {number} t @param {number[]} y @param {number[]} cells */
   #branch(t, y, cells) {
     const rates = this.mode.rates(t, y, this.p, cells);
-    // A branch such as a square root cannot be carried on past its surface.
-    return cells.length && !rates.every(Number.isFinite) ? this.mode.rates(t, y, this.p, this.free) : rates;
+    if ((t && !cells.length) || rates.every(Number.isFinite)) return rates;
+    // A branch such as a square root cannot be carried on past its surface, nor sin(t)/t back to 0.
+    return this.mode.rates(t || JUST_AFTER, y, this.p, this.free);
   }
 }

@@ -60,7 +60,7 @@
  * @property {number} start
  * @property {number} end
  * @property {number[]} y At the end.
- * @property {(time: number) => number[]} at
+ * @property {(time: number, rough?: boolean) => number[]} at A rough state may cost less.
  * @property {(time: number) => number[]} again The same, slower but light enough to keep.
  */
 

@@ -3,6 +3,7 @@
 /** @import { Sample } from "./scan.js" */
 /** @import { ModeEvent, Model, Step, Steps } from "./types.js" */
 import { Choice, boundsOf } from "./branching.js";
+import { zeros } from "./linear.js";
 import { Regime, clings } from "./regime.js";
 import { Bands, firstExit } from "./scan.js";
 import { Breakdown, TOLERANCE } from "./steppers.js";
@@ -10,6 +11,7 @@ import { Breakdown, TOLERANCE } from "./steppers.js";
 /** @typedef {Map<number, {way: number, depth: number}>} Arrivals Of the guards that have just crossed zero. */
 
 const [RUNAWAY, FIXED_RUNAWAY] = [1e150, 1e12];
+const LOOKS = [0.23, 0.52, 0.79, 1];
 const SMALLEST = 1e-24;
 const INSTANT = 1e-9;
 const [LOWEST_BOUNCE, CREEPING] = [1e3, 1e4];
@@ -67,18 +69,11 @@ export class Walk {
   advance(steps, end, record) {
     if (!this.#started) this.#start(steps.fixed);
     const step = steps.step(this.field, this.t, this.y, this.sizes);
-    if (!step) {
-      // A tank that empties as √h ends within its error of zero, and may well stay there.
-      const emptied = this.#doubt().map((doubt, j) => (Math.abs(this.y[j]) < doubt ? 0 : this.y[j]));
-      const changed = emptied.some((value, j) => value !== this.y[j]);
-      if (changed && this.field.rates(this.t, emptied).every(Number.isFinite))
-        return this.#reach(this.t, emptied);
-      this.#check(this.y, 1e6);
-      throw new Breakdown("les équations deviennent singulières. Changez les paramètres.");
-    }
+    if (!step) return this.#meetSingularity(steps);
     const { regime } = this;
     const { periodic, limits } = regime.mode;
-    if (this.#declared.length || (!this.fixed && periodic.length + limits.length)) {
+    const branches = periodic.length + limits.length > 0;
+    if ((this.#declared.length || (!this.fixed && branches)) && (branches || !this.#isFar(step))) {
       let retaken = false;
       const sample = (/** @type {number} */ t) => {
         const y = step.at(t);
@@ -102,6 +97,41 @@ export class Walk {
     this.#check(step.y);
     record(step, step.end, false);
     this.#reach(step.end, step.y);
+  }
+
+  /**
+   * Whether plain guards keep further from zero than they travel, as in most steps of a map.
+   * @param {Step} step
+   */
+  #isFar({ start, end, at }) {
+    let before = this.regime.watched(start, this.y);
+    const [room, travel] = [before.map(() => Infinity), zeros(before)];
+    for (const share of LOOKS) {
+      const t = share < 1 ? start + share * (end - start) : end;
+      const after = this.regime.watched(t, at(t, true));
+      for (let i = 0; i < after.length; i++) {
+        room[i] = Math.min(room[i], this.#sides[i] * before[i], this.#sides[i] * after[i]);
+        travel[i] += Math.abs(after[i] - before[i]);
+      }
+      before = after;
+    }
+    return room.every((each, i) => each > travel[i]);
+  }
+
+  /**
+   * A tank that empties as √h ends within its error of zero. It may stay there, or an event may occur.
+   * @param {Steps} steps
+   */
+  #meetSingularity(steps) {
+    const { t, y } = this;
+    const emptied = this.#doubt().map((doubt, j) => (Math.abs(y[j]) < doubt ? 0 : y[j]));
+    const there = { t, y: emptied, values: this.regime.watched(t, emptied) };
+    const occurred = this.#cross(there, this.#bands({ start: t, end: t, y }), 0, true);
+    const stays =
+      emptied.some((value, j) => value !== y[j]) && this.field.rates(t, emptied).every(Number.isFinite);
+    if (stays || occurred) return steps.restart(occurred);
+    this.#check(y, 1e6);
+    throw new Breakdown("les équations deviennent singulières. Changez les paramètres.");
   }
 
   /** @param {boolean} fixed */
@@ -156,11 +186,15 @@ export class Walk {
     return this.regime.slopes(this.t, this.y, 1, rates);
   }
 
-  /** @param {Step} step */
+  /** @param {Pick<Step, "start" | "end" | "y">} step */
   #bands({ start, end, y }) {
     const { regime } = this;
     // The step's polynomial is rounded as its largest values are.
     const doubt = this.#doubt().map((each, j) => each + 1e-15 * Math.abs(y[j]));
+    if (regime.contacts.some(({ grazes }) => grazes)) {
+      const noise = regime.noise(start, this.y, regime.rates(start, this.y));
+      noise.forEach((each, j) => (doubt[j] += (end - start) * each));
+    }
     const [values, blur] = [regime.watched(start, this.y), regime.blur(start, this.y, doubt)];
     for (const row of regime.slidingRows) blur[row] = 0;
     const edges = this.#sides.map((side, i) => {
@@ -181,7 +215,7 @@ export class Walk {
    * @param {number} span
    * @returns {boolean} Whether an event occurred.
    */
-  #cross({ t, y, values }, bands, span) {
+  #cross({ t, y, values }, bands, span, lastChance = false) {
     const left = bands.edges.map((_, i) => bands.left(values, i));
     this.#reach(t, y);
     const [cameBy, before, blurBefore] = [this.field.rates(t, y), this.regime.values(t, y), this.#blur()];
@@ -191,12 +225,17 @@ export class Walk {
     const arrived = new Map();
     this.#sides = this.#sides.map((side, i) => {
       // A guard that comes within its blur crosses now: the next branch might hold it there.
-      const cameClose =
-        Math.abs(before[i]) <= blurBefore[i] && (side > 0 ? bands.low[i] : -bands.high[i]) > 0;
+      const wasClear = (side > 0 ? bands.low[i] : -bands.high[i]) > 0 || (lastChance && !this.#armed[i]);
+      const cameClose = wasClear && Math.abs(before[i]) <= blurBefore[i];
       const jumped = !(Math.abs(after[i] - before[i]) <= blur[i]);
       const crossed =
-        side && ((left[i] && side * before[i] <= 0) || cameClose || (jumped && side * after[i] <= 0));
+        side && ((left[i] && side * before[i] <= 0) || cameClose || (jumped && side * after[i] <= blur[i]));
       if (crossed) arrived.set(i, { way: -side, depth: before[i] });
+      const event = this.#declared[i];
+      // As a sawtooth lands on zero.
+      if (jumped && Math.abs(after[i]) <= blur[i]) {
+        return this.#acts(event) && !(crossed && event.direction !== side) ? -event.direction : 0;
+      }
       if (jumped || (left[i] && !side)) return Math.sign(after[i]) || 0;
       return crossed ? -side : side;
     });

@@ -18,7 +18,7 @@ export function crossings(program, p, { duration, tolerance, once }) {
   const walk = new Walk(program, p, tolerance);
   const steps = adaptiveSteps(program.tables, duration / 1000);
   const guards = walk.regime.values(0, walk.y).slice(0, program.modes[0].events.length);
-  if (once && guards.some((guard) => guard >= 0)) return [[0]];
+  if (once && guards.some((guard) => guard > 0)) return [[0]];
   const found = [];
   try {
     for (let count = 0; walk.t < duration && !walk.stoppedBy; count++) {
