@@ -91,6 +91,12 @@ class AdaptiveSteps:
                 self.suspicion += bool(attempt.stiffness > STIFF)
                 return attempt.step
             growth = 1.0
+            if (
+                math.isnan(attempt.error)
+                and h < 1e-7 * t
+                and ((y != 0) & (abs(y) < TOLERANCE * sizes.reached)).any()
+            ):
+                break  # a state is within its error of zero, which may be the edge of its domain
         self.wanted, self.instants = FIRST_STEP * t, 0
         raise Singular
 

@@ -19,7 +19,7 @@ from ._adaptive import is_stiff
 from ._codegen import Array
 from ._compiled import LANES, WORTH_A_TRY, Kernel
 from ._guards import margins
-from ._kernels import AIM, FIRST_STATE, GOAL, NARROWEST, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
+from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from ._modes import Event, Mode
 from ._quantities import State
 from ._regime import Regime
@@ -35,6 +35,7 @@ Indices = NDArray[np.intp]
 BATCH = 8192  # motions that a thread follows together
 PACE_CHECK = {False: 10, True: 50}  # rounds between two estimates of the work left, by whether compiled
 PATIENCE = 200  # rounds before a slow motion is given up
+CRAWL = 1e-4  # of the time, gained between two estimates: the motion has met something
 BAR_DELAY = 1  # second
 TICKS = 1000  # of the progress bar, for one motion
 BAR = "Simulation : {percentage:3.0f} % |{bar}| encore {remaining}"
@@ -156,20 +157,19 @@ class Members:
             table[GOAL], last_check[landed] = times[np.minimum(recorded, len(times) - 1)], -np.inf
             ended = (recorded == len(times)) | (table[STOP] != np.inf)
             stuck = (table[TIME] + table[STEP] == table[TIME]) & (table[TIME] < table[GOAL]) & ~ended
-            beyond = ~ended & jumps
+            beyond, crawling = ~ended & jumps, stuck.copy()
             if (rounds := rounds + 1) % check == 0:
                 needed = (duration - table[TIME]) * check * STEPS_A_ROUND / (table[TIME] - last_check)
                 slow = ~ended & (needed > WORTH_A_TRY[kernel.compiled])
                 if (rounds // check).bit_count() == 1:
                     beyond[slow] = [self._is_stiff(mode, column) for column in table.T[slow]]
-                patient = not kernel.switches and rounds < PATIENCE
-                stuck |= ~ended & (needed > MAX_STEPS) & (not patient)
+                hopeless = ~ended & (needed > MAX_STEPS)
+                crawling |= hopeless & (table[TIME] - last_check < CRAWL * table[TIME])
+                stuck |= crawling | (hopeless & (kernel.switches or rounds >= PATIENCE))
                 last_check = table[TIME].copy()
             # The kernel cannot reset, turn implicit, slide along a surface or land on the edge of a domain.
             bounded = (abs(table[FIRST_STATE:][:states, stuck]) < 1e6 * self.scale).all(axis=0)
-            beyond[stuck] |= kernel.switches | (
-                bounded & (table[STEP, stuck] <= NARROWEST * table[TIME, stuck])
-            )
+            beyond[stuck] |= kernel.switches | (bounded & crawling[stuck])
             handed_over += following[beyond].tolist()
             over = ended | stuck | beyond
             self.stopped_at[following[over]] = np.where(stuck, np.nan, table[STOP])[over]

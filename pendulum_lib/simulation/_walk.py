@@ -196,8 +196,8 @@ class Walk:
         arrived = {int(i): (-self.sides[i], before[i]) for i in np.flatnonzero(crossed)}
         moved_off = jumped | (left[:count] & (self.sides == 0))
         self.sides = np.where(moved_off, np.nan_to_num(np.sign(after)), self.sides * (1 - 2 * crossed))
-        for i in np.flatnonzero(jumped & (abs(after) <= blur)):  # as a sawtooth lands on zero
-            self.sides[i] = -self.declared[i].direction if self._acts(int(i)) and i not in fired else 0
+        for i in np.flatnonzero(jumped & (abs(after) <= blur)).tolist():  # as a sawtooth lands on zero
+            self.sides[i] = -self.declared[i].direction if self._acts(i) and i not in fired else 0
         self.steps.restart(event=bool(fired))
         if fired:
             for index in fired:

@@ -113,6 +113,13 @@ export function adaptiveSteps(tables, firstStep = FIRST_STEP) {
             suspicion++;
           return attempt.step;
         }
+        // A state within its error of zero may be at the edge of its domain.
+        const undefinedNearby = Number.isNaN(attempt.error) && h < 1e-7 * t;
+        if (
+          undefinedNearby &&
+          y.some((value, j) => value && Math.abs(value) < (TOLERANCE / 10) * sizes.reached[j])
+        )
+          break;
       }
       [wanted, instants] = [FIRST_STEP * t, 0];
       return null;
