@@ -41,3 +41,13 @@ def test_the_lower_limit_wins(f, expected):
 def test_the_centre_of_mass_lies_between_the_axles():
     with pytest.raises(ValueError, match="entre les deux essieux"):
         systems.braking_car(a=3)
+
+
+@pytest.mark.parametrize(
+    ("gamma", "lifts", "slides"), [(4, False, False), (5.5, True, False), (14, True, True)]
+)
+def test_the_status_names_each_limit_that_is_passed(gamma, lifts, slides):
+    """The rear lifts from g a/h = 4.9 m/s², and the tyres slide from f g = 5.9."""
+    car = systems.braking_car(gamma=gamma, h=1.2, a=0.6, f=0.6)
+    said = next(sentence for holds, sentence in car.view.regimes if holds.subs({**car.values, **car.results}))
+    assert ("soulève" in said, "glissent" in said) == (lifts, slides)

@@ -49,3 +49,8 @@ def test_a_locked_rotor_needs_a_moment_that_the_approximation_misses():
 def test_the_inertia_must_be_that_of_a_solid():
     with pytest.raises(ValueError, match="2A"):
         systems.gyroscope(C=0.03)
+
+
+@pytest.mark.parametrize("values", [{"theta": np.pi}, {"omega_z": 0}, {"spin": 0}], ids=str)
+def test_there_is_no_relative_gap_to_a_moment_of_zero(values):
+    assert np.isnan(systems.gyroscope(**values).results["gap"])

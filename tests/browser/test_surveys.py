@@ -146,6 +146,14 @@ def test_dots_are_where_the_closed_form_puts_them(visit, modules_url, widgets):
     np.testing.assert_allclose(section_dots(widgets[1].system, STROBE)[0], exact[1:, :10], atol=1e-4)
 
 
+def test_a_start_on_the_edge_of_a_strict_condition_does_not_meet_it(visit, modules_url, widgets):
+    """Released from −1, the mass moves away from the stop, and is back only after π s."""
+    job = {"duration": 3, "tolerance": 1e-9, "once": True}
+    runs = [list(widgets[0].system.with_values(x0=start).values.values()) for start in (-1, -1.1)]
+    found = visit(modules_url).evaluate(CROSSINGS, [widgets[0]._spec["plots"][0]["survey"], runs, job])
+    assert found == [[], [[0]]]
+
+
 def test_the_browser_and_python_find_the_same_flips(visit, modules_url):
     pendulum, flipped = systems.double_pendulum(p1_0=0), (abs(theta1) > sp.pi) | (abs(theta2) > sp.pi)
     flips = replace(TIME_MAP.survey, when=flipped, sets={}, at=(0, 0))
