@@ -196,6 +196,10 @@ CASES = {
     "picofarad": Case({x: (1 - x / 1e-12) / 1e3}, 2e-9, {"x": 1e-12 * (1 - exp(-2))}),
     "picofarad for a second": Case({x: (1 - x / 1e-12) / 1e3}, 1, {"x": 1e-12}),
     "tiny oscillator": Case({x: v, v: -x}, 10, {"x": 1e-18 * sin(10)}, {v: 1e-18}),
+    "atomic units, struck from rest": struck(
+        1e-47 * (sp.Heaviside(t - 5) - sp.Heaviside(t - 6)), 1e-47 * BOX
+    ),
+    "threshold that is only approached": Case({x: 1 - x}, 1000, {"x": 1}, guard=x - 1),
     "huge pulse": Case({x: 1e20 * sp.Heaviside(t - 1)}, 2, {"x": 1e20}),
     "growth": Case({x: x}, 60, {"x": exp(60)}, {x: 1}),
     "state that is only round-off": Case(

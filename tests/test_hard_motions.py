@@ -152,9 +152,13 @@ def test_a_pole_is_not_stepped_over(rate):
         system.ensemble([2], {"a": [1]}, tolerance=1e-8)
 
 
-def test_a_threshold_that_is_only_approached_is_never_crossed():
-    charge = system_of({x: 1 - x}, events=[Event("full", x - 1, stops=True)])
-    assert charge.simulate([1000]).stopped_by is None
+@pytest.mark.parametrize("tolerance", [1e-12, 1e-7])
+@pytest.mark.parametrize("until", [x >= 1, x > 1], ids=str)
+def test_a_condition_that_is_only_approached_stops_nothing(until, tolerance):
+    """x = a (1 − exp(−t))."""
+    charge = without_numba(system_of({x: a - x}))
+    stopped = charge.ensemble([1000], {"a": [1, 2]}, until=until, tolerance=tolerance).stopped_at
+    assert_allclose(stopped, [np.inf, np.log(2)], rtol=100 * tolerance)
 
 
 @pytest.mark.parametrize("method", ["adaptive", "gauss", "ensemble"])

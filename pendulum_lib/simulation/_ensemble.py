@@ -18,11 +18,12 @@ from .. import french
 from ._adaptive import is_stiff
 from ._codegen import Array
 from ._compiled import LANES, WORTH_A_TRY, Kernel
+from ._equations import rates_of
 from ._guards import margins
 from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from ._modes import Event, Mode
 from ._quantities import State
-from ._regime import Regime
+from ._regime import Regime, scattered
 from ._request import MAX_STEPS, checked_members
 from ._run import Named, SimulationError
 from ._stepping import SMALLEST, Sizes
@@ -170,6 +171,9 @@ class Members:
             # The kernel cannot reset, turn implicit, slide along a surface or land on the edge of a domain.
             bounded = (abs(table[FIRST_STATE:][:states, stuck]) < 1e6 * self.scale).all(axis=0)
             beyond[stuck] |= kernel.switches | (bounded & crawling[stuck])
+            stopped = (table[STOP] > 0) & (table[STOP] < np.inf)
+            if stopped.any():
+                beyond[stopped] = self._crept(mode, table[:, stopped])
             handed_over += following[beyond].tolist()
             over = ended | stuck | beyond
             self.stopped_at[following[over]] = np.where(stuck, np.nan, table[STOP])[over]
@@ -186,6 +190,22 @@ class Members:
             if not self.abandoned.is_set():
                 self._simulate(member)
                 report(TICKS)
+
+    def _crept(self, mode: int, columns: Array) -> NDArray[np.bool_]:
+        """Which motions stopped on a guard so slow that their error alone may have crossed it."""
+        declared, states = self.system.modes[mode], len(self.system.states)
+        ends = [event.guard for event in declared.events if event.stops]
+        guards = self.system._blocks.function(
+            mode, *ends, *([] if self.until is None else margins(self.until))
+        )
+        rates = self.system._blocks.function(mode, *rates_of(self.system, declared))
+        t, (y, size, p) = columns[TIME], np.split(columns[FIRST_STATE:], [states, 2 * states])
+        here, doubt = guards(t, y, p), 1000 * self.tolerance * (size + abs(y)) * scattered(states, 0)[:, None]
+        blur = abs(guards(t, y + doubt, p) - here)
+        travel = abs(guards(1.001 * t, y + 0.001 * t * rates(t, y, p), p) - here) / 0.001
+        # A loose tolerance must not make an ordinary crossing look slow.
+        slow = travel < blur * min(1, 1e-6 / self.tolerance)
+        return np.count_nonzero(slow & (abs(here) < blur), axis=0) > 0
 
     def _is_stiff(self, mode: int, column: Array) -> bool:
         code, states = self.system._numpy.modes[mode], len(self.system.states)

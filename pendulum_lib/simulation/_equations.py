@@ -94,9 +94,13 @@ def moving(system: "System", mode: Mode, targets: Iterable[sp.Expr]) -> Routine:
     return routine(arguments, targets, definitions, [*system.solves, *mode.solves])
 
 
-def plan_of(system: "System", mode: Mode, guards: Sequence[sp.Expr], outputs: Sequence[sp.Expr] = ()) -> Plan:
+def rates_of(system: "System", mode: Mode) -> list[sp.Expr]:
     rates = _by_name(mode.rates)
-    targets = [*(rates[state.name] for state in system.states), *guards, *outputs]
+    return [rates[state.name] for state in system.states]
+
+
+def plan_of(system: "System", mode: Mode, guards: Sequence[sp.Expr], outputs: Sequence[sp.Expr] = ()) -> Plan:
+    targets = [*rates_of(system, mode), *guards, *outputs]
     return planned(moving(system, mode, targets), len(system.states), len(guards))
 
 

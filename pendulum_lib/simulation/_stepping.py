@@ -9,7 +9,7 @@ from ._codegen import Array
 from ._schemes import Scheme
 
 TOLERANCE = 1e-12
-SMALLEST = 1e-24  # of a state's scale: under this size, its error is no longer relative
+SMALLEST = 1e-60  # of a state's scale: under this size, its error is no longer relative
 NOISIEST = 1e-7  # of a state's scale: more round-off in a step is a singularity
 
 

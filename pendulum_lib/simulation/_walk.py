@@ -141,6 +141,7 @@ class Walk:
         return Choice(self.code, self.p, self.t, self.y, self._doubt())
 
     def _chosen(self, choice: Choice) -> Regime:
+        self.chosen_at = self.t
         try:
             return choice.as_written() if self.fixed else choice.made()
         except Undetermined:
@@ -165,16 +166,19 @@ class Walk:
             doubt += (step.end - step.start) * regime.noise(self.t, self.y, regime.rates(self.t, self.y))
         blur = regime.blur(self.t, self.y, doubt)
         blur[self.regime.sliding_rows] = 0
-        edges = np.full(count, JUST_OVER_ZERO)
-        # A guard that creeps up to zero may never get there: it must pass by more than its error.
-        creeps = (abs(values[:count]) < CREEPING * blur[:count]) & ~self.armed
+        low, high = bounds_of(regime)
+        floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * JUST_OVER_ZERO), low])
+        ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * JUST_OVER_ZERO), high])
+        # What creeps up to its edge may never get there: it must pass by more than its error.
+        creeps = np.minimum(values[: len(floor)] - floor, ceiling - values[: len(floor)]) < CREEPING * blur
+        creeps[:count] &= ~self.armed & (self.sides != 0)
+        creeps[count:] &= self.t > 1.01 * self.chosen_at  # amid quick switches, nothing creeps
+        for contact in regime.contacts:
+            creeps[count + contact.members] = False
         if creeps.any():
-            slopes = self.regime.slopes(self.t, self.y, 1, self.field.rates(self.t, self.y))[:count]
-            creeps &= step.end * abs(slopes) < 100 * CREEPING * blur[:count]
-            edges[creeps] = -10 * blur[:count][creeps]
-        low, high = bounds_of(self.regime)
-        floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * edges), low])
-        ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * edges), high])
+            slopes = regime.slopes(self.t, self.y, 1, self.field.rates(self.t, self.y))[: len(floor)]
+            room = np.where(creeps & (step.end * abs(slopes) < 100 * CREEPING * blur), 10 * blur, 0)
+            floor, ceiling = floor - room, ceiling + room
         return Bands(floor, ceiling, values[: len(floor)], blur, self.limits)
 
     def _cross(self, found: Exit, bands: Bands, span: float, last_chance: bool = False) -> None:

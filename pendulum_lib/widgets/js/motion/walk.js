@@ -12,7 +12,7 @@ import { Breakdown, TOLERANCE } from "./steppers.js";
 
 const [RUNAWAY, FIXED_RUNAWAY] = [1e150, 1e12];
 const LOOKS = [0.23, 0.52, 0.79, 1];
-const SMALLEST = 1e-24;
+const SMALLEST = 1e-60;
 const INSTANT = 1e-9;
 const [LOWEST_BOUNCE, CREEPING] = [1e3, 1e4];
 
@@ -28,6 +28,7 @@ export class Walk {
   #sides = [];
   /** @type {boolean[]} */
   #armed = [];
+  #chosenAt = 0;
   #started = false;
   #usual;
   #size;
@@ -174,6 +175,7 @@ export class Walk {
 
   /** @param {Choice} choice */
   #choose(choice) {
+    this.#chosenAt = this.t;
     this.regime = this.fixed ? choice.asWritten() : choice.made();
   }
 
@@ -197,15 +199,24 @@ export class Walk {
     }
     const [values, blur] = [regime.watched(start, this.y), regime.blur(start, this.y, doubt)];
     for (const row of regime.slidingRows) blur[row] = 0;
-    const edges = this.#sides.map((side, i) => {
-      // A guard that creeps up to zero may never get there: it must pass by more than its error.
-      const near = Math.abs(values[i]) < CREEPING * blur[i] && !this.#armed[i];
-      const creeps =
-        near && end * Math.abs(this.#slopes(this.field.rates(start, this.y))[i]) < 100 * CREEPING * blur[i];
-      const edge = side * (creeps ? -10 * blur[i] : Number.MIN_VALUE);
-      return [side < 0 ? -Infinity : edge, side > 0 ? Infinity : edge];
-    });
-    return new Bands(edges.concat(boundsOf(regime)), values, blur, regime.mode.limits);
+    const count = this.#sides.length;
+    const calm = start > 1.01 * this.#chosenAt; // amid quick switches, nothing creeps
+    const onEdge = regime.contacts.flatMap(({ members }) => members.map(({ index }) => count + index));
+    const edges = this.#sides
+      .map((side) => [
+        side < 0 ? -Infinity : side * Number.MIN_VALUE,
+        side > 0 ? Infinity : side * Number.MIN_VALUE,
+      ])
+      .concat(boundsOf(regime))
+      .map(([floor, ceiling], i) => {
+        // What creeps up to its edge may never get there: it must pass by more than its error.
+        const off = i < count ? this.#sides[i] && !this.#armed[i] : calm && !onEdge.includes(i);
+        const near = off && Math.min(values[i] - floor, ceiling - values[i]) < CREEPING * blur[i];
+        const creeps =
+          near && end * Math.abs(this.#slopes(this.field.rates(start, this.y))[i]) < 100 * CREEPING * blur[i];
+        return creeps ? [floor - 10 * blur[i], ceiling + 10 * blur[i]] : [floor, ceiling];
+      });
+    return new Bands(edges, values, blur, regime.mode.limits);
   }
 
   /**
