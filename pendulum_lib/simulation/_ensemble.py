@@ -150,6 +150,7 @@ class Members:
         p = table[FIRST_STATE + 2 * states :]
         following, recorded, last_check = members, np.zeros(len(members), int), np.zeros(len(members))
         jumps = _jumps(self.system.modes[mode])
+        stops: list[tuple[Indices, Array]] = []
         rounds, reported, check, handed_over = 0, 0, PACE_CHECK[kernel.compiled], []
         while not self.abandoned.is_set():
             landed = np.flatnonzero((table[TIME] == table[GOAL]) & (table[STOP] > table[TIME]))
@@ -171,9 +172,8 @@ class Members:
             # The kernel cannot reset, turn implicit, slide along a surface or land on the edge of a domain.
             bounded = (abs(table[FIRST_STATE:][:states, stuck]) < 1e6 * self.scale).all(axis=0)
             beyond[stuck] |= kernel.switches | (bounded & crawling[stuck])
-            stopped = (table[STOP] > 0) & (table[STOP] < np.inf)
-            if stopped.any():
-                beyond[stopped] = self._crept(mode, table[:, stopped])
+            stopped = np.flatnonzero((table[STOP] > 0) & (table[STOP] < np.inf))
+            stops.append((following[stopped], table.take(stopped, axis=1)))
             handed_over += following[beyond].tolist()
             over = ended | stuck | beyond
             self.stopped_at[following[over]] = np.where(stuck, np.nan, table[STOP])[over]
@@ -186,6 +186,10 @@ class Members:
                 break
             table = _after_a_round(kernel, table, kept, self.scale, self.tolerance)
         self._add_outputs(members, mode, p)
+        if any(len(some) for some, _ in stops):
+            stopped, columns = map(np.hstack, zip(*stops, strict=True))
+            for member in stopped[self._crept(mode, columns)].tolist():
+                self._simulate(member)
         for member in handed_over:
             if not self.abandoned.is_set():
                 self._simulate(member)
