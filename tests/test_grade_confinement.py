@@ -34,7 +34,7 @@ def sandbox_of(launcher, seconds=30, more=()):
 
 @pytest.fixture(scope="module")
 def launchers():
-    with closing(Launcher(confined=True)) as confined, closing(Launcher(confined=False)) as plain:
+    with closing(Launcher("kernel")) as confined, closing(Launcher("none")) as plain:
         yield confined, plain
 
 
@@ -102,7 +102,7 @@ found = float(np.loadtxt("a.txt")), os.path.getsize("a.png") > 0
 
 def test_the_teachers_environment_stays_outside(monkeypatch):
     monkeypatch.setenv("MOT_DE_PASSE", "secret")
-    with closing(Launcher(confined=True)) as launcher, closing(sandbox_of(launcher)) as sandbox:
+    with closing(Launcher("kernel")) as launcher, closing(sandbox_of(launcher)) as sandbox:
         assert "MOT_DE_PASSE" in os.environ
         assert "MOT_DE_PASSE" not in sandbox.function("attempt")("found = list(os.environ)")
 

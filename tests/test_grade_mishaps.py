@@ -271,7 +271,7 @@ def test_without_confinement_the_marks_are_the_same_and_the_teacher_is_warned(ne
     names = ("intact", "endless", "hard exit", "flood", "scratch crash", "patches", "prints and warns")
     course, expected = new_course(), mishaps(blank)
     copies = write_folder(course / "copies", {name: expected[name][0] for name in names})
-    rows = graded(course, copies, seconds=3, confined=False)
+    rows = graded(course, copies, seconds=3, sandbox="none")
     assert {name: row["Points automatiques"] for name, row in rows.items()} == {
         n: expected[n][1] for n in names
     }

@@ -38,8 +38,8 @@ class _TestTooLong(BaseException):
 
 
 class Examiner:
-    def __init__(self, assignment: Assignment, seconds: float, confined: bool = True) -> None:
-        self.assignment, self.seconds, self.launcher = assignment, seconds, Launcher(confined)
+    def __init__(self, assignment: Assignment, seconds: float, sandbox: str = "auto") -> None:
+        self.assignment, self.seconds, self.launcher = assignment, seconds, Launcher(sandbox)
         # Of the last copy.
         self.guarded: list[str] = []
         self.overran = False

@@ -37,7 +37,8 @@ def export(
                 if line.record and (record := records.get(line.record.id)):
                     mistakes.update(mistakes_of(assignment, record) if line.marks else ())
                     write_whole(
-                        out / "retours" / f"{record.id}.html", page := feedback(assignment, line, record)
+                        out / "retours" / f"{record.id}.html",
+                        page := feedback(assignment, line, record, records.notebook(record.id)),
                     )
                     # Moodle finds the student from the start of the name that it gave the hand-in.
                     name = f"{record.moodle}retour-{assignment.name}" if record.moodle else record.id

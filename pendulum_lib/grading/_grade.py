@@ -46,7 +46,7 @@ class Request:
     roster: Path | None = None
     worksheet: Path | None = None
     seconds: float = 10
-    confined: bool = True
+    sandbox: str = "auto"
 
 
 def grade(request: Request) -> None:
@@ -128,7 +128,10 @@ def _unguarded(guarded: set[str], private: Sequence[Path]) -> list[str]:
 class _Grading:
     def __init__(self, request: Request, assignment: Assignment, book: Book, autograded: Path) -> None:
         self.request, self.assignment, self.book, self.autograded = request, assignment, book, autograded
-        self.records, self.submitted = Records(autograded, assignment.name), book.submissions()
+        self.records, self.submitted = (
+            Records(autograded, assignment.name, assignment.notebook),
+            book.submissions(),
+        )
         self.tests = f"{assignment.digest} {request.seconds:g}"
 
     def run(self, found: list[HandIn], roster: Sequence[str]) -> set[str]:
@@ -144,25 +147,24 @@ class _Grading:
         if not count:
             return guarded
         marking = mark_all(
-            self.assignment, self._jobs(todo, stale), count, self.request.seconds, self.request.confined
+            self.assignment, self._jobs(todo, stale), count, self.request.seconds, self.request.sandbox
         )
         pace = 0.1 if sys.stdout.isatty() else 10
         for marked in tqdm(marking, total=count, bar_format=PROGRESS, file=sys.stdout, mininterval=pace):
             record, before = marked.record, self.records.get(marked.record.id)
             if marked.notebook:
                 guarded &= set(marked.guarded)
-                write_whole(self._notebook(record.id), marked.notebook)
+                write_whole(self.records.notebook(record.id), marked.notebook)
                 self.book.save(record, is_new_copy=bool(before and before.copy not in ("", record.copy)))
                 write_whole(self.records.copy_path(record.id), marked.handed_in)
             self.records.put(record)
         return guarded
 
-    def _notebook(self, id: str) -> Path:
-        return self.autograded / id / self.assignment.name / f"{self.assignment.notebook}.ipynb"
-
     def _is_done(self, record: Record) -> bool:
         return (
-            record.tests == self.tests and record.id in self.submitted and self._notebook(record.id).is_file()
+            record.tests == self.tests
+            and record.id in self.submitted
+            and self.records.notebook(record.id).is_file()
         )
 
     def _is_new(self, id: str, hand_in: HandIn) -> bool:

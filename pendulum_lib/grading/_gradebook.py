@@ -91,11 +91,13 @@ class Book:
         for name, grade in self._rows(Grade, notebook.id):
             cell = cells[name]
             if cell.role == "test":
-                grade.auto_score = cell.points if record.verdicts[name]["passed"] else 0
+                verdict = record.verdicts[name]
+                grade.auto_score = cell.points if verdict["passed"] else verdict.get("points", 0)
             else:
                 grade.auto_score = 0 if record.answers.get(name) == cell.handed_out else None
             grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
             notebook.flagged |= is_new_copy and (grade.manual_score, grade.extra_credit) != (None, None)
+        notebook.flagged |= bool(record.doubts)
         for name, comment in self._rows(Comment, notebook.id):
             comment.auto_comment = (
                 "Pas de réponse." if record.answers.get(name) == cells[name].handed_out else None

@@ -41,7 +41,7 @@ def mark_all(
     jobs: Iterable[tuple[Record, list[File]]],
     count: int,
     seconds: float,
-    confined: bool,
+    sandbox: str,
 ) -> Iterator[Marked]:
     """Only a few jobs are read ahead, so that memory does not grow with the class."""
     examiner_of(assignment, seconds)  # a test that does not compile is reported from here
@@ -50,7 +50,7 @@ def mark_all(
     for name, value in ONE_THREAD.items():
         os.environ.setdefault(name, value)
     pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("spawn"), _start, (assignment, seconds, confined)
+        workers, multiprocessing.get_context("spawn"), _start, (assignment, seconds, sandbox)
     )
     try:
         trial, waiting = pool.submit(_try_solution), deque[Future[Marked]]()
@@ -71,9 +71,9 @@ def mark_all(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _start(assignment: Assignment, seconds: float, confined: bool) -> None:
+def _start(assignment: Assignment, seconds: float, sandbox: str) -> None:
     global _examiner
-    _examiner = examiner = Examiner(assignment, seconds, confined)
+    _examiner = examiner = Examiner(assignment, seconds, sandbox)
 
     def leave(*_: object) -> None:
         examiner.close()

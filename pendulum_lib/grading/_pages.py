@@ -38,7 +38,7 @@ def _render(template: str, assignment: Assignment, **values: object) -> bytes:
     return page.encode(errors="replace")
 
 
-def feedback(assignment: Assignment, result: Result, record: Record) -> bytes:
+def feedback(assignment: Assignment, result: Result, record: Record, notebook: Path) -> bytes:
     return _render("feedback.html", assignment, result=result, record=record)
 
 

@@ -63,8 +63,8 @@ class Child:
 class Launcher:
     """Forks from a nursery on Linux. Elsewhere, or if not `confined`, each copy gets a new interpreter."""
 
-    def __init__(self, confined: bool) -> None:
-        self.confined = confined and sys.platform == "linux"
+    def __init__(self, sandbox: str = "auto") -> None:
+        self.confined = sandbox != "none" and sys.platform == "linux"
         self._started: list[subprocess.Popen[bytes]] = []
         self._control: socket.socket | None = None
 

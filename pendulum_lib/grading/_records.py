@@ -19,6 +19,7 @@ class Record:
     """`files` and `tests` are digests of what was graded, and with what; `copy` is that of the cells.
 
     `replaced` has the earlier hand-ins: for the digest of each, the date that it bore.
+    `doubts` are the reasons why its mark is not final until the teacher has looked at the copy.
     """
 
     id: str
@@ -33,6 +34,7 @@ class Record:
     replaced: dict[str, float] = field(default_factory=dict)
     failure: str = ""
     remarks: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
     verdicts: dict[str, dict[str, Any]] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
 
@@ -52,7 +54,8 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 class Records:
-    def __init__(self, autograded: Path, assignment: str) -> None:
+    def __init__(self, autograded: Path, assignment: str, notebook: str) -> None:
+        self._autograded, self._notebook = autograded, Path(assignment, f"{notebook}.ipynb")
         # Hidden, since nbgrader takes any other folder here for a student's.
         self.folder = autograded / ".pendule" / assignment
 
@@ -75,6 +78,10 @@ class Records:
         write_whole(
             self.folder / f"{record.id}.json", json.dumps({"format": FORMAT, **asdict(record)}).encode()
         )
+
+    def notebook(self, id: str) -> Path:
+        """What formgrader shows."""
+        return self._autograded / id / self._notebook
 
     def copy_path(self, id: str) -> Path:
         """The file as it was handed in, for the day a test is corrected."""

@@ -86,6 +86,9 @@ def _result(
     }
     is_complete = None not in by_question.values()
     total = sum(filter(None, marks.scores.values())) / sum(cell.points for cell in assignment.cells)
+    if record.doubts and marks.flagged:
+        status = [f"À vérifier : {' ; '.join(record.doubts)}", *record.remarks, *doubts]
+        return Result(name, " ; ".join(status), record, marks, None, by_question)
     status = ["Corrigé" if is_complete else "Corrigé, reste la correction à la main"]
     status += ["nouvelle copie ou copie signalée : notes manuelles à revoir"] * marks.flagged
     status += [f"la note manuelle de {cell} sort du barème : corrigez-la" for cell in marks.excessive]
