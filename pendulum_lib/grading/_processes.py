@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -58,6 +58,11 @@ class Child:
         for stream in (self.reader, self.writer):
             with suppress(OSError):
                 stream.close()
+
+
+def prepared(sandbox: str, private: Sequence[Path]) -> str:
+    """The sandbox that copies will run in, made ready. They must not be able to read the `private` paths."""
+    return "kernel" if sandbox != "none" and sys.platform == "linux" else "none"
 
 
 class Launcher:
