@@ -51,6 +51,11 @@ class Assignment:
     files: tuple[Path, ...]
     others: dict[str, set[str]]
 
+    @property
+    def is_solved(self) -> bool:
+        """False for an old subject that was rebuilt without its solution."""
+        return bool(self.metadata.get("pendule", {}).get("solved", True))
+
     def having(self, *roles: str) -> list[Cell]:
         return [cell for cell in self.cells if cell.role in roles]
 

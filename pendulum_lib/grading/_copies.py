@@ -14,9 +14,11 @@ from ._python import definitions, plain, statements, unwrapped
 from ._text import decoded
 
 ATTACHED = "pièce jointe"
+BLANK = "copie vierge"
 MOST_CELLS = 2000
 LONGEST_CELL = 200_000
 CELL_MARK = re.compile(r"^# (?:In\[[ \d]*\]:|%%.*)$", re.MULTILINE)
+PICTURE = re.compile(r"\]\((?:attachment:|data:image/)[^()]*\)")
 
 
 class Unmarkable(Exception):
@@ -74,7 +76,8 @@ class Copy:
 
 
 def squeezed(text: str) -> str:
-    return "".join(text.split())
+    """The same whatever its spacing, and whether its pictures are attached or embedded."""
+    return PICTURE.sub("]()", "".join(text.split()))
 
 
 def choose(files: Sequence[File], assignment: Assignment) -> tuple[Copy, list[str]]:
@@ -96,7 +99,7 @@ def choose(files: Sequence[File], assignment: Assignment) -> tuple[Copy, list[st
         copy for copy in filled if not copy.is_script or progress[id(copy)] > in_notebooks
     ] or copies
     chosen = max(candidates, key=lambda copy: (copy.file.time, _download_rank(copy.file), copy.file.name))
-    remarks = [] if filled else ["copie vierge"]
+    remarks = [] if filled else [BLANK]
     if filled and len(filled) < len(copies):
         remarks.append(f"sujet vierge ignoré, « {_short(chosen.file)} » retenu")
     if len({copy.digest for copy in filled}) > 1:

@@ -90,7 +90,8 @@ def _start(assignment: Assignment, seconds: float, sandbox: str) -> None:
 
 def _try_solution() -> None:
     assert _examiner
-    check_solution(_examiner)
+    if _examiner.assignment.is_solved:
+        check_solution(_examiner)
 
 
 def _mark(record: Record, files: list[File]) -> Marked:
