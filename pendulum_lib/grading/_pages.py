@@ -1,18 +1,25 @@
 """A feedback page for each student, and a report on the class. Each is one file, with no script."""
 
+import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from .. import french
 from ._assignment import Assignment
+from ._formulas import definitions
+from ._photos import attachments
+from ._prose import prose, with_formulas
 from ._records import Record
 from ._results import SCALE, Result, questions
 
 BARS, COMMONEST = 10, 12
+TEACHERS_ADVICE = re.compile(r"\s[:;]\s[^:;]*(?:pendule grade|relancez).*", re.DOTALL)
+WRONG_FILE = re.compile("PDF|HTML|ni un notebook|vide|tronqué|illisible|autre devoir")
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -32,21 +39,43 @@ def _title(assignment: Assignment) -> str:
 
 def _render(template: str, assignment: Assignment, **values: object) -> bytes:
     maximum = sum(cell.points for cell in assignment.having("test"))
+    macros = definitions("\n".join(cell.handed_out for cell in assignment.cells if not cell.is_code))
     page = _templates.get_template(template).render(
-        title=_title(assignment), questions=questions(assignment), maximum=maximum, **values
+        title=_title(assignment),
+        questions=questions(assignment),
+        maximum=maximum,
+        prose=partial(prose, macros=macros),
+        with_formulas=partial(with_formulas, macros=macros),
+        **values,
     )
     return page.encode(errors="replace")
 
 
 def feedback(assignment: Assignment, result: Result, record: Record, notebook: Path) -> bytes:
-    return _render("feedback.html", assignment, result=result, record=record)
+    """`notebook` is the autograded one, which has the pictures attached to the answers."""
+    has_attachments = any("attachment:" in answer for answer in record.answers.values())
+    failure = TEACHERS_ADVICE.sub("", record.failure)
+    return _render(
+        "feedback.html",
+        assignment,
+        result=result,
+        record=record,
+        attachments=attachments(notebook) if has_attachments else {},
+        is_provisional=_is_provisional(result),
+        failure=failure,
+        is_wrong_file=bool(WRONG_FILE.search(re.sub("«.*?»", "", failure))),
+    )
+
+
+def _is_provisional(result: Result) -> bool:
+    return bool(result.record and result.record.doubts and result.marks and result.marks.flagged)
 
 
 def mistakes_of(assignment: Assignment, record: Record) -> set[tuple[str, str]]:
     """(question, message), once however many tests give it."""
     tests = (cell for cell in assignment.having("test") if cell.points and cell.name in record.verdicts)
     return {
-        (c.question, record.verdicts[c.name]["message"])
+        (c.question, record.verdicts[c.name].get("message") or c.title)
         for c in tests
         if not record.verdicts[c.name]["passed"]
     }
@@ -79,6 +108,7 @@ def report(
         results=results,
         marked=marked,
         unmarked=[line for line in results if line.record and not line.marks],
+        provisional=list(filter(_is_provisional, results)),
         missing=[line for line in results if line.status == "Non rendu"],
         has_roster=has_roster,
         warnings=warnings,
