@@ -7,8 +7,8 @@ from typing import Any
 
 from ._assignment import Assignment, Cell
 from ._copies import Copy, Written, squeezed
-from ._examiner import Verdict
 from ._plan import Plan
+from ._verdicts import Verdict
 
 PICTURES = ("image/png", "image/jpeg")
 LONGEST_OUTPUT = 5000
@@ -57,6 +57,9 @@ def autograded(
 def _outputs(verdict: Verdict) -> list[dict[str, Any]]:
     if verdict.passed:
         return [{"output_type": "stream", "name": "stdout", "text": verdict.notes}] * bool(verdict.notes)
+    if verdict.points:  # as nbgrader reads partial credit
+        value = {"data": {"text/plain": repr(verdict.points)}, "metadata": {}, "execution_count": None}
+        return [{"output_type": "execute_result", **value}]
     lines = [verdict.message, verdict.detail]
     return [
         {"output_type": "error", "ename": "AssertionError", "evalue": verdict.message, "traceback": lines}

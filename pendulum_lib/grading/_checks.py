@@ -1,13 +1,12 @@
 """What `pendule assign` verifies before it hands anything out."""
 
-import json
 import re
 from contextlib import closing
 
 from .. import french
 from ..errors import CommandError
 from ._assignment import Assignment
-from ._copies import Copy, File, Unmarkable, read, squeezed
+from ._copies import Unmarkable, as_copy, squeezed
 from ._examiner import Examiner, Verdict
 from ._plan import plan
 from ._python import unknown_magics
@@ -26,7 +25,7 @@ def check(assignment: Assignment) -> None:
     with closing(examiner_of(assignment, SECONDS)) as examiner:
         check_solution(examiner)
         blank = _verdicts(examiner, [cell.handed_out for cell in assignment.cells])
-    if free := [cell.name for cell in assignment.having("test") if cell.points and blank[cell.name].passed]:
+    if free := [cell.name for cell in assignment.having("test") if blank[cell.name].points]:
         raise _refusal(assignment, f"le sujet vierge réussit {french.listed(free)}. Testez-y une réponse.")
 
 
@@ -52,18 +51,9 @@ def _refusal(assignment: Assignment, reason: str) -> CommandError:
     return CommandError(f"« solutions/{assignment.name} » : {reason}")
 
 
-def as_copy(assignment: Assignment, sources: list[str]) -> Copy:
-    """The student version, with these sources in its answer cells."""
-    cells = [
-        cell.released | ({"source": source} if cell.role in ("answer", "manual") else {})
-        for cell, source in zip(assignment.cells, sources, strict=True)
-    ]
-    return read(File(f"{assignment.notebook}.ipynb", json.dumps({"cells": cells}).encode()))
-
-
 def _verdicts(examiner: Examiner, sources: list[str]) -> dict[str, Verdict]:
     try:
-        return examiner.examine(plan(as_copy(examiner.assignment, sources), examiner.assignment))
+        return examiner.examine(plan(as_copy(examiner.assignment, sources), examiner.assignment)).verdicts
     except Unmarkable as reason:
         raise _refusal(examiner.assignment, str(reason)) from None
 

@@ -4,12 +4,13 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
 from ._assignment import Assignment
+from ._helpers import beside, is_material, modules_of, named_in
 from ._python import definitions, plain, statements, unwrapped
 from ._text import decoded
 
@@ -17,6 +18,9 @@ ATTACHED = "pièce jointe"
 BLANK = "copie vierge"
 MOST_CELLS = 2000
 LONGEST_CELL = 200_000
+# Copying a folder spreads the dates of its files.
+SAME_DATE = 60
+FINAL = re.compile(r"final|d[ée]finiti|termin|(?<![a-z])fini", re.IGNORECASE)
 CELL_MARK = re.compile(r"^# (?:In\[[ \d]*\]:|%%.*)$", re.MULTILINE)
 PICTURE = re.compile(r"\]\((?:attachment:|data:image/)[^()]*\)")
 
@@ -35,12 +39,16 @@ class File:
 
 @dataclass(frozen=True, eq=False)
 class Written:
-    """A cell of a copy. `names` are its nbgrader id and its Jupyter id, if it still has them."""
+    """A cell of a copy. `names` are its nbgrader id and its Jupyter id, if it still has them.
+
+    `brought` is what it defines by running a whole file of the student's.
+    """
 
     is_code: bool
     text: str
     names: tuple[str, str] = ("", "")
     saved: dict[str, Any] = field(default_factory=dict)
+    brought: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def code(self) -> str:
@@ -48,7 +56,7 @@ class Written:
 
     @cached_property
     def defines(self) -> dict[str, str]:
-        return definitions(self.code)
+        return self.brought | definitions(self.code)
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,7 @@ class Copy:
     cells: Sequence[Written]
     script: str = ""
     has_attachments: bool = False
+    helpers: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def is_script(self) -> bool:
@@ -74,6 +83,22 @@ class Copy:
         filled = {name for cell in new for name, kind in cell.defines.items() if kind != "stub"}
         return len(filled & assignment.answers.keys()) or 0.5 * any(not cell.is_code for cell in new)
 
+    def fullness(self, assignment: Assignment) -> float:
+        """Its progress, and the written answers that it has under their questions."""
+        ranks = {
+            key: rank
+            for rank, cell in enumerate(assignment.cells)
+            for key in (cell.released.get("id"), cell.name)
+        }
+        texts = {squeezed(cell.handed_out): rank for rank, cell in enumerate(assignment.cells)}
+        answered, rank = set(), 0
+        for cell in self.cells:
+            text = squeezed(cell.text)
+            rank = next((ranks[name] for name in cell.names if name in ranks), texts.get(text, rank))
+            if text and text not in texts and not cell.is_code:
+                answered |= {each.name for each in assignment.cells[rank : rank + 2] if each.role == "manual"}
+        return self.progress(assignment) + len(answered)
+
 
 def squeezed(text: str) -> str:
     """The same whatever its spacing, and whether its pictures are attached or embedded."""
@@ -81,13 +106,16 @@ def squeezed(text: str) -> str:
 
 
 def choose(files: Sequence[File], assignment: Assignment) -> tuple[Copy, list[str]]:
-    """The latest copy that is filled in, and what to tell the teacher about the others."""
+    """The latest copy that is filled in, and what to tell the teacher about the other files."""
     copies, refusals = [], []
     for file in files:
         try:
-            copies.append(_of_this_assignment(read(file), assignment))
+            copies.append(_of_this_assignment(_with_helpers(read(file), files), assignment))
         except Unmarkable as reason:
             refusals.append((file, f"« {_short(file)} » {reason}"))
+    # What a copy imports is a part of it, even if it holds answers.
+    imported = {file.name for copy in copies for file in _named(copy, files) if file.name.endswith(".py")}
+    copies = [copy for copy in copies if copy.file.name not in imported] or copies
     if not copies:
         raise Unmarkable(" ; ".join(reason for _, reason in refusals[:3]) or "le dépôt est vide")
     progress = {id(copy): copy.progress(assignment) for copy in copies}
@@ -98,15 +126,20 @@ def choose(files: Sequence[File], assignment: Assignment) -> tuple[Copy, list[st
     candidates = [
         copy for copy in filled if not copy.is_script or progress[id(copy)] > in_notebooks
     ] or copies
-    chosen = max(candidates, key=lambda copy: (copy.file.time, _download_rank(copy.file), copy.file.name))
+    latest = max(copy.file.time for copy in candidates)
+    recent = [copy for copy in candidates if latest - copy.file.time < SAME_DATE]
+    chosen = max(recent, key=lambda copy: _merit(copy, assignment)) if recent[1:] else recent[0]
     remarks = [] if filled else [BLANK]
     if filled and len(filled) < len(copies):
         remarks.append(f"sujet vierge ignoré, « {_short(chosen.file)} » retenu")
     if len({copy.digest for copy in filled}) > 1:
         fuller = ", mais une autre est plus complète" * (progress[id(chosen)] < furthest)
         remarks.append(f"{len(filled)} versions : « {_short(chosen.file)} » est retenue{fuller}")
-    handed_out = {path.name for path in assignment.files}
-    for file, why in refusals[:5]:
+    handed_out, named = {path.name for path in assignment.files}, _named(chosen, files)
+    others = [
+        (file, why) for file, why in refusals if file.trouble or not is_material(file.name, file in named)
+    ]
+    for file, why in others[:5]:
         if file.name.lower().endswith(".ipynb"):
             remarks.append(why)
         elif handed_out.isdisjoint(PurePosixPath(file.name).parts):
@@ -118,9 +151,41 @@ def _short(file: File) -> str:
     return PurePosixPath(file.name).name[:80]
 
 
-def _download_rank(file: File) -> int:
-    """Between files of one date, « dm (2) » came after « dm (1) »."""
-    return int(rank[1]) if (rank := re.search(r"\((\d{1,4})\)[^/]*$", file.name)) else 0
+def _merit(copy: Copy, assignment: Assignment) -> tuple[object, ...]:
+    """Between files of one date: the fuller, then « dm (2) » after « dm (1) », then the one called final."""
+    file = copy.file
+    rank = int(found[1]) if (found := re.search(r"\((\d{1,4})\)[^/]*$", file.name)) else 0
+    length = sum(len(cell.text) for cell in copy.cells)
+    return copy.fullness(assignment), rank, len(FINAL.findall(file.name)), file.time, length, file.name
+
+
+def _named(copy: Copy, files: Sequence[File]) -> list[File]:
+    """The other files that its code imports or reads."""
+    others = {file.name: file.content for file in files if file is not copy.file}
+    names = named_in([cell.code for cell in copy.cells], others)
+    return [file for file in files if file.name in names]
+
+
+def _with_helpers(copy: Copy, files: Sequence[File]) -> Copy:
+    named = _named(copy, files)
+    kept = [f for f in files if f is not copy.file and not f.trouble and (f in named or is_material(f.name))]
+    helpers = beside(copy.file.name, {file.name: file.content for file in kept})
+    modules, cells = modules_of(helpers), []
+    for cell in copy.cells:
+        whole = re.findall(r"(?m)^(?:from +([\w.]+) +import +\*|%run +(?:-i +)?(\w+))", cell.text)
+        sources = [modules.get(f"{''.join(name).replace('.', '/')}.py", "") for name in whole]
+        brought = {name: kind for source in sources for name, kind in definitions(source).items()}
+        cells.append(replace(cell, brought=brought) if brought and cell.is_code else cell)
+    return replace(copy, cells=cells, helpers=helpers)
+
+
+def as_copy(assignment: Assignment, sources: list[str]) -> Copy:
+    """The student version, with these sources in its answer cells."""
+    cells = [
+        cell.released | ({"source": source} if cell.role in ("answer", "manual") else {})
+        for cell, source in zip(assignment.cells, sources, strict=True)
+    ]
+    return read(File(f"{assignment.notebook}.ipynb", json.dumps({"cells": cells}).encode()))
 
 
 def read(file: File) -> Copy:

@@ -1,6 +1,8 @@
 """Run an assignment's tests on a copy. The tests run here, and the student's code in a sandbox."""
 
+import ast
 import io
+import re
 import signal
 import threading
 import time
@@ -8,46 +10,55 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import chdir, closing, contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from types import CodeType
 from typing import Any
 
 from ._assignment import Assignment, Cell
-from ._copies import Unmarkable
-from ._plan import Plan
+from ._copies import Unmarkable, as_copy
+from ._doubts import check_modules, doubts
+from ._faults import StudentError
+from ._plan import Plan, plan
 from ._processes import Launcher
 from ._python import definitions, plain, words
-from ._sandbox import TEST_CELL, OutOfTime, Sandbox, StudentError
+from ._sandbox import TEST_CELL, OutOfTime, Refused, Sandbox
+from ._stand_ins import Answers, Order
+from ._verdicts import (
+    PREFIX,
+    Run,
+    TooLongTest,
+    Verdict,
+    failure,
+    masked,
+    said_once,
+    share,
+    shortfall,
+    teachers_words,
+)
 from ._wire import BrokenWire
 
-PREFIX = "<sujet>"
+VALUE = "<valeur>"
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """`message` and `notes` may go to the student. `detail` is for the teacher alone."""
+class Outcome:
+    """`doubts` are the reasons for the teacher to look at the copy."""
 
-    passed: bool
-    message: str = ""
-    notes: str = ""
-    detail: str = ""
-
-
-class _TestTooLong(BaseException):
-    pass
+    verdicts: dict[str, Verdict]
+    doubts: list[str]
+    guarded: list[str]
+    overran: bool
 
 
 class Examiner:
     def __init__(self, assignment: Assignment, seconds: float, sandbox: str = "auto") -> None:
         self.assignment, self.seconds, self.launcher = assignment, seconds, Launcher(sandbox)
-        # Of the last copy.
-        self.guarded: list[str] = []
-        self.overran = False
         self._code: dict[str, CodeType] = {}
         used: set[str] = set()
         for cell in reversed(assignment.having("test", "given")):
             if cell.role == "test" or used & definitions(plain(cell.source)).keys():
-                self._code[cell.name] = compile(plain(cell.source), PREFIX + cell.name, "exec")
+                self._code[cell.name] = _compiled(cell)
                 used |= (
                     words(cell.source) - definitions(plain(cell.source)).keys() - assignment.answers.keys()
                 )
@@ -55,43 +66,75 @@ class Examiner:
     def close(self) -> None:
         self.launcher.close()
 
-    def examine(self, plan: Plan) -> dict[str, Verdict]:
-        assignment, verdicts = self.assignment, {}
-        sandbox = Sandbox(self.launcher, plan.cells, assignment.files, self.seconds)
+    @cached_property
+    def _order(self) -> Order:
+        return Order(self.assignment)
+
+    @cached_property
+    def _solution(self) -> Plan:
+        return plan(
+            as_copy(self.assignment, [cell.source for cell in self.assignment.cells]), self.assignment
+        )
+
+    @cached_property
+    def _teachers_words(self) -> re.Pattern[str]:
+        return teachers_words(cell for cell in self.assignment.cells if cell.name in self._code)
+
+    def examine(self, plan: Plan) -> Outcome:
+        assignment, runs = self.assignment, {}
+        sandbox = Sandbox(self.launcher, plan.cells, assignment.files, self.seconds, plan.helpers)
+        answers = Answers(assignment, self._order, sandbox, lambda: self._solution)
         namespace: dict[str, Any] = {"__name__": "__main__"}
-        with closing(sandbox), chdir(assignment.folder), warnings.catch_warnings(action="ignore"):
+        with (
+            closing(sandbox),
+            closing(answers),
+            chdir(assignment.folder),
+            warnings.catch_warnings(action="ignore"),
+        ):
             try:
                 for cell in assignment.cells:
                     if cell.role == "test":
-                        sandbox.run_until(plan.before[cell.name])
-                        verdicts[cell.name] = self._test(cell, namespace, sandbox)
+                        answers.prepare(cell, plan.before[cell.name])
+                        runs[cell.name] = self._test(cell, namespace, answers)
                     elif cell.name in self._code:
-                        self._run(cell, namespace, sandbox)
+                        self._run(cell, namespace, answers)
             except OutOfTime as limit:
                 raise Unmarkable(f"la copie dépasse {limit} de calcul : relancez avec --timeout") from None
-            except (BrokenWire, OSError, StudentError) as error:
+            except (BrokenWire, OSError, StudentError, Refused) as error:
                 raise Unmarkable(f"son exécution a échoué ({error!r}) : relancez la commande") from None
-        self.guarded, self.overran = sandbox.guarded, sandbox.overran
-        return verdicts
+        tests = [(cell, runs[cell.name]) for cell in assignment.having("test")]
+        return Outcome(said_once(tests), doubts(tests, plan), sandbox.guarded, sandbox.overran)
 
-    def _test(self, cell: Cell, namespace: dict[str, Any], sandbox: Sandbox) -> Verdict:
-        """A helper further down worked in the student's kernel, so a missing name gets a second try."""
-        sandbox.lacked_a_name = False
-        verdict = self._run(cell, namespace, sandbox)
-        if verdict.passed or sandbox.has_run_all or not sandbox.lacked_a_name:
-            return verdict
-        sandbox.run_until(len(sandbox.cells))
-        return self._run(cell, namespace, sandbox)
+    def _test(self, cell: Cell, namespace: dict[str, Any], answers: Answers) -> Run:
+        """A test that passes as the copy stands is never run again: the other tries can only add points."""
+        run, sandbox = self._run(cell, namespace, answers), answers.sandbox
+        admitted: set[str] = set()
+        while not run.verdict.passed:
+            lacked_a_name = sandbox.lacked_a_name and not sandbox.has_run_all
+            if obstacles := answers.obstacles():
+                answers.admit(obstacles)
+                admitted |= obstacles
+            elif lacked_a_name:  # a helper further down worked in the student's kernel
+                sandbox.run_until(len(sandbox.cells))
+            else:
+                break
+            again = self._run(cell, namespace, answers)
+            run = again if again.verdict.points >= run.verdict.points else run
+        admitted_here = answers.admitted_here()
+        if not run.verdict.passed and cell.points:
+            check_modules(run.error)
+            answers.blame(run.error, run.is_hidden)
+            answers.withdraw(admitted)
+        return replace(run, admitted=admitted_here)
 
-    def _run(self, cell: Cell, namespace: dict[str, Any], sandbox: Sandbox) -> Verdict:
-        sandbox.test_deadline = time.monotonic() + TEST_CELL * self.seconds
-        missing = {}
-        for name, (_, is_function) in self.assignment.answers.items():
-            try:
-                namespace[name] = sandbox.function(name) if is_function else sandbox.value(name)
-            except StudentError as error:
-                missing[name] = error
-        printed = io.StringIO()
+    def _run(self, cell: Cell, namespace: dict[str, Any], answers: Answers) -> Run:
+        answers.sandbox.test_deadline = time.monotonic() + TEST_CELL * self.seconds
+        missing, printed = answers.bind(namespace), io.StringIO()
+        answers.sandbox.lacked_a_name = False
+
+        def told(text: str) -> str:
+            return masked(text, self._teachers_words) if answers.has_told else text
+
         try:
             with (
                 redirect_stdout(printed),
@@ -99,12 +142,32 @@ class Examiner:
                 _at_most(4 * TEST_CELL * self.seconds),
             ):
                 exec(self._code[cell.name], namespace)
-        except _TestTooLong:
-            return Verdict(False, "L'examen de votre réponse prend trop de temps : simplifiez-la.")
-        except Exception as error:
-            cause = missing.get(error.name or "", error) if type(error) is NameError else error
-            return _failure(cell, cause, traceback.extract_tb(error.__traceback__))
-        return Verdict(True, notes=printed.getvalue()[:2000].strip())
+        except (Exception, TooLongTest) as error:
+            cause: BaseException = error
+            if type(error) is NameError and error.name in missing:
+                cause = answers.trace.errors[error.name] = missing[error.name]
+                answers.sandbox.lacked_a_name |= isinstance(cause, NameError)
+            elif not isinstance(error, StudentError | TooLongTest):
+                cause = answers.slip() or error
+            return failure(cell, cause, traceback.extract_tb(error.__traceback__), told)
+        points, notes = (
+            share(namespace.pop(VALUE, None), cell.points),
+            told(printed.getvalue()[:2000].strip()),
+        )
+        if points == cell.points:
+            return Run(Verdict(True, notes=notes, points=points))
+        return shortfall(cell, points, notes, answers.slip())
+
+
+def _compiled(cell: Cell) -> CodeType:
+    """It keeps the value that a notebook would display, which a final semicolon hides."""
+    source = plain(cell.source)
+    tree = ast.parse(source, PREFIX + cell.name)
+    if cell.role == "test" and tree.body and isinstance(last := tree.body[-1], ast.Expr):
+        rest = source.split("\n")[(last.end_lineno or 1) - 1].encode()[last.end_col_offset :]
+        if not rest.strip().startswith(b";"):
+            tree.body[-1] = ast.copy_location(ast.Assign([ast.Name(VALUE, ast.Store())], last.value), last)
+    return compile(ast.fix_missing_locations(tree), PREFIX + cell.name, "exec")
 
 
 @contextmanager
@@ -112,7 +175,7 @@ def _at_most(seconds: float) -> Iterator[None]:
     """For what a test computes itself from an answer, such as the equations of a huge bond graph."""
 
     def interrupt(*_: object) -> None:
-        raise _TestTooLong
+        raise TooLongTest
 
     can_interrupt = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
     if can_interrupt:
@@ -123,20 +186,3 @@ def _at_most(seconds: float) -> Iterator[None]:
     finally:
         if can_interrupt:
             signal.setitimer(signal.ITIMER_REAL, 0)
-
-
-def _failure(cell: Cell, error: Exception, frames: traceback.StackSummary) -> Verdict:
-    """From a hidden test, only the words that the teacher wrote get out: others could hold its values."""
-    line = next((f.lineno for f in frames if f.filename == PREFIX + cell.name), None) or 1
-    above = "\n".join(cell.source.split("\n")[:line])
-    is_hidden = above.count("BEGIN HIDDEN TESTS") > above.count("END HIDDEN TESTS")
-    detail = error.detail if isinstance(error, StudentError) else f"{type(error).__name__}: {error}"[:1000]
-    if isinstance(error, StudentError):
-        message = f"{error} {'' if is_hidden else error.detail}"
-    elif isinstance(error, AssertionError) and frames[-1].filename.startswith(PREFIX) and str(error):
-        message, detail = str(error)[:1000], ""
-    elif isinstance(error, AssertionError):
-        message = f"Le résultat est faux sur un test {'caché' if is_hidden else 'visible'}."
-    else:
-        message = "Le test ne peut pas utiliser votre résultat : vérifiez sa nature et sa forme."
-    return Verdict(False, message.strip(), detail=detail)

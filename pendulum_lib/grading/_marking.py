@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import shlex
 import signal
 import threading
 from collections import deque
@@ -16,6 +17,7 @@ from ._assignment import Assignment
 from ._autograded import answer_text, autograded
 from ._checks import check_solution, examiner_of
 from ._copies import ATTACHED, File, Unmarkable, choose
+from ._doubts import NeedsInstalledModule
 from ._examiner import Examiner
 from ._plan import plan
 from ._processes import ONE_THREAD
@@ -96,25 +98,30 @@ def _try_solution() -> None:
 
 def _mark(record: Record, files: list[File]) -> Marked:
     assert _examiner
-    assignment = _examiner.assignment
+    assignment, record = _examiner.assignment, replace(record, doubts=[])
     try:
         copy, remarks = choose(files, assignment)
         copy = replace(copy, has_attachments=any(r.startswith(ATTACHED) for r in remarks + record.remarks))
         laid_out = plan(copy, assignment)
-        verdicts = _examiner.examine(laid_out)
+        outcome = _examiner.examine(laid_out)
+    except NeedsInstalledModule as reason:
+        command = f"pendule grade {assignment.name} --regrade {shlex.quote(record.id)} --sandbox none"
+        return Marked(replace(record, failure=f"{reason} : lisez la copie, puis lancez « {command} »"))
     except Unmarkable as reason:
         return Marked(replace(record, failure=str(reason)))
     except (RecursionError, MemoryError):
         return Marked(replace(record, failure="la copie est trop grosse ou trop imbriquée pour être lue"))
+    verdicts = outcome.verdicts
     kept = [remark for remark in record.remarks if remark != OVERRAN]
     # On a slow or busy computer, that may not be the student's fault.
-    if _examiner.overran and not all(verdict.passed for verdict in verdicts.values()):
+    if outcome.overran and not all(verdict.passed for verdict in verdicts.values()):
         remarks.append(OVERRAN)
     marked = replace(
         record,
         file=copy.file.name,
         copy=copy.digest,
         failure="",
+        doubts=outcome.doubts,
         remarks=list(dict.fromkeys([*kept, *remarks, *laid_out.remarks])),
         verdicts={name: asdict(verdict) for name, verdict in verdicts.items()},
         answers={
@@ -122,4 +129,4 @@ def _mark(record: Record, files: list[File]) -> Marked:
         },
     )
     notebook = json.dumps(autograded(assignment, copy, laid_out, verdicts), indent=1).encode()
-    return Marked(marked, notebook, copy.file.content, _examiner.guarded)
+    return Marked(marked, notebook, copy.file.content, outcome.guarded)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ._assignment import Assignment, Cell
 from ._copies import Copy, Written, squeezed
-from ._sandbox import Code
+from ._faults import Code
 from ._schedule import schedule
 
 
@@ -14,6 +14,7 @@ class Plan:
     """`before` is the number of `cells` to run before each test.
 
     `shown` has the student's cells for each answer. `extras` has those that follow a cell of the assignment.
+    `tests` has the copy's own test cells, with what they showed when it was saved.
     """
 
     cells: list[Code]
@@ -21,6 +22,8 @@ class Plan:
     shown: dict[str, list[Written]]
     extras: dict[str, list[Written]]
     remarks: list[str]
+    helpers: dict[str, bytes]
+    tests: dict[str, Written]
 
 
 def plan(copy: Copy, assignment: Assignment) -> Plan:
@@ -58,7 +61,8 @@ def plan(copy: Copy, assignment: Assignment) -> Plan:
         remarks.append("cellule en double, la dernière réponse compte")
     if moved := [n for n, w in chosen.items() if w and w not in homes and w.defines[n] != "stub"]:
         remarks += [f"{len(moved)} réponse(s) retrouvée(s) par leur nom"] * (not copy.is_script)
-    return Plan(*schedule(copy, assignment, homes, chosen), shown, extras, remarks)
+    tests = {home.name: written for written, home in homes.items() if home.role == "test"}
+    return Plan(*schedule(copy, assignment, homes, chosen), shown, extras, remarks, copy.helpers, tests)
 
 
 def _homes(copy: Copy, assignment: Assignment) -> dict[Written, Cell]:
@@ -87,7 +91,7 @@ def _definer(copy: Copy, homes: dict[Written, Cell], name: str, is_function: boo
     own = [
         w for w in reversed(copy.cells) if name in w.defines and (w not in homes or homes[w].role != "test")
     ]
-    kinds = ("function", "value", "stub") if is_function else ("value",)
+    kinds = ("function", "value", "stub", "unread") if is_function else ("value", "unread")
     return next((written for kind in kinds for written in own if written.defines[name] == kind), None)
 
 

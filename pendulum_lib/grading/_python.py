@@ -3,9 +3,13 @@
 import ast
 import re
 import warnings
+from collections.abc import Iterable
 from functools import lru_cache
 
+from ._newer import older
+
 WORD = re.compile(r"[^\W\d]\w*")
+LONGEST_RUN = 12
 
 
 @lru_cache(maxsize=512)
@@ -18,17 +22,21 @@ def _tree(source: str) -> ast.Module | None:
 
 
 def plain(source: str) -> str:
-    """Magics become calls to `get_ipython()`, as in a kernel."""
+    """Magics become calls to `get_ipython()`, as in a kernel, and newer syntax older. No line moves."""
     if _tree(source) is not None:
         return source
     from IPython.core.inputtransformer2 import TransformerManager
 
     if wrapped := re.match(r"\s*%%(?:time|capture)\b.*", source):
-        source = source[wrapped.end() :]
+        source = "\n" * wrapped[0].count("\n") + source[wrapped.end() :]
+    if _tree(rewritten := older(source)) is not None:
+        return rewritten
+    blank = source[: len(source) - len(source.lstrip())].count("\n")
     try:
-        return TransformerManager().transform_cell(source)
+        source = "\n" * blank + TransformerManager().transform_cell(source)
     except (SyntaxError, RuntimeError):
         return source
+    return rewritten if _tree(source) is None and _tree(rewritten := older(source)) else source
 
 
 def unknown_magics(source: str) -> list[str]:
@@ -61,6 +69,20 @@ def statements(source: str) -> list[str]:
     ]
 
 
+def readable_parts(source: str) -> list[str]:
+    """A cell, cut around what does not parse, so that a slip in one function spares the others."""
+    if _tree(source) is not None:
+        return [source]
+    pieces, parts = re.split(r"(?m)(?<=\n\n)(?=\w)|^(?=@|(?:def|class|import|from) )", source), []
+    while pieces:
+        # A cut may have fallen within a long string, or after a decorator.
+        runs = ("".join(pieces[:count]) for count in range(1, min(len(pieces), LONGEST_RUN) + 1))
+        count = next((count for count, run in enumerate(runs, start=1) if _tree(older(run))), 1)
+        part, pieces = "".join(pieces[:count]), pieces[count:]
+        parts.append(older(part) if _tree(part) is None and _tree(older(part)) else part)
+    return parts
+
+
 def fingerprint(statement: str) -> str:
     """The same whatever its comments and spacing."""
     return ast.dump(tree) if (tree := _tree(statement)) else statement
@@ -78,14 +100,21 @@ def unwrapped(script: str) -> str:
     script = re.sub(
         r"(?m)^get_ipython\(\)\.run_cell_magic\('(?:time|capture)', '[^']*', (.*)\)$", from_string, script
     )
+    script = (
+        re.sub(r"(?m)^# (%(?:pylab|run)\b)", r"\1", script) if "# Commented out IPython" in script else script
+    )
     commented = r"(?m)^# Commented out IPython magic.*\n# %%(?:time|capture).*\n((?:#.*\n?)*)"
     return re.sub(commented, lambda block: re.sub(r"(?m)^# ?", "", block[1]), script)
 
 
 def definitions(source: str) -> dict[str, str]:
-    """Each name bound at the top level, as a "function", a "stub" that awaits its body, or a "value"."""
+    """Each name bound at the top level, as a "function", a "stub" that awaits its body, or a "value".
+
+    If the source does not parse, what it seems to assign is "unread".
+    """
     if (tree := _tree(source)) is None:
-        return dict.fromkeys(re.findall(r"^ ?def\s+(\w+)", source, re.MULTILINE), "function")
+        unread = dict.fromkeys(re.findall(r"^(\w+) *=", source, re.MULTILINE), "unread")
+        return unread | dict.fromkeys(re.findall(r"^ ?def\s+(\w+)", source, re.MULTILINE), "function")
     found: dict[str, str] = {}
     waiting: list[ast.AST] = list(reversed(tree.body))
     while waiting:
@@ -121,3 +150,57 @@ def _does_nothing(statement: ast.stmt) -> bool:
 def words(*sources: str) -> set[str]:
     """More than the names that are used, never fewer. A star import counts as one that always is."""
     return {"*", *(word for source in sources for word in WORD.findall(source))}
+
+
+def _nodes(source: str) -> Iterable[ast.AST]:
+    return ast.walk(tree) if (tree := _tree(source)) else ()
+
+
+def used_names(source: str) -> set[str]:
+    return {node.id for node in _nodes(source) if isinstance(node, ast.Name)}
+
+
+@lru_cache(maxsize=4)
+def bound_names(*sources: str) -> set[str]:
+    """Variables, arguments and functions, at any depth."""
+    nodes = [node for source in sources for node in _nodes(source)]
+    return (
+        {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        | {node.arg for node in nodes if isinstance(node, ast.arg)}
+        | {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    )
+
+
+def uses(sources: Iterable[str]) -> dict[str, set[str]]:
+    """For each top-level name, those that it is computed from."""
+    found: dict[str, set[str]] = {}
+    for statement in (each for source in sources for each in statements(source)):
+        filled = re.findall(r"(?m)^\s*(\w+)[.[]", statement)  # as by `values.append(…)`
+        for name in (*definitions(statement), *filled * (not statement.startswith("def "))):
+            found.setdefault(name, set()).update(used_names(statement))
+    return found
+
+
+def reached(names: Iterable[str], uses: dict[str, set[str]]) -> set[str]:
+    """These names, and all that they are computed from."""
+    found, waiting = set[str](), set(names)
+    while waiting:
+        found.add(name := waiting.pop())
+        waiting |= uses.get(name, set()) - found
+    return found
+
+
+def _function(source: str, name: str) -> ast.FunctionDef | None:
+    found = [node for node in _nodes(source) if isinstance(node, ast.FunctionDef) and node.name == name]
+    return found[-1] if found else None
+
+
+def last_line(source: str, name: str) -> int:
+    """Where a function's last statement starts, or 0."""
+    function = _function(source, name)
+    return function.body[-1].lineno if function else 0
+
+
+def returns_a_value(source: str, name: str) -> bool:
+    function = _function(source, name)
+    return not function or any(isinstance(node, ast.Return) and node.value for node in ast.walk(function))

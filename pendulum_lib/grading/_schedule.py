@@ -2,8 +2,8 @@
 
 from ._assignment import Assignment, Cell
 from ._copies import Copy, Written
-from ._python import definitions, fingerprint, plain, statements, words
-from ._sandbox import Code
+from ._faults import Code
+from ._python import definitions, fingerprint, plain, readable_parts, statements, words
 
 
 def schedule(
@@ -23,7 +23,7 @@ def schedule(
         if isinstance(step, Code):
             cells.append(step)
         else:
-            cells += [Code(plain(step.handed_out))] * (step.name in needed)
+            cells += [Code(plain(step.handed_out), is_given=True)] * (step.name in needed)
             before[step.name] = len(cells)
     return cells, before
 
@@ -45,11 +45,17 @@ def _steps(
 
     def own_code(written: Written) -> list[Code]:
         """Of the assignment's own cells, and of a script that repeats them, only what the student added."""
-        parts = [written.code]
+        answers = tuple(name for name, definer in chosen.items() if definer is written)
+        parts = readable_parts(written.code) if answers else [written.code]
         if copy.is_script or (written in homes and homes[written] in ours):
             parts = [each for each in statements(written.code) if fingerprint(each) not in known]
-        answers = tuple(name for name, definer in chosen.items() if definer is written)
-        return [Code(part, answers) for part in parts if part.strip()]
+        codes = []
+        for part in filter(str.strip, parts):
+            text = copy.script or written.code
+            above = text.count("\n", 0, max(0, text.find(part)))
+            own = answers if len(parts) == 1 else tuple(name for name in answers if name in definitions(part))
+            codes.append(Code(part, own, above))
+        return codes
 
     if found != sorted(found):
         own = [code for written in copy.cells for code in own_code(written)]

@@ -1,21 +1,27 @@
 """Inside a student's process: run cells, keep the answers, and serve the tests' calls."""
 
-import ast
+import builtins
 import io
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from typing import IO, Any
 
 from ._alarm import alarm
+from ._kernel import Kernel
 from ._wire import BrokenWire, Wire
 
 MOST_PRINTED = 20_000_000
-CELL = "<cellule>"
+MOST_FRAMES = 50
 
 
 class TooMuchOutput(BaseException):
     pass
+
+
+class Absent(Exception):
+    """The copy has no such answer, and no error explains it."""
 
 
 class _Sink(io.TextIOBase):
@@ -28,29 +34,13 @@ class _Sink(io.TextIOBase):
         return len(text)
 
 
-class _Shell:
-    """What magics become. Those that wrap code run it; the others, `!pip` among them, do nothing."""
-
-    def __init__(self, namespace: dict[str, Any]) -> None:
-        self.namespace = namespace
-
-    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
-        if name in ("time", "capture"):
-            exec(compile(cell, CELL, "exec"), self.namespace)
-
-    def run_line_magic(self, name: str, line: str) -> None:
-        self.run_cell_magic(name, "", line)
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return lambda *_, **__: None
-
-
 class Session:
     def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
-        self.wire, self.sink = Wire(reader, writer, self._callback), _Sink()
-        self.namespace: dict[str, Any] = {"__name__": "__main__", "display": print, "exit": sys.exit}
-        self.namespace |= {"quit": sys.exit, "get_ipython": lambda: _Shell(self.namespace)}
+        self.wire, self.sink, self.kernel = Wire(reader, writer, self._callback), _Sink(), Kernel()
+        self.namespace = self.kernel.namespace
         self.answers: dict[str, Any] = {}
+        self.stand_ins: dict[str, Any] = {}
+        self._cell_deadline = 0.0
 
     def serve(self) -> list[Any]:
         """Answer requests, until the reply to a callback comes."""
@@ -62,59 +52,79 @@ class Session:
             except BrokenWire:
                 raise
             except BaseException as error:
-                frames = [
-                    frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == CELL
-                ]
-                place = f"{frames[-1].name}, ligne {frames[-1].lineno}" if frames else ""
-                kinds = [kind.__name__ for kind in type(error).__mro__]
-                self.wire.send("error", kinds, str(error)[:300], place.replace("<module>, ", ""))
+                self.wire.send("error", *_report(self.kernel.cause(error)), self.kernel.lacks_a_name(error))
         return message
 
     def _callback(self, handle: int) -> Callable[..., Any]:
         def call(*arguments: Any, **keywords: Any) -> Any:
-            self.wire.send("callback", handle, arguments, keywords)
-            kind, content = self.serve()
-            if kind == "error":
-                raise ValueError(content)
-            return content
+            if self._cell_deadline:
+                alarm(0)  # an interruption would leave the reply in the pipe
+            try:
+                self.wire.send("callback", handle, arguments, keywords)
+                reply = self.serve()
+            finally:
+                if self._cell_deadline:
+                    alarm(max(1e-3, self._cell_deadline - time.monotonic()))
+            if reply[0] == "error":
+                raise getattr(builtins, reply[1])(reply[2])
+            return reply[1]
 
         return call
 
-    def run(self, source: str, answers: list[str], seconds: float) -> None:
+    def run(self, source: str, rank: int, answers: list[str], seconds: float, is_careful: bool) -> None:
         """Once its cell has run, an answer is kept safe from later cells that reuse its name."""
+
+        def keep() -> None:
+            for name in self.namespace.keys() & set(answers):
+                value = self.namespace[name]
+                is_own = name not in self.stand_ins or value is not self.stand_ins[name]
+                if is_own and (callable(value) or not callable(self.answers.get(name))):
+                    self.answers[name] = value
+            self.namespace |= self.stand_ins
+
         for name in answers:
             self.answers.pop(name, None)
-            if callable(self.namespace.get(name)):
+            if callable(self.namespace.get(name)) and name not in self.stand_ins:
                 del self.namespace[name]
+        self.kernel.import_helpers()
+        self._cell_deadline = time.monotonic() + seconds
         alarm(seconds)
         try:
-            self._run_statements(source, answers)
+            self.kernel.execute(source, f"<cellule {rank}>", self.namespace, keep, is_careful)
         finally:
             alarm(0)
-            self.namespace |= self.answers
+            self._cell_deadline = 0
+            self.namespace |= self.answers | self.stand_ins
 
-    def _run_statements(self, source: str, answers: list[str]) -> None:
-        """An import that only the student's platform has, such as Colab's, does not cost the cell."""
-        missing: Exception | None = None
-        for statement in ast.parse(source, CELL).body:
-            try:
-                exec(compile(ast.Module([statement], []), CELL, "exec"), self.namespace)
-            except Exception as error:
-                if not (missing or isinstance(error, ImportError)):
-                    raise
-                missing = missing or error
-            for name in self.namespace.keys() & set(answers):
-                if callable(self.namespace[name]) or not callable(self.answers.get(name)):
-                    self.answers[name] = self.namespace[name]
-        if missing:
-            raise missing
-
-    def defined(self) -> list[str]:
-        return list(self.answers)
+    def admit(self, stand_ins: dict[str, Any]) -> None:
+        """From now on, the copy's code finds these in the place of its own answers."""
+        for name in self.stand_ins:
+            self.namespace.pop(name, None)
+        self.stand_ins = stand_ins
+        self.namespace |= self.answers | stand_ins
 
     def fetch(self, name: str) -> Any:
-        return self.answers[name]
+        if name in self.answers:
+            return self.answers[name]
+        star = self.kernel.lost.get("*")
+        # The answer may lie in a file that was not handed in, but not in a library.
+        is_helper = star and not str(getattr(star, "name", "")).startswith(("scipy", "matplotlib"))
+        raise NameError(name=name) if name in self.kernel.lost or is_helper else Absent
 
     def call(self, function: str | int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        called = self.answers[function] if isinstance(function, str) else self.wire.handles[function]
+        called = self.fetch(function) if isinstance(function, str) else self.wire.handles[function]
         return called(*arguments, **keywords)
+
+
+def _report(error: BaseException) -> tuple[list[str], str, list[tuple[str, int, str]]]:
+    """Its classes, its text, and the file, line and function of each frame in the copy."""
+    frames = [
+        (frame.f_code.co_filename, line or 0, frame.f_code.co_name)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    text = str(error)
+    if isinstance(error, SyntaxError):
+        frames.append((error.filename or "", error.lineno or 0, ""))
+        text = str(error.msg)
+    own = [frame for frame in frames if frame[0].startswith(("<cellule ", "<fichier "))]
+    return [kind.__name__ for kind in type(error).__mro__], text[:300], own[-MOST_FRAMES:]

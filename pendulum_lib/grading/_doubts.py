@@ -1,0 +1,58 @@
+"""When a copy may be right on its student's computer, though it fails here."""
+
+import re
+from collections.abc import Sequence
+
+from ._assignment import Cell
+from ._copies import Unmarkable, Written
+from ._faults import StudentError, exists
+from ._plan import Plan
+from ._verdicts import Run
+
+MOST_DOUBTS = 3
+
+
+class NeedsInstalledModule(Unmarkable):
+    """The teacher's Python has it, and the sandbox does not."""
+
+
+def check_modules(error: StudentError | None) -> None:
+    """An answer that lacks a module gets no mark, rather than a wrong one."""
+    if not (error and error.module):
+        return
+    need = f"une réponse a besoin du module {error.module}"
+    if exists(error.module):
+        raise NeedsInstalledModule(f"{need}, absent du bac à sable")
+    raise Unmarkable(f"{need}, qui n'est ni installé ni rendu : installez-le, ou joignez-le à la copie")
+
+
+def doubts(tests: Sequence[tuple[Cell, Run]], plan: Plan) -> list[str]:
+    """One a question. An endless loop is remembered, so it may fail a visible test from a hidden one."""
+    doubts, met = dict[str, str](), set()
+    for cell, run in tests:
+        if run.verdict.passed or not cell.points or (run.error and run.error in met):
+            continue
+        met.add(run.error)
+        if run.error and run.error.doubt:
+            doubts.setdefault(cell.question, run.error.doubt)
+        elif not run.is_hidden and cell.name in plan.tests and _shows_success(plan.tests[cell.name], cell):
+            reason = f"le test « {cell.title} » est réussi dans la copie enregistrée, mais échoue ici"
+            doubts.setdefault(cell.question, f"{reason} ({run.verdict.mistake[:200].rstrip('.')})")
+    return list(dict.fromkeys(doubts.values()))[:MOST_DOUBTS]
+
+
+def _shows_success(saved: Written, test: Cell) -> bool:
+    """Whether the copy was saved after running this test, to the end."""
+    outputs = saved.saved.get("outputs")
+    outputs = [each for each in outputs if isinstance(each, dict)] if isinstance(outputs, list) else []
+    for output in outputs:
+        if output.get("output_type") == "error":
+            return False
+        if output.get("output_type") == "execute_result" and isinstance(data := output.get("data"), dict):
+            shown = re.sub(r"[\[\]']|np\.\w+\(|np\.|\)|_", "", str(data.get("text/plain")))
+            if shown in ("False", "nan") or (
+                re.fullmatch(r"-?\d+\.?\d*", shown) and float(shown) < test.points
+            ):
+                return False
+    is_silent = not re.search(r"(?m)^print\(", test.handed_out)
+    return bool(outputs or (is_silent and saved.saved.get("execution_count")))

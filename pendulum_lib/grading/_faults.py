@@ -1,0 +1,159 @@
+"""An error in a student's process, as the tests and the student get it.
+
+What that process reports may be forged, to carry a hidden input out: only the copy's own text is quoted.
+"""
+
+import builtins
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+
+from ._newer import is_newer
+from ._python import bound_names, last_line, words
+from ._remedies import COMMA, DECIMAL_COMMA, NO_RETURN, located, remedy
+
+CAUGHT = (
+    "NotImplementedError ZeroDivisionError OverflowError RecursionError AssertionError IndexError KeyError "
+    "UnboundLocalError NameError AttributeError TypeError ValueError ModuleNotFoundError ImportError "
+    "IndentationError SyntaxError FileNotFoundError OSError RuntimeError"
+)
+UNANSWERED = "Question non traitée."
+
+
+class StudentError(Exception):
+    """Its text is ours. `detail` comes from the student's code, and could repeat a hidden input.
+
+    `mistake` is its text without the line, the same from copy to copy. `place` is the same from test to test.
+    `through` are the copy's functions that were running. A `module` is missing; a `doubt` is for the teacher.
+    """
+
+    kind = detail = mistake = place = module = doubt = ""
+    through: Sequence[str] = ()
+
+    @property
+    def is_fatal(self) -> bool:
+        """An endless loop, a hard exit and the like, rather than an exception."""
+        return not self.kind
+
+
+@dataclass(frozen=True)
+class Code:
+    """A cell to run, the answers that it is the one to define, and how many lines lie `above` it."""
+
+    source: str
+    answers: tuple[str, ...] = ()
+    above: int = 0
+    is_given: bool = False
+
+
+@cache
+def _error_class(kind: str) -> type[StudentError]:
+    """So that a test can expect a ValueError, as it would in a notebook."""
+    return type(kind, (StudentError, getattr(builtins, kind)), {"__str__": Exception.__str__, "kind": kind})
+
+
+def raised(kind: str, message: str) -> StudentError:
+    return _error_class(kind)(message)
+
+
+@dataclass(frozen=True)
+class Program:
+    """All of a copy's code: its cells, and its `modules` by path."""
+
+    cells: Sequence[Code]
+    modules: Mapping[str, str]
+
+    @property
+    def sources(self) -> list[str]:
+        return [*(cell.source for cell in self.cells), *self.modules.values()]
+
+    def error(self, subject: str, kinds: list[str], text: str, frames: list[object]) -> StudentError:
+        kind = next((each for each in CAUGHT.split() if each in kinds), "RuntimeError")
+        places = [place for frame in frames if (place := self._place(frame))]
+        code, number, file, function = next(
+            (place for place in reversed(places) if not place[0].is_given), (Code(""), 1, "", "")
+        )
+        line = code.source.split("\n")[number - 1]
+        advice = remedy(kind, text, line, bound_names(*self.sources))
+        if kind == "TypeError" and re.search("sequence|tuple", text) and (comma := _comma(code.source)):
+            number, line, advice = *comma, COMMA
+        where = located(code.above + number, line, file) if line else ""
+        if kind != "NotImplementedError":
+            stop = f"{subject} s'arrête sur une erreur ({kind})"
+            error = raised(kind, f"{stop}{', ' * bool(where)}{where}. {advice}".strip())
+            error.mistake, error.place = f"{stop}. {advice}".strip(), where and f"{kind} {where}"
+            error.detail = f"{kind}: {text[:300]}"
+        elif function in (subject, "<module>", ""):
+            error = raised(kind, UNANSWERED)
+        else:
+            error = raised(kind, "Votre réponse utilise une question non traitée.")
+        error.through = [place[3] for place in places]
+        self._excuse(error, text, line)
+        return error
+
+    def _place(self, frame: object) -> tuple[Code, int, str, str] | None:
+        match frame:
+            case (str(name), int(number), str(function)):
+                file = name.removeprefix("<fichier ").removesuffix(">")
+                codes = {f"<cellule {rank}>": cell for rank, cell in enumerate(self.cells)}
+                code = Code(self.modules[file]) if file in self.modules else codes.get(name)
+                if code and 0 < number <= code.source.count("\n") + 1:
+                    return code, number, file * (file in self.modules), function
+        return None
+
+    def _excuse(self, error: StudentError, text: str, line: str) -> None:
+        """What worked on the student's computer, perhaps."""
+        module = re.match(r"No module named '(((?!\d)\w+)[\w.]*)'", text)
+        if module and error.kind == "ModuleNotFoundError":
+            if module[1] in line:
+                error.module = module[1]
+            elif module[2] in words(*self.sources) or exists(module[2]):
+                error.module = module[2]
+        elif error.kind == "SyntaxError" and is_newer(line):
+            error.doubt = f"« {line.strip()[:80]} » demande un Python plus récent que celui de la correction"
+        elif error.kind == "FileNotFoundError":
+            quoted = re.findall(r"""["']([\w -]+\.\w+)["']""", "\n".join(self.sources))
+            for name in (name for name in quoted if name in text):
+                error.doubt = f"une réponse lit le fichier « {name} », qui n'a pas été rendu"
+
+    def no_return(self, name: str) -> StudentError:
+        """For an answer that gave None."""
+        cell = next((cell for cell in reversed(self.cells) if name in cell.answers), Code(""))
+        number = last_line(cell.source, name)
+        where = f", {located(cell.above + number, cell.source.splitlines()[number - 1])}" if number else ""
+        error = raised("TypeError", f"{name} ne renvoie rien{where}. {NO_RETURN}")
+        error.mistake = error.place = f"{name} ne renvoie rien. {NO_RETURN}"
+        return error
+
+    def comma(self, name: str) -> StudentError | None:
+        """For an answer that gave a tuple, if a decimal comma may be why."""
+        for cell in self.cells:
+            if name in cell.answers and (found := _comma(cell.source, last_line(cell.source, name))):
+                where = located(cell.above + found[0], found[1])
+                error = raised("TypeError", f"{name} renvoie plusieurs valeurs, {where}. {COMMA}")
+                error.mistake = error.place = f"{name} renvoie plusieurs valeurs. {COMMA}"
+                return error
+        return None
+
+
+def _comma(source: str, until: int | None = None) -> tuple[int, str] | None:
+    """The last line that seems to hold a decimal comma, which `a, b = 0,1` does not."""
+    lines = list(enumerate(source.split("\n")[:until], start=1))
+    return next(
+        (
+            each
+            for each in reversed(lines)
+            if DECIMAL_COMMA.search(each[1]) and not re.match(r"[\w ]+,.*=", each[1])
+        ),
+        None,
+    )
+
+
+def exists(module: str) -> bool:
+    """In the teacher's Python. Nothing is imported."""
+    try:
+        return "." not in module and find_spec(module) is not None
+    except ValueError:
+        return False
