@@ -2,7 +2,7 @@ title: Dynamique
 author: ""
 copyright: ""
 only_build_toc_files: true
-exclude_patterns: [".*", node_modules, _build, solutions, submitted, autograded, feedback]
+exclude_patterns: [".*", node_modules, _build, solutions, submitted, autograded, feedback, classes, resultats]
 
 execute:
   execute_notebooks: cache

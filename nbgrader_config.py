@@ -7,6 +7,8 @@ import sysconfig
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum, is_grade, is_solution
 
+from pendulum_lib.grading import embed_figures
+
 
 def finish_test_cells(notebook: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
     """Let nbval, and JupyterLab's "Run All", go past the tests of unanswered questions."""
@@ -35,4 +37,5 @@ c.ClearSolutions.code_stub = {
 }
 c.ClearSolutions.text_stub = "*Double-cliquez ici et remplacez cette phrase par votre réponse.*"
 
+c.GenerateAssignment.preprocessors.insert(0, embed_figures)
 c.GenerateAssignment.preprocessors.append(finish_test_cells)

@@ -21,6 +21,7 @@ TRANSLATIONS = {
     "invalid int value": "il faut un entier, et non ",
     "invalid float value": "il faut un nombre (avec un point), et non ",
     "expected one argument": "il manque sa valeur",
+    "expected 2 arguments": "il faut deux valeurs, chacune entre guillemets si elle a des espaces",
 }
 NEXT_STEPS = """\
   jupyter lab           pour travailler : les devoirs sont dans exercises/, le livre dans book/
@@ -95,19 +96,37 @@ def _describe_grade(grade: argparse.ArgumentParser) -> None:
     grade.add_argument(
         "copies", nargs="?", type=Path, metavar="COPIES", help="un ZIP ou un dossier ; submitted/ par défaut"
     )
-    grade.add_argument("--out", type=Path, metavar="DOSSIER", help="où écrire ; resultats/DEVOIR par défaut")
-    grade.add_argument("--roster", type=Path, metavar="FICHIER", help="la liste de la classe (.csv, .xlsx)")
-    grade.add_argument(
-        "--worksheet", type=Path, metavar="FICHIER", help="le formulaire d'évaluation de Moodle"
-    )
-    grade.add_argument(
-        "--timeout",
-        type=float,
-        default=10,
-        metavar="SECONDES",
-        help="par appel ou par cellule ; 10 par défaut",
-    )
+    grade.add_argument("--out", type=Path, metavar="DOSSIER", help="où écrire ; dans resultats/ par défaut")
     grade.add_argument("--demo", action="store_true", help="corrige une classe fictive, pour voir")
+
+    add = grade.add_argument_group("la classe, qui retient sa liste et son formulaire").add_argument
+    add(
+        "--class",
+        dest="class_name",
+        metavar="NOM",
+        help="si vous en avez plusieurs, ou d'une année à l'autre",
+    )
+    add("--same-class", action="store_true", help="ces nouveaux noms sont bien de la classe sans nom")
+    add("--roster", type=Path, metavar="FICHIER", help="la liste de la classe (.csv, .xlsx)")
+    add("--worksheet", type=Path, metavar="FICHIER", help="le formulaire d'évaluation de Moodle")
+    add("--subject", type=Path, metavar="DOSSIER", help="corrige avec cette version du sujet, et la garde")
+
+    add = grade.add_argument_group("une copie ; ÉLÈVE est un nom ou un identifiant de notes.csv").add_argument
+    each: dict[str, Any] = {"action": "append", "default": []}
+    add("--history", metavar="ÉLÈVE", help="énumère ses dépôts", **each)
+    add("--undo", metavar="ÉLÈVE", help="revient à sa copie précédente", **each)
+    add("--keep", nargs=2, metavar=("ÉLÈVE", "NUMÉRO"), help="fait compter ce dépôt", **each)
+    add("--who", nargs=2, metavar=("ÉLÈVE", "VRAI_ÉLÈVE"), help="rend sa copie à son auteur", **each)
+    add("--regrade", nargs="*", metavar="ÉLÈVE", help="refait ses tests ; sans nom, ceux de tous")
+
+    add = grade.add_argument_group("l'exécution des copies").add_argument
+    add("--timeout", type=float, default=10, metavar="SECONDES", help="par appel ou cellule ; 10 par défaut")
+    add(
+        "--sandbox",
+        choices=("auto", "kernel", "wasm", "none"),
+        default="auto",
+        help="ce qui les isole : le noyau Linux, WebAssembly ou rien ; auto par défaut",
+    )
     grade.set_defaults(run=_grade, extra="teacher")
 
 
@@ -181,15 +200,15 @@ def _grade(course: Path, options: argparse.Namespace) -> None:
         raise CommandError(
             f"--timeout vaut {french.number(options.timeout)} : donnez de 0.1 à 3600 secondes."
         )
+    if options.class_name == "":
+        raise CommandError("--class est vide : donnez un nom, tel que PSI1-2027.")
     from .grading._demo import demo
-    from .grading._grade import Request, grade
+    from .grading._grade import grade
+    from .grading._request import Request
 
-    out = options.out or Path("resultats", Path(options.name or "demo").name)
     if options.demo:
-        demo(out)
+        demo(options.out or Path("resultats", "demo"), options.sandbox)
     else:
-        grade(
-            Request(
-                course, options.name, options.copies, out, options.roster, options.worksheet, options.timeout
-            )
-        )
+        given = {name: value for name, value in vars(options).items() if name in Request.__annotations__}
+        given["class_name"] = options.class_name or ""
+        grade(Request(course, seconds=options.timeout, **given))

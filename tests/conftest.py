@@ -4,7 +4,7 @@ import os
 import shutil
 import threading
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -159,3 +159,28 @@ def blank(_assigned):
     from hand_ins import Notebook
 
     return Notebook(_assigned / "exercises/demo/demo.ipynb")
+
+
+@pytest.fixture(scope="module")
+def quick_grader():
+    """The real marking, but in this process: a test of many runs would spend its time starting workers."""
+    from nbgrader import api
+
+    from pendulum_lib.grading import _examiner, _grading, _marking
+
+    examiners = {}
+
+    def mark_all(assignment, jobs, count, seconds, sandbox):
+        if (key := (assignment.name, assignment.digest)) not in examiners:
+            examiners[key] = _examiner.Examiner(assignment, seconds, sandbox)
+        _marking._examiner = examiners[key]
+        _marking._examiner.assignment = assignment
+        return (_marking._mark(*job) for job in jobs)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_grading, "mark_all", mark_all)
+        patch.setattr(_grading, "prepared", lambda *_: "auto")
+        patch.setattr(api, "get_alembic_version", cache(api.get_alembic_version))
+        yield
+    for examiner in examiners.values():
+        examiner.close()

@@ -8,12 +8,15 @@ import zipfile
 from copy import deepcopy
 
 from course_folder import ROOT
+from nbgrader.api import Gradebook
 
 from pendulum_lib.grading._demo import TEMPLATE, new_assignment
-from pendulum_lib.grading._grade import Request, grade
+from pendulum_lib.grading._grade import grade
+from pendulum_lib.grading._request import Request
 
 SOURCE = {cell["id"]: "".join(cell["source"]) for cell in json.loads(TEMPLATE.read_bytes())["cells"]}
 PERIOD = "return 2 * np.pi * np.sqrt(L / g)"
+WRONG = "return np.sqrt(g / L)"
 WRITTEN = "La masse se simplifie."
 
 
@@ -114,5 +117,31 @@ def notes(out):
 
 
 def graded(course, copies, name="demo", **options):
-    grade(Request(course, name, copies, course / "out", **options))
-    return notes(course / "out")
+    grade(Request(course, name, copies, **{"out": course / "out"} | options))
+    return notes(options.get("out", course / "out"))
+
+
+def points(rows):
+    return {name: row["Points automatiques"] for name, row in rows.items()}
+
+
+def gradebook(folder):
+    return Gradebook(f"sqlite:///{folder / 'gradebook.db'}")
+
+
+def mark_by_hand(folder, student, score, name="demo"):
+    with gradebook(folder) as book:
+        book.find_grade("q4-reponse", name, name, student).manual_score = score
+        book.db.commit()
+
+
+def edit_source(course, old, new):
+    source = course / "solutions/demo/demo.ipynb"
+    assert old in source.read_text(encoding="utf-8")
+    source.write_text(source.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+def contents(folder):
+    return {
+        path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"
+    }

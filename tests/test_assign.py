@@ -97,16 +97,20 @@ def test_hand_ins_block_neither_a_new_assignment_nor_a_hidden_test_fix(course):
 
 
 @pytest.mark.parametrize("change", [{"points": 5}, {"test_id": "renamed"}])
-def test_marked_assignment_cannot_change(course, change):
-    give_mark(course)
+@pytest.mark.parametrize("is_marked", [True, False])
+def test_a_change_after_a_hand_in_is_for_the_next_class(course, change, is_marked):
+    if is_marked:
+        give_mark(course)
+    else:
+        shutil.copytree(course / "exercises/dm", course / "submitted/eleve-fictif/dm")
     write_source(course, **change)
-    assert_refused(course, "dm.*déjà rendues")
-
-
-def test_collected_assignment_cannot_change(course):
-    shutil.copytree(course / "exercises/dm", course / "submitted/eleve-fictif/dm")
-    write_source(course, points=5)
-    assert_refused(course, "déjà rendues")
+    for _ in range(2):
+        [notebook] = assign(course)
+        test = read(notebook).cells[1].metadata.nbgrader
+        assert (test.points, test.grade_id) == (change.get("points", 2), change.get("test_id", "test"))
+        with gradebook(course) as book:
+            assert book.find_grade_cell("test", "dm", "dm").max_score == 2
+    assert not is_marked or mark(course) == 1.5
 
 
 def test_marks_survive_without_the_old_student_version(course):

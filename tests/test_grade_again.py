@@ -10,23 +10,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from hand_ins import PERIOD, graded, notes, write_folder
-from nbgrader.api import Gradebook
+from hand_ins import PERIOD, WRONG, edit_source, gradebook, graded, notes, points, write_folder
 
 from pendulum_lib.errors import CommandError
 from pendulum_lib.grading import assign
-
-WRONG = "return np.sqrt(g / L)"
-
-
-def gradebook(course):
-    return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
-
-
-def edit_source(course, old, new):
-    source = course / "solutions/demo/demo.ipynb"
-    assert old in source.read_text(encoding="utf-8")
-    source.write_text(source.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -93,15 +80,6 @@ def test_a_manual_mark_above_its_maximum_is_not_a_grade(course):
     assert row["Note sur 20"] == "" and "q4-reponse sort du barème" in row["Statut"]
 
 
-def test_an_unreadable_second_hand_in_erases_nothing(course):
-    row = graded(course, write_folder(course / "retard", {"Alix Fictif": b"%PDF"}))["Alix Fictif"]
-    assert (row["Points automatiques"], row["Note sur 20"]) == ("", "") and "restent dans le carnet" in row[
-        "Statut"
-    ]
-    with gradebook(course) as book:
-        assert book.find_submission("demo", "alix-fictif").score == 7.5
-
-
 def test_a_corrected_test_reaches_every_copy(course):
     edit_source(course, "1e-6 * abs(b)", "1e-2 * abs(b)")
     shutil.rmtree(course / "copies/Noé Exemple")
@@ -126,18 +104,6 @@ def test_a_change_that_would_spoil_the_marks_is_refused(course, old, new, words)
         graded(course, course / "copies")
     with gradebook(course) as book:
         assert book.find_submission("demo", "alix-fictif").score == 7.5
-
-
-def test_records_of_the_first_format_are_read(course):
-    """Teachers keep these files: a later format must still open this one."""
-    (course / "autograded/.pendule/demo/ines.json").write_text(
-        '{"format": 1, "id": "ines", "name": "Inès Inventé", "mark": "12",'
-        ' "moodle": "Inès_12_assignsubmission_file/",'
-        ' "file": "", "time": 5, "files": "ab", "tests": "cd 10", "copy": "", "replaced": {"ef": 2},'
-        ' "failure": "le dépôt est vide", "remarks": [], "verdicts": {}, "answers": {}}',
-        encoding="utf-8",
-    )
-    assert graded(course, course / "copies")["Inès Inventé"]["Statut"] == "Non corrigé : le dépôt est vide"
 
 
 def test_assign_still_runs_after_grading(course):
@@ -168,3 +134,12 @@ def test_a_run_that_is_killed_then_repeated_gives_the_same_marks(new_course, bla
     assert [
         child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE
     ] == []
+
+
+def test_two_runs_at_once_lose_nothing(new_course, blank):
+    course, runs = new_course(), []
+    for name, copy in (("Alix Fictif", blank.solved()), ("Noé Exemple", blank.solved().period(WRONG))):
+        command = [Path(sys.executable).with_name("pendule"), "grade", "demo"]
+        runs.append(subprocess.Popen([*command, write_folder(course / name, {name: copy})], cwd=course))
+    assert [run.wait() for run in runs] == [0, 0]
+    assert points(notes(course / "resultats/demo")) == {"Alix Fictif": "8", "Noé Exemple": "6"}

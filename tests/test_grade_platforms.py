@@ -2,19 +2,29 @@
 
 import csv
 import io
+import os
+import random
+import shutil
+import subprocess
+import sys
+import unicodedata
 import zipfile
+from datetime import datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
 from book_files import pendule
-from hand_ins import graded, notes, write_folder, write_zip
+from course_folder import ROOT
+from hand_ins import PERIOD, graded, make_course, notes, points, write_folder, write_zip
 
 from pendulum_lib.errors import CommandError
-from pendulum_lib.grading import _intake
+from pendulum_lib.grading import _intake, assign
 from pendulum_lib.grading._names import Directory
-from pendulum_lib.grading._students import Known, identify
 from pendulum_lib.grading._tables import read_roster, read_worksheet
 
+FIRST = ["Inès", "Éloïse", "Gaëlle", "Noé", "Pacôme", "François", "Benoît", "Léa", "Jules", "Alix", "João"]
+LAST = ["FICTIÈRE", "Exemple", "INVENTÉ", "FICTÜLLER", "D’EXEMPLE", "CÔTÉ", "FAÇON", "SANSCŒUR", "FICTIF"]
 NAMES = ["D'EXEMPLE Zoé-Anne", "LE FICTIF Noé"]
 
 
@@ -48,6 +58,10 @@ def owners(tmp_path, *paths):
         (["Zoé A/brouillon.ipynb", "Zoé A/final.ipynb"], ["Zoé A"]),
         (["DM1_Zoé_A.ipynb", "Noé B - dm1-lagrange.ipynb", "Noé B.pdf"], ["Noé B", "Zoé A"]),
         (["submitted/z_a/dm1-lagrange/a.ipynb", "submitted/n_b/dm2/a.ipynb"], ["z_a"]),
+        (
+            ["Groupe par défaut_assignsubmission_file/a.ipynb", "Groupe A_3_assignsubmission_file_a.ipynb"],
+            ["Groupe A 3", "Groupe par défaut"],
+        ),
         (["../../evil/a.ipynb", "/tmp/a.ipynb", "C:\\x\\a.ipynb"], ["C:", "evil", "tmp"]),
     ],
 )
@@ -96,6 +110,32 @@ def test_class_lists(tmp_path, text, encoding):
     assert read_roster(tmp_path / "liste.csv") == NAMES
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "utf-8", "utf-16"])
+def test_no_name_of_a_list_is_misread(tmp_path, encoding):
+    dice = random.Random(1)
+    for size in (1, 2, 3, 5, 30) * 20:
+        names = [(dice.choice(LAST), dice.choice(FIRST)) for _ in range(size)]
+        header, between = dice.choice([("Nom;Prénom", ";"), ("Élèves", " "), ("NOM,PRENOM", ",")])
+        (tmp_path / "liste.csv").write_bytes(
+            "\r\n".join([header, *map(between.join, names)]).encode(encoding)
+        )
+        assert read_roster(tmp_path / "liste.csv") == list(map(" ".join, names))
+
+
+@pytest.mark.parametrize(("encoding", "form"), [("cp850", "NFC"), ("utf-8", "NFC"), ("utf-8", "NFD")])
+def test_names_in_a_zip_that_does_not_say_its_encoding(tmp_path, encoding, form):
+    names = [f"{last} {first}" for last in LAST if last.isalpha() and "Œ" not in last for first in FIRST]
+    raw = [unicodedata.normalize(form, name).encode(encoding) for name in names]
+    stand_ins = [str(rank).encode().rjust(len(name), b"#") for rank, name in enumerate(raw)]
+    archive = write_zip(tmp_path / "a.zip", {f"<{each.decode()}/a.ipynb": b"x" for each in stand_ins})
+    content = archive.read_bytes()
+    for stand_in, name in zip(stand_ins, raw, strict=True):
+        content = content.replace(b"<" + stand_in + b"/", b"/" + name + b"/")
+    archive.write_bytes(content)
+    with _intake.hand_ins(archive, "dm", []) as found:
+        assert sorted(each.name for each in found) == sorted(names)
+
+
 def test_a_class_list_in_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Notice"])
@@ -130,37 +170,6 @@ def test_names_match_across_spellings_but_no_further():
         listed.matches, ["zoe anne dexemple", "Noe Le-Fictif", "lefictif_noe", "Noé Fictif", "Thomas Martin"]
     )
     assert list(found) == [[0], [1], [1], [], [2, 3]]
-
-
-def test_ids_come_from_names_and_stay_with_their_homonym():
-    def moodle(name, number):
-        return _intake.HandIn(name, str(number), "prefix")
-
-    assert identify([moodle("Noé Le Fictif", 4)], [], NAMES) == ["le-fictif-noe"]
-    assert identify([moodle("Noé Le Fictif", 9)], [Known("noe-le-fictif", "noe-le-fictif")], NAMES) == [
-        "noe-le-fictif"
-    ]
-    assert identify([moodle("Zoé A", 3), moodle("Zoé A", 8)], [Known("zoe-a", "Zoé A", "8")], []) == [
-        "zoe-a-2",
-        "zoe-a",
-    ]
-    assert identify([moodle("Zoé A", 3)], [Known("zoe-a", "Zoé A", "8")], []) == ["zoe-a-2"]
-
-
-def test_a_late_copy_never_replaces_a_homonyms():
-    def late(name, content=b"new"):
-        return [_intake.HandIn(name, entries=[_intake.Entry(("a.ipynb",), 3, 0, lambda: content)])]
-
-    twins = [
-        Known("lea-a", "Léa A", "", _intake.digest_of(late("", b"old")[0].files())[0]),
-        Known("lea-a-2", "Léa A", "(1)"),
-    ]
-    assert identify(late("Léa A"), twins, []) == ["lea-a-3"]
-    assert identify(late("Léa A", b"old"), twins, []) == ["lea-a"]
-    assert identify(late("Jean Paul"), [Known("paul-jean", "Paul Jean")], ["JEAN Paul", "PAUL Jean"]) == [
-        "jean-paul"
-    ]
-    assert identify(late("Sans nom"), [Known("sans-nom", "Sans nom")], []) == ["sans-nom-2"]
 
 
 def test_one_students_folder_may_be_given_by_itself(tmp_path):
@@ -231,7 +240,89 @@ def test_a_moodle_class_from_its_zip_back_to_moodle(new_course, blank):
         "Zoé-Anne D'Exemple_11_assignsubmission_file/retour-demo.html",
         "Noé Le Fictif_12_assignsubmission_file_retour-demo.html",
         "Alix Double_13_assignsubmission_file_/retour-demo.html",
-    } < set(zipfile.ZipFile(course / "out/retours.zip").namelist())
+    } < set(returned := zipfile.ZipFile(course / "out/retours.zip").namelist())
+    # The team's number is also Noé's: its feedback must go to its member, and not to him.
+    assert [name[:4] for name in returned if "_12_" in name or "_16_" in name] == ["Jule", "Noé "]
+
+
+@pytest.mark.usefixtures("quick_grader")
+def test_a_french_moodle_takes_every_mark_even_after_the_feedback(new_course, blank):
+    course, date = new_course(), "lundi 6 janvier 2025, 08:00"
+    sheet = [
+        ["Identifiant", "Nom complet", "Groupe", "Note", "Note maximale", "Dernière modification (note)"]
+    ]
+    sheet += [
+        ["Participant1", "Alix Fictif", "Groupe par défaut", "", "20,00", "-"],
+        ["Participant2", "Noé Exemple", "Groupe par défaut", "3,00", "20,00", date],
+        ["Participant3", "Inès Inventé", "Groupe B", "4,00", "20,00", date],
+    ]
+    with (course / "feuille.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(sheet)
+    archive = write_zip(course / "a.zip", {"Groupe par défaut_assignsubmission_file/a.ipynb": blank})
+    assert list(graded(course, archive, worksheet=course / "feuille.csv")) == ["Groupe par défaut"]
+    _, *filled, untouched = csv.reader(io.StringIO((course / "out/moodle.csv").read_text("utf-8-sig")))
+    # Moodle skips a row whose date is unreadable, or earlier than its own last change.
+    assert all(row[3] == "0,00" and datetime.fromisoformat(row[5]) > datetime.now() for row in filled)
+    assert len(filled) == 2 and untouched == sheet[3]
+
+
+@pytest.mark.usefixtures("quick_grader")
+@pytest.mark.parametrize("report", [{"rapport.txt": b"ok"}, {}], ids=["capytale", "folder"])
+def test_the_files_of_the_activity_are_nobodys_copy(new_course, blank, report, capsys):
+    course, right = new_course(), blank.solved()
+    attached = {"mesures.csv": b"t;x", "outils.py": b"DEUX = 2", "schema.png": b"\x89PNG"}
+    uses_them = right.plus("from outils import DEUX", after="donnees").period(PERIOD.replace("2", "DEUX"))
+    copies = {"fictif_alix.ipynb": right, "exemple_noe/demo.ipynb": uses_them}
+    rows = graded(course, write_zip(course / "export.zip", copies | attached | report))
+    assert points(rows) == {"exemple noe": "8", "fictif alix": "8"}
+    assert "personne : mesures.csv, outils.py et schema.png" in capsys.readouterr().out
+
+
+def test_a_course_folder_may_have_any_name(tmp_path, blank):
+    course = make_course(tmp_path / "Cours [PSI] 100% {2027}")
+    assign(course)
+    assert points(graded(course, write_folder(course / "a[1]", {"Alix Fictif": blank.solved()}))) == {
+        "Alix Fictif": "8"
+    }
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
+def test_a_full_disk_on_the_first_run_is_called_so_and_leaves_no_damage(tmp_path, blank, quick_grader):
+    import resource
+
+    course = make_course(tmp_path / "cours")
+    copies = write_folder(course / "copies", {"Alix Fictif": blank.solved()})
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    done = subprocess.run(
+        [sys.executable, "-B", Path(sys.executable).with_name("pendule"), "grade", "demo", copies],
+        cwd=course,
+        capture_output=True,
+        encoding="utf-8",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, limits[1])),
+    )
+    assert done.returncode == 1 and "disque est plein" in done.stderr, done.stderr
+    assert points(graded(course, copies)) == {"Alix Fictif": "8"}
+
+
+@pytest.mark.usefixtures("quick_grader")
+def test_git_is_shown_no_students_name_or_work(new_course, blank):
+    def untracked():
+        listing = ["git", "ls-files", "--others", "--exclude-standard"]
+        return subprocess.run(listing, cwd=course, capture_output=True, check=True).stdout
+
+    course = new_course()
+    subprocess.run(["git", "init", "--quiet"], cwd=course, check=True)
+    shutil.copy(ROOT / ".gitignore", course)
+    before = untracked()
+    write_folder(course / "retards", {"Alix Fictif": blank})
+    for name in ("copies.zip", "classe.xlsx", "formulaire.csv"):
+        (course / name).touch()
+    assert untracked() == before
+
+    (course / "ma liste [1].txt").write_text("Nom\nZoé Fictive", encoding="utf-8")
+    copies = write_folder(course / "reçu/par courriel", {"Zoé Fictive": blank})
+    graded(course, copies, roster=course / "ma liste [1].txt", out=course, class_name="PSI")
+    assert untracked() == before
 
 
 @pytest.mark.parametrize(

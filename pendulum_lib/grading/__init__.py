@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-__all__ = ["assign"]
+from ._figures import embed_figures
+
+__all__ = ["assign", "embed_figures"]
 
 
 def assign(course: Path, names: Sequence[str] = ()) -> list[Path]:
     """Check these assignments, or all, write their student versions, and fill in the gradebook.
 
     Return the notebooks written. Raise `CommandError`, with every student file and mark left as it was,
-    if a source is faulty or if the student version of an assignment that has hand-ins would change.
+    if a source is faulty. A class that has handed an assignment in keeps the version that it was given.
     """
     from .release import release
 

@@ -11,8 +11,10 @@ from typing import Any
 
 from ..errors import CommandError
 from ._assignment import Assignment, load
-from ._grade import Request, grade
-from .release import generate, load_config
+from ._course import load_config
+from ._generation import generate
+from ._grade import grade
+from ._request import Request
 
 TEMPLATE = Path(__file__).with_name("templates") / "demo.ipynb"
 CONFIG = """c = get_config()
@@ -49,7 +51,7 @@ def new_assignment(course: Path, name: str) -> Path:
     return Path(shutil.copyfile(TEMPLATE, folder / f"{name}.ipynb"))
 
 
-def demo(out: Path) -> None:
+def demo(out: Path, sandbox: str = "auto") -> None:
     """A course of its own in `out`, so that no made-up student enters the teacher's gradebook."""
     course = out.resolve() / "cours"
     source = course / "solutions" / "demo" / "demo.ipynb"
@@ -60,11 +62,11 @@ def demo(out: Path) -> None:
         (course / "nbgrader_config.py").write_text(CONFIG, encoding="utf-8")
         new_assignment(course, "demo")
     with TemporaryDirectory() as scratch:
-        generate(load_config(course), "demo", Path(scratch), record=False)
-        _write_class(course, load(source, Path(scratch, "demo", "demo.ipynb")))
+        generate(load_config(course), "demo", source.parent, Path(scratch))
+        _write_class(course, load(source, Path(scratch, "demo.ipynb")))
     print(f"Classe fictive, aux noms inventés, créée dans « {course} ».")
     roster, worksheet = course / "liste.csv", course / "formulaire-moodle.csv"
-    grade(Request(course, "demo", course / "copies.zip", out, roster, worksheet, seconds=2))
+    grade(Request(course, "demo", course / "copies.zip", out, roster, worksheet, seconds=2, sandbox=sandbox))
 
 
 def _copy(assignment: Assignment, *changes: tuple[str, str], written: str = WRITTEN) -> dict[str, Any]:

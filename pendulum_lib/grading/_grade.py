@@ -3,50 +3,38 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbgrader.coursedir import CourseDirectory
-from sqlalchemy.exc import OperationalError
-from tqdm import tqdm
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from traitlets.config import Config
 
-from .. import french
+from .. import extras, french
 from ..errors import CommandError
-from ._assignment import Assignment, load
-from ._confinement import readable_folders
-from ._copies import File
-from ._exports import WORKSHEET, export
-from ._gradebook import Book
-from ._intake import HandIn, digest_of, hand_ins
-from ._marking import mark_all
-from ._records import Record, Records, write_whole
-from ._results import results
-from ._students import identify, known_students
-from ._tables import read_roster, read_worksheet
-from .release import generate, load_config, open_gradebook, sources_of
+from ._attachments import without_attachments
+from ._classes import FOLDER, Class, Habits, named_classes
+from ._course import load_config, sources_of
+from ._disk import copy_whole, explained
+from ._exports import WRITTEN, export
+from ._gradebook import Book, has_submissions, opened, subject_cells
+from ._grading import Grading, sampled
+from ._intake import HandIn, hand_ins
+from ._privacy import keep_from_git
+from ._records import Records
+from ._request import Request
+from ._strangers import likelier, strangeness
+from ._tables import Worksheet, read_roster, read_worksheet
+from ._versions import Subject, Version, likeliest, lines_of
 
 UNGUARDED = {
     "files": "lire et modifier vos fichiers (corrigés, notes, autres copies)",
     "network": "accéder au réseau",
     "processes": "lancer ou arrêter des programmes, et changer les droits de vos fichiers",
 }
-NEVER = 1e18
-PROGRESS = "Correction : {n}/{total} |{bar}| reste {remaining}"
-
-
-@dataclass(frozen=True)
-class Request:
-    """With no `copies`, nbgrader's own submitted/ is graded. `seconds` is allowed to one call or one cell."""
-
-    course: Path
-    name: str
-    copies: Path | None
-    out: Path
-    roster: Path | None = None
-    worksheet: Path | None = None
-    seconds: float = 10
-    sandbox: str = "auto"
+LOCK = ".pendule.lock"
+SAMPLE = 15
 
 
 def grade(request: Request) -> None:
@@ -56,41 +44,160 @@ def grade(request: Request) -> None:
         raise CommandError(
             f"« {source.parent} » contient plusieurs notebooks : n'y gardez que {source.name}."
         )
-    config = load_config(request.course)
-    layout = CourseDirectory(config=config)
-    copies = request.copies or request.course / layout.submitted_directory
-    _check_out(request, copies)
-    roster = read_roster(request.roster) if request.roster else []
-    worksheet = read_worksheet(request.worksheet) if request.worksheet else None
-    name = source.parent.name
-    others = [folder.name for folder in source.parents[1].iterdir() if folder.name != name]
-    with (
-        hand_ins(copies, name, others) as found,
-        TemporaryDirectory() as scratch,
-        open_gradebook(layout) as gradebook,
-    ):
-        generate(config, name, Path(scratch), record=False)
-        assignment = load(source, Path(scratch, name, source.name))
-        if not any(cell.points for cell in assignment.cells):
-            raise CommandError(f"« {source} » ne rapporte aucun point : donnez-en à ses cellules de test.")
-        book = Book(gradebook, assignment)
-        try:
-            if not book.is_current():
-                gradebook.db.rollback()
-                generate(config, name, Path(scratch), record=True)
-            autograded = request.course / layout.autograded_directory
-            grading = _Grading(request, assignment, book, autograded)
-            warnings = _unguarded(grading.run(found, roster), [request.course, copies])
-            lines = results(assignment, book, grading.records, roster)
-        except OperationalError as error:
-            raise CommandError(
-                f"Le carnet de notes est occupé ou protégé ({error.orig}) : attendez la fin de l'autre "
-                "correction, ou vérifiez les droits de gradebook.db, puis relancez."
-            ) from None
-    for line in export(request.out, assignment, lines, grading.records, worksheet, bool(roster), warnings):
+    config, name = load_config(request.course), source.parent.name
+    with explained(), _alone(request.course), TemporaryDirectory() as scratch:
+        group = Class(config, request.class_name)
+        out = request.out or Path("resultats", group.key, name)
+        _check_out(request, out, request.copies or group.submitted)
+        roster = read_roster(request.roster) if request.roster else []
+        worksheet = read_worksheet(request.worksheet) if request.worksheet else None
+        subject = Subject(config, source, Path(scratch))
+        with _batch(request, group, name) as batch:
+            names = [*group.names, *roster, *(worksheet.names if worksheet else ())]
+            found, told = without_attachments(batch, names, subject.current.assignment)
+            told += _check_class(request, config, group, name, found, roster, worksheet)
+            private = [request.copies, request.roster, request.worksheet, *(out / file for file in WRITTEN)]
+            keep_from_git(
+                request.course, [*filter(None, private), *map(request.course.joinpath, (FOLDER, LOCK))]
+            )
+            habits = group.habits.setdefault(name, Habits())
+            group.roster, habits.worksheet = roster or group.roster, worksheet or habits.worksheet
+            with opened(group.layout) as gradebook:
+                grading = _graded(request, group, subject, gradebook, found)
+                warnings = _unguarded(grading.guarded)
+                told += grading.told + export(out, grading, warnings)
+    for line in told:
         print(_printable(line))
     for warning in warnings:
         print(f"Attention. {warning}", file=sys.stderr)
+
+
+@contextmanager
+def _alone(course: Path) -> Iterator[None]:
+    lock = FileLock(course / LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        print("Une autre correction est en cours dans ce dossier : celle-ci attend sa fin.", flush=True)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _batch(request: Request, group: Class, name: str) -> Iterator[list[HandIn]]:
+    """With no copies given and none collected, what the class already has is exported again."""
+    is_graded = any(Records(group.autograded, name))
+    others = [folder.name for folder in (request.course / "solutions").iterdir() if folder.name != name]
+    if (
+        request.copies
+        or any(group.submitted.glob(f"*/{name}"))
+        or (group.submitted.is_dir() and not is_graded)
+    ):
+        with hand_ins(request.copies or group.submitted, name, others) as found:
+            yield found
+    elif is_graded:
+        yield []
+    else:
+        keys = [
+            each.parents[2].name
+            for each in sorted(request.course.glob(f"{FOLDER}/*/autograded/.pendule/{name}"))
+        ]
+        classes = f", ou ajoutez --class {' ou '.join(keys)}" if keys else ""
+        raise CommandError(
+            f"Cette classe n'a aucune copie de {name} : donnez le ZIP ou le dossier des copies{classes}."
+        )
+
+
+def _check_class(
+    request: Request,
+    config: Config,
+    group: Class,
+    name: str,
+    found: Sequence[HandIn],
+    roster: Sequence[str],
+    worksheet: Worksheet | None,
+) -> list[str]:
+    """Refuse what looks like another class, unless the teacher has said which it is."""
+    others = [other for other in named_classes(config) if other.key != group.key]
+    other = likelier(group, others, [*roster, *(hand_in.name for hand_in in found)])
+    strange = strangeness(group, Records(group.autograded, name).light(), found, roster, worksheet)
+    if group.key and not group.names:
+        return [f"Nouvelle classe « {group.name} », dans {group.folder.relative_to(group.course)}."]
+    if request.same_class or not (other or strange):
+        return []
+    if group.key:
+        return [f"Vérifiez que c'est bien la classe « {group.name} ». {strange}."] * bool(strange)
+    command = f"pendule grade {name}"
+    for option, path in (
+        ("", request.copies),
+        ("--roster ", request.roster),
+        ("--worksheet ", request.worksheet),
+    ):
+        command += f" {option}{extras.quoted(path)}" if path else ""
+    command += f" --out {extras.quoted(request.out)}" if request.out else ""
+    cause = (
+        f"Ces élèves sont ceux de la classe « {other.name} »"
+        if other
+        else f"Ce n'est sans doute pas la classe déjà corrigée ici. {strange}"
+    )
+    raise CommandError(
+        f"{_printable(cause)}. Rien n'a été modifié.\n"
+        f"{'Tapez' if other else 'Pour une autre classe ou une autre année, donnez-lui un nom'} :\n"
+        f"  {command}{other.option if other else ' --class NOM'}\n"
+        f"Si ces élèves sont bien de la classe sans nom :\n  {command} --same-class"
+    )
+
+
+def _graded(
+    request: Request, group: Class, subject: Subject, gradebook: Gradebook, found: Sequence[HandIn]
+) -> Grading:
+    kept, habits = group.subject(subject.name), group.habits[subject.name]
+    version = _version(request, group, subject, gradebook, found)
+    if not any(cell.points for cell in version.assignment.cells):
+        raise CommandError(
+            f"« {version.folder} » ne rapporte aucun point : donnez-en à ses cellules de test."
+        )
+    book = Book(gradebook, version.assignment)
+    if not book.is_current():
+        gradebook.db.rollback()
+        subject.record(version, group.layout.db_url)
+    if not (kept.is_dir() and has_submissions(gradebook, subject.name)):
+        copy_whole(version.folder, kept)
+    rivals = [each for each in (subject.current, *subject.archived) if each.view != version.view]
+    grading = Grading(request, group, book, [version, *rivals])
+    grading.run(found)
+    # Only now is it known that the solution passes the tests of this version.
+    copy_whole(version.folder, kept)
+    if version is subject.current:
+        habits.handed_out = subject.handed_out
+        if subject.handed_out == version.view:
+            with suppress(CommandError):  # solutions/ may be read-only
+                subject.archive(version)
+    else:
+        habits.handed_out = None
+        grading.told.append(
+            f"Cette classe garde le sujet qu'elle a reçu, dans « {kept} ». "
+            f"Pour la corriger avec le sujet actuel, ajoutez --subject solutions/{subject.name}."
+        )
+    return grading
+
+
+def _version(
+    request: Request, group: Class, subject: Subject, gradebook: Gradebook, found: Sequence[HandIn]
+) -> Version:
+    """The one that the class keeps; at first, the one that its copies look most like."""
+    if request.subject:
+        return subject.version(request.subject)
+    kept, has_begun = group.subject(subject.name), has_submissions(gradebook, subject.name)
+    if has_begun and kept.is_dir():
+        return subject.followed(subject.version(kept), group.habits[subject.name].handed_out)
+    recorded = subject_cells(gradebook, subject.name)
+    versions = [subject.current, *filter(None, [subject.last_handed_out(recorded)]), *subject.archived]
+    copies = (sampled(hand_in.files()) for hand_in in found[:SAMPLE])
+    return subject.followed(likeliest(versions, [lines_of(recorded.values())] if has_begun else copies), None)
 
 
 def _printable(text: str) -> str:
@@ -98,97 +205,23 @@ def _printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
-def _check_out(request: Request, copies: Path) -> None:
-    out = request.out.resolve()
+def _check_out(request: Request, out: Path, copies: Path) -> None:
     if out.is_file():
-        raise CommandError(f"« {request.out} » est un fichier : donnez un dossier à --out.")
-    if out.is_relative_to(copies.resolve()):
-        raise CommandError(f"« {request.out} » est parmi les copies : donnez un autre dossier à --out.")
+        raise CommandError(f"« {out} » est un fichier : donnez un dossier à --out.")
+    if out.resolve().is_relative_to(copies.resolve()):
+        raise CommandError(f"« {out} » est parmi les copies : donnez un autre dossier à --out.")
     for given in filter(None, (request.roster, request.worksheet)):
-        if given.resolve() in (out / "notes.csv", out / "notes.xlsx", out / WORKSHEET):
+        if given.resolve() in (out.resolve() / name for name in WRITTEN):
             raise CommandError(
                 f"« {given} » serait remplacé : renommez-le, ou donnez un autre dossier à --out."
             )
 
 
-def _unguarded(guarded: set[str], private: Sequence[Path]) -> list[str]:
-    if any(
-        path.resolve().is_relative_to(folder.resolve()) for path in private for folder in readable_folders()
-    ):
-        guarded = guarded - {"files"}
+def _unguarded(guarded: set[str]) -> list[str]:
     if not (exposed := [text for guard, text in UNGUARDED.items() if guard not in guarded]):
         return []
     return [
-        f"Sur cet ordinateur, le code des élèves peut {french.listed(exposed)}. "
+        f"Sans bac à sable, le code des élèves peut {french.listed(exposed)}. "
         "Il tourne tout de même à part des tests, en temps limité. "
-        "Pour tout protéger, corrigez sous un Linux récent ou dans un compte jetable."
+        "Réservez --sandbox none aux copies que vous avez lues."
     ]
-
-
-class _Grading:
-    def __init__(self, request: Request, assignment: Assignment, book: Book, autograded: Path) -> None:
-        self.request, self.assignment, self.book, self.autograded = request, assignment, book, autograded
-        self.records, self.submitted = (
-            Records(autograded, assignment.name, assignment.notebook),
-            book.submissions(),
-        )
-        self.tests = f"{assignment.digest} {request.seconds:g}"
-
-    def run(self, found: list[HandIn], roster: Sequence[str]) -> set[str]:
-        """Mark what has changed. Returns what was guarded for every copy."""
-        ids = identify(found, known_students(self.book.student_ids(), self.records), roster)
-        todo = {id: each for id, each in zip(ids, found, strict=True) if self._is_new(id, each)}
-        # A corrected test also reaches those who are not among today's hand-ins.
-        stale = [r.id for r in self.records if r.id not in todo and not (r.failure or self._is_done(r))]
-        stale = [id for id in stale if self.records.copy_path(id).is_file()]
-        if unchanged := len(set(ids) - todo.keys() - set(stale)):
-            print(f"Copies inchangées, déjà corrigées : {unchanged}.")
-        guarded, count = set(UNGUARDED), len(todo) + len(stale)
-        if not count:
-            return guarded
-        marking = mark_all(
-            self.assignment, self._jobs(todo, stale), count, self.request.seconds, self.request.sandbox
-        )
-        pace = 0.1 if sys.stdout.isatty() else 10
-        for marked in tqdm(marking, total=count, bar_format=PROGRESS, file=sys.stdout, mininterval=pace):
-            record, before = marked.record, self.records.get(marked.record.id)
-            if marked.notebook:
-                guarded &= set(marked.guarded)
-                write_whole(self.records.notebook(record.id), marked.notebook)
-                self.book.save(record, is_new_copy=bool(before and before.copy not in ("", record.copy)))
-                write_whole(self.records.copy_path(record.id), marked.handed_in)
-            self.records.put(record)
-        return guarded
-
-    def _is_done(self, record: Record) -> bool:
-        return (
-            record.tests == self.tests
-            and record.id in self.submitted
-            and self.records.notebook(record.id).is_file()
-        )
-
-    def _is_new(self, id: str, hand_in: HandIn) -> bool:
-        if not (record := self.records.get(id)):
-            return True
-        digest, time = digest_of(hand_in.files())
-        if digest == record.files:
-            return bool(record.failure) or not self.records.copy_path(id).is_file()
-        # The first ZIP, graded again after a late copy, does not undo that copy.
-        return not time <= record.replaced.get(digest, -1)
-
-    def _jobs(self, todo: dict[str, HandIn], stale: list[str]) -> Iterator[tuple[Record, list[File]]]:
-        for id, hand_in in todo.items():
-            files, before = hand_in.files(), self.records.get(id) or Record(id, hand_in.name)
-            digest, time = digest_of(files)
-            replaced = dict(before.replaced)
-            if before.files not in ("", digest):
-                # Moodle knows nothing of a copy that came another way, and dates each download anew.
-                replaced[before.files] = NEVER if before.moodle and not hand_in.moodle else before.time
-            mark, moodle = hand_in.mark or before.mark, hand_in.moodle or before.moodle
-            name = before.name if before.moodle else hand_in.name
-            yield Record(id, name, mark, moodle, "", time, digest, self.tests, before.copy, replaced), files
-        for record in filter(None, map(self.records.get, stale)):
-            yield (
-                replace(record, tests=self.tests),
-                [File(record.file, self.records.copy_path(record.id).read_bytes())],
-            )

@@ -1,8 +1,13 @@
 """Marks in nbgrader's own gradebook, where formgrader reads and writes them."""
 
+import os
 import re
-from collections.abc import Iterator
+import shutil
+import sysconfig
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 from nbgrader.api import (
     BaseCell,
@@ -14,11 +19,50 @@ from nbgrader.api import (
     SubmittedAssignment,
     SubmittedNotebook,
 )
+from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from .. import french
 from ..errors import CommandError
 from ._assignment import Assignment
 from ._records import Record
+
+
+def opened(layout: CourseDirectory) -> Gradebook:
+    """A new one is made under another name, so that a full disk leaves no half of it."""
+    # nbgrader runs `alembic` to create a gradebook, even from an environment that is not activated.
+    if not shutil.which("alembic"):
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+    if not shutil.which("alembic"):
+        raise CommandError(
+            "nbgrader ne trouve pas le programme « alembic » : activez l'environnement virtuel."
+        )
+    path = Path(layout.db_url.removeprefix("sqlite:///"))
+    if layout.db_url.startswith("sqlite:///") and not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (draft := path.with_name(f".{path.name}.part")).unlink(missing_ok=True)
+        Gradebook(f"sqlite:///{draft}", layout.course_id).close()
+        draft.replace(path)
+    try:
+        return Gradebook(layout.db_url, layout.course_id)
+    except OperationalError:
+        raise
+    except SQLAlchemyError as error:
+        raise CommandError(
+            f"Le carnet de notes « {path} » est illisible : restaurez-en une sauvegarde."
+        ) from error
+
+
+def has_submissions(gradebook: Gradebook, name: str) -> bool:
+    return any(each.name == name and each.num_submissions for each in gradebook.assignments)
+
+
+def subject_cells(gradebook: Gradebook, name: str) -> dict[str, str]:
+    """What it recorded of an assignment: the statement, the blank answers, and the tests whole."""
+    notebooks = (
+        notebook for each in gradebook.assignments if each.name == name for notebook in each.notebooks
+    )
+    return {cell.name: cell.source for notebook in notebooks for cell in notebook.source_cells}
 
 
 @dataclass(frozen=True)
@@ -43,7 +87,7 @@ class Book:
             entry = self.gradebook.find_assignment(name)
             notebook = self.gradebook.find_notebook(self.assignment.notebook, name)
         except MissingEntry:
-            if any(each.name == name and each.submissions for each in self.gradebook.assignments):
+            if has_submissions(self.gradebook, name):
                 raise CommandError(
                     f"Le notebook de {name} a changé de nom après la correction : rendez-lui le sien."
                 ) from None
@@ -57,7 +101,7 @@ class Book:
         graded = {cell.name: cell.points for cell in self.assignment.having("test", "manual", "task")}
         added = sorted((cells.keys() - stored.keys()) | (graded.keys() - points.keys()))
         removed = sorted((stored.keys() - cells.keys()) | (points.keys() - graded.keys()))
-        if entry.submissions and (added or removed):
+        if entry.num_submissions and (added or removed):
             changes = [
                 f"{verb} {french.listed(names)}"
                 for verb, names in (("ajouté", added), ("retiré", removed))
@@ -65,8 +109,8 @@ class Book:
             ]
             raise CommandError(
                 f"La correction de {name} a commencé, et vous avez {', puis '.join(changes)}. "
-                "Annulez ce changement : "
-                "on peut modifier un test ou ses points, mais ni ajouter ni retirer une cellule."
+                "Pour cette classe, on peut modifier un test ou ses points, mais ni ajouter ni retirer une "
+                f"cellule : annulez ce changement, ou réservez-le à d'autres par « pendule assign {name} »."
             )
         same_tests = all(stored.get(cell.name) == cell.source for cell in self.assignment.having("test"))
         return not (added or removed) and same_tests and points == graded
@@ -85,24 +129,66 @@ class Book:
         )
         return dict(map(tuple, rows))
 
-    def save(self, record: Record, is_new_copy: bool) -> None:
-        """In one transaction, so that a submission never exists without its marks. Manual marks stay."""
+    def save(
+        self, record: Record, is_new_copy: bool, doubted: Sequence[str], manual: dict[str, Any] | None
+    ) -> float:
+        """In one transaction, so that a submission never exists without its marks. Return its points.
+
+        Marks given by hand stay, and flag a new copy; `manual` are those that this copy had before.
+        """
         notebook, cells = self._notebook(record), {cell.name: cell for cell in self.assignment.cells}
+        own, points, is_by_hand, is_inherited = (manual or {}).get("scores", {}), 0.0, False, False
         for name, grade in self._rows(Grade, notebook.id):
             cell = cells[name]
             if cell.role == "test":
                 verdict = record.verdicts[name]
                 grade.auto_score = cell.points if verdict["passed"] else verdict.get("points", 0)
+                points += grade.auto_score
             else:
                 grade.auto_score = 0 if record.answers.get(name) == cell.handed_out else None
+            grade.manual_score, grade.extra_credit = own.get(name, (grade.manual_score, grade.extra_credit))
             grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
-            notebook.flagged |= is_new_copy and (grade.manual_score, grade.extra_credit) != (None, None)
-        notebook.flagged |= bool(record.doubts)
+            if (grade.manual_score, grade.extra_credit) != (None, None):
+                is_by_hand, is_inherited = True, is_inherited or name not in own
         for name, comment in self._rows(Comment, notebook.id):
             comment.auto_comment = (
                 "Pas de réponse." if record.answers.get(name) == cells[name].handed_out else None
             )
+            comment.manual_comment = (manual or {}).get("comments", {}).get(name, comment.manual_comment)
+        if manual:
+            notebook.flagged, doubted = manual["flagged"] or is_inherited, manual["doubts"]
+        elif is_new_copy:
+            notebook.flagged = bool(is_by_hand or record.doubts or (notebook.flagged and not doubted))
+        if record.doubts != doubted:
+            notebook.flagged = bool(record.doubts or (notebook.flagged and is_by_hand))
         self.db.commit()
+        return round(points, 6)
+
+    def manual_marks(self, record: Record) -> dict[str, Any] | None:
+        """What `save` needs to give a copy back its marks."""
+        if not (notebook := self.submissions().get(record.id)):
+            return None
+        marks = self.marks(notebook)
+        scores = {name: (each.manual_score, each.extra_credit) for name, each in self._rows(Grade, notebook)}
+        return {
+            "scores": {name: pair for name, pair in scores.items() if pair != (None, None)},
+            "comments": marks.comments,
+            "flagged": marks.flagged,
+            "doubts": record.doubts,
+            "automatic": sum(marks.automatic.values()),
+        }
+
+    def remove(self, student: str) -> None:
+        if student in self.submissions():
+            self.gradebook.remove_submission(self.assignment.name, student)
+
+    def forget(self, student: str) -> None:
+        if student in self.student_ids():
+            self.gradebook.remove_student(student)
+
+    def is_graded(self, student: str) -> bool:
+        """In any assignment."""
+        return bool(self.db.query(SubmittedAssignment.id).filter_by(student_id=student).first())
 
     def _notebook(self, record: Record) -> SubmittedNotebook:
         source = self.gradebook.find_notebook(self.assignment.notebook, self.assignment.name)

@@ -11,20 +11,23 @@ import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from .. import french
 from ..errors import CommandError
 from ._copies import File
 from ._names import slug
+from ._text import ZIP_NAMES, decoded
 
 MOST_FILES, MOST_BYTES, MOST_STUDENTS = 20_000, 4_000_000_000, 2000
 LARGEST_FILE, MOST_FILES_EACH, MOST_BYTES_EACH = 50_000_000, 200, 150_000_000
-MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?:_|$)")
+MOODLE = re.compile(r"(.*?)(?:_(\d+))?_+assignsubmission_[a-z]+(?:_|$)")
 HOMONYM = re.compile(r"[ _-]*\((\d{1,3})\)$")
 LITTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*")
+SAYS_UTF8 = 0x800
 NAMELESS = "Sans nom"
+USABLE = (".py", ".csv", ".txt", ".dat", ".npy", ".npz")
 WRAPPERS = ("export", "copies", "rendus", "submitted", "devoirs")
 UNREADABLE = (
     zipfile.BadZipFile,
@@ -47,13 +50,43 @@ class Entry:
 
 @dataclass
 class HandIn:
-    """`mark` tells homonyms apart: Moodle's number, or Capytale's « (1) ». `id` is nbgrader's."""
+    """`mark` tells homonyms apart: Moodle's number, or Capytale's « (1) ». `id` is nbgrader's.
+
+    `shared` are the files of the activity, which belong to nobody.
+    """
 
     name: str
     mark: str = ""
     moodle: str = ""
     id: str = ""
     entries: list[Entry] = field(default_factory=list)
+    shared: list[Entry] = field(default_factory=list)
+    is_from_capytale: bool = False
+
+    @property
+    def digest(self) -> str:
+        """Of all that the student handed in."""
+        return self._summary[0]
+
+    @property
+    def time(self) -> float:
+        return self._summary[1]
+
+    @cached_property
+    def _summary(self) -> tuple[str, float]:
+        digest, files = hashlib.sha256(), self.files()
+        for file in files:
+            digest.update(hashlib.sha256(file.content).digest() + file.trouble.encode())
+        return digest.hexdigest(), max((file.time for file in files), default=0)
+
+    def shared_files(self) -> list[File]:
+        """Those of the activity's modules and data that the student's files mention."""
+        usable = [entry for entry in self.shared if entry.parts[0].lower().endswith(USABLE)]
+        own = self.files() if usable else []
+        stems = ((entry, Path(entry.parts[0]).stem.encode(errors="replace")) for entry in usable)
+        return HandIn(
+            "", entries=[e for e, stem in stems if any(stem in file.content for file in own)]
+        ).files()
 
     def files(self) -> list[File]:
         """Read now. A ZIP, such as the one that was handed out, is opened too."""
@@ -76,14 +109,6 @@ class HandIn:
             except (*UNREADABLE, CommandError):
                 files.append(replace(file, trouble="est illisible (fichier abîmé, ou protégé)"))
         return files
-
-
-def digest_of(files: list[File]) -> tuple[str, float]:
-    """Of all that a student handed in, and its latest date."""
-    digest = hashlib.sha256()
-    for file in files:
-        digest.update(hashlib.sha256(file.content).digest() + file.trouble.encode())
-    return digest.hexdigest(), max((file.time for file in files), default=0)
 
 
 def _likeliest_first(entry: Entry) -> tuple[bool, tuple[str, ...]]:
@@ -125,9 +150,8 @@ def _zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
     entries = []
     for member in members:
         name, time = member.filename, 0
-        if not member.flag_bits & 0x800:
-            with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
-                name = name.encode("cp437").decode()
+        if not (member.flag_bits & SAYS_UTF8 or name.isascii()):
+            name = decoded(name.encode("cp437"), ZIP_NAMES)
         with suppress(ValueError):
             time = calendar.timegm(member.date_time)
         parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", ".."))
@@ -174,11 +198,12 @@ def _grouped(entries: list[Entry], path: Path, assignment: str, others: Collecti
     is_nbgrader = all(
         len(e.parts) > 2 and e.parts[1] in (assignment, *others) for e in entries if e.parts[-1]
     )
+    is_from_capytale = any(entry.parts == ("rapport.txt",) for entry in entries)
     found: dict[tuple[str, str], HandIn] = {}
     for entry in entries:
         if (is_nbgrader and entry.parts[1] != assignment) or entry.parts == ("rapport.txt",):
             continue
-        hand_in = _owner(entry, assignment, is_nbgrader)
+        hand_in = replace(_owner(entry, assignment, is_nbgrader), is_from_capytale=is_from_capytale)
         owned = found.setdefault((hand_in.id or slug(hand_in.name), hand_in.mark), hand_in).entries
         owned += [entry] * (entry.parts[-1] not in ("", "timestamp.txt"))
     if not found:
@@ -216,7 +241,7 @@ def _owner(entry: Entry, assignment: str, is_nbgrader: bool) -> HandIn:
         if moodle := MOODLE.match(part):
             is_blind = moodle[1].casefold() == "participant"
             prefix = f"{part}/" if moodle.end() == len(part) else moodle[0]
-            return HandIn(f"{moodle[1]} {moodle[2]}" if is_blind else moodle[1], moodle[2], prefix)
+            return HandIn(f"{moodle[1]} {moodle[2]}" if is_blind else moodle[1], moodle[2] or "", prefix)
     if is_nbgrader:
         return HandIn(first, id=first if re.fullmatch(r"\w[\w .@+-]{0,99}", first) else "")
     stem = first if len(entry.parts) > 1 else Path(first).stem

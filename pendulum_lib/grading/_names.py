@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 
 
+@lru_cache(maxsize=8192)
 def _words(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold().translate(LIGATURES))
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
@@ -19,6 +21,15 @@ def slug(name: str) -> str:
     'd-arcy-zoe-anne'
     """
     return "-".join(_words(name))[:60].strip("-") or "sans-nom"
+
+
+def is_blind(name: str) -> bool:
+    """Whether it is what Moodle writes, or leaves out, when marking is anonymous."""
+    return not name or bool(re.fullmatch(r"participant-\d+", slug(name)))
+
+
+def is_within(name: str, longer: str) -> bool:
+    return set(_words(name)) <= set(_words(longer))
 
 
 def _keys(name: str) -> set[str]:

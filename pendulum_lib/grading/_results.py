@@ -1,13 +1,15 @@
 """One line a student: what every export is made from."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from .. import french
 from ._assignment import Assignment, Cell
+from ._classes import Student
 from ._gradebook import Book, Marks
 from ._names import Directory, slug
 from ._records import Record, Records
+from ._students import Students
 
 SCALE = 20
 
@@ -22,6 +24,12 @@ class Result:
     marks: Marks | None = None
     fraction: float | None = None
     by_question: dict[str, float | None] = field(default_factory=dict)
+    email: str = ""
+    is_homonym: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.record.id if self.record else ""
 
     @property
     def grade(self) -> float | None:
@@ -40,43 +48,72 @@ def questions(assignment: Assignment) -> dict[str, list[Cell]]:
     return {title: cells for title, cells in grouped.items() if any(cell.points for cell in cells)}
 
 
-def results(assignment: Assignment, book: Book, records: Records, roster: Sequence[str]) -> list[Result]:
+def results(assignment: Assignment, book: Book, records: Records, students: Students) -> list[Result]:
     """All who ever handed this assignment in, and those of the class list who did not, by name."""
-    submissions = book.submissions()
-    known = {record.id: replace(record, verdicts={}, answers={}) for record in records}
-    known |= {id: Record(id, id, remarks=["corrigé par nbgrader"]) for id in submissions if id not in known}
-    listed, handed_in = Directory(roster), Directory(record.name for record in known.values())
-    matches = {id: listed.matches(record.name) for id, record in known.items()}
-    claims = Counter(rank for ranks in matches.values() for rank in ranks)
-    lines = []
+    submissions, roster = book.submissions(), students.roster
+    known = {record.id: record for record in records.light()}
+    for id in submissions:
+        if id not in known or (known[id].failure and not known[id].counted and not known[id].copy):
+            record = known.get(id, Record(id, id))
+            known[id] = replace(record, files="", failure="", remarks=["corrigé par nbgrader"])
+    listed, lines = Directory(roster), []
+    claims: dict[int, list[bool]] = {}
     for id, record in known.items():
-        name, doubts = record.name, []
-        if len(matches[id]) > 1 or len(handed_in.matches(name)) > 1:
+        student = students.all[id]
+        name, doubts = _spelling(student, record), []
+        ranks, is_shared = listed.matches(name), students.is_shared(name)
+        is_sure = not is_shared or record.is_identified or bool(students.email(record))
+        for rank in ranks:
+            claims.setdefault(rank, []).append(is_sure)
+        if is_shared:
             name = f"{name} {record.mark}".strip()
-            doubts.append("homonyme : vérifiez à qui est cette copie")
-        elif matches[id]:
-            name = roster[matches[id][0]]
+            doubts.append(f"homonyme, {student.email or id}" if is_sure else _whose(student, students))
+        elif ranks:
+            name = roster[ranks[0]]
         elif roster:
             doubts.append("absent de la liste de classe")
         marks = book.marks(submissions[id]) if id in submissions else None
-        lines.append(_result(assignment, name, record, marks, doubts))
+        line = _result(assignment, name, record, marks, [*_other_deposits(record), *doubts])
+        lines.append(replace(line, email=student.email, is_homonym=not is_sure))
     lines += _missing(roster, listed, claims)
     return sorted(lines, key=lambda line: slug(line.name))
 
 
-def _missing(roster: Sequence[str], listed: Directory, claims: Counter[int]) -> Iterator[Result]:
+def _spelling(student: Student, record: Record) -> str:
+    """The hand-in's own, unless the teacher has put it right."""
+    is_same = student.name == student.id or Directory([student.name]).matches(record.name)
+    return record.name if is_same else student.name
+
+
+def _whose(student: Student, students: Students) -> str:
+    ids = [each.id for each in students.named(student.name)]
+    return f"homonyme : dites à qui est cette copie, par --who {student.id} ÉLÈVE (connus : {', '.join(ids)})"
+
+
+def _other_deposits(record: Record) -> Iterator[str]:
+    last, current = next(reversed(record.received), None), record.current
+    if last and last is not current and last.failure:
+        yield f"dernier dépôt écarté : {last.failure}"
+    former = record.deposit(record.counted[-2]) if len(record.counted) > 1 else None
+    if former and current and not former.is_undone and (former.points or 0) > (current.points or 0):
+        yield f"la copie précédente avait {french.number(former.points or 0)} points, voyez --undo"
+
+
+def _missing(roster: Sequence[str], listed: Directory, claims: dict[int, list[bool]]) -> Iterator[Result]:
+    """`claims` has, for each copy that bears a name of the list, whether its student is known for sure."""
     for rank, name in enumerate(roster):
-        if not claims[rank]:
-            yield Result(name, "Non rendu")
-        elif len(listed.matches(name)) > 1:
+        own, namesakes = claims.get(rank, []), listed.matches(name)
+        if not all(own) and len(namesakes) > 1:
             yield Result(name, "Homonyme dans la liste : attribuez vous-même sa copie")
+        elif namesakes.index(rank) >= len(own):
+            yield Result(name, "Non rendu")
 
 
 def _result(
     assignment: Assignment, name: str, record: Record, marks: Marks | None, doubts: list[str]
 ) -> Result:
     if record.failure or not marks:
-        kept = ["les notes de la copie précédente restent dans le carnet"] * bool(marks)
+        kept = ["ses notes précédentes restent dans le carnet"] * bool(marks)
         reason = record.failure or "le carnet de notes n'a plus cette copie, donnez-la de nouveau"
         return Result(name, " ; ".join([f"Non corrigé : {reason}", *kept, *doubts]), record)
     by_question = {

@@ -6,12 +6,12 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from ..errors import CommandError
-from ._names import slug
-from ._text import decoded
+from ._names import is_blind, slug
+from ._text import TABLES, readings
 
 LARGEST, MOST_ROWS, MOST_COLUMNS, TITLE_ROWS = 10_000_000, 20_000, 200, 30
 LAST = ("nom", "noms", "nom-de-famille", "nom-d-usage", "nom-de-l-eleve", "last-name", "lastname", "surname")
@@ -30,10 +30,14 @@ WHOLE = (
     "name",
 )
 FOOTER = re.compile(r"(moyenne|total|effectif)(-.*)?|\d+(-eleves?|-etudiants?)?|sans-nom")
+# No name holds these: a short list that can be read in two encodings is read in the one that gives names.
+MISSPELT = re.compile(r"[^\w\s!-~’]|[ƒˆ]|[a-z][À-ÞŽŸ]|[A-Z][À-ÞŽŸ][a-z]|[A-Z][à-ÿ][A-Z]")
 WORKSHEET = {
     "id": ("identifiant", "identifier"),
     "name": ("nom-complet", "full-name"),
     "group": ("groupe", "group"),
+    "email": ("adresse-de-courriel", "adresse-electronique", "courriel", "email-address"),
+    "modified": ("derniere-modification-note", "last-modified-grade"),
     "grade": ("note", "grade"),
     "maximum": ("note-maximale", "maximum-grade"),
 }
@@ -41,7 +45,7 @@ Rows = list[list[str]]
 
 
 def _readings(path: Path) -> Iterator[tuple[Rows, str]]:
-    """Each sheet of a workbook; or a text cut at each possible separator, the likeliest first."""
+    """Each sheet of a workbook; or a text under each encoding and separator, the likeliest first."""
     try:
         if path.stat().st_size > LARGEST:
             raise CommandError(
@@ -53,8 +57,8 @@ def _readings(path: Path) -> Iterator[tuple[Rows, str]]:
     if content.startswith((b"PK", b"\xd0\xcf\x11\xe0", b"%PDF")):
         yield from ((rows, ",") for rows in _sheets(content, path))
         return
-    text = decoded(content)
-    for separator in sorted(";,\t|", key=lambda each: -text[:5000].count(each)):
+    separators = sorted(";,\t|", key=lambda each: -content[:5000].count(each.encode()))
+    for text, separator in product(readings(content, TABLES), separators):
         try:
             rows = list(
                 islice(
@@ -113,7 +117,8 @@ def read_roster(path: Path) -> list[str]:
             if columns[0] is not None:
                 # A title such as « Élèves », alone above the table, gives way to a fuller row.
                 filled = sum(bool(title.strip()) for title in header)
-                headers.append(((-len(columns), filled < 2, order, rank), columns, rows[rank:]))
+                misspelt = sum(len(MISSPELT.findall(" ".join(row))) for row in rows)
+                headers.append(((-len(columns), filled < 2, misspelt, order, rank), columns, rows[rank:]))
     if not headers:
         raise CommandError(
             f"« {path} » n'a pas de colonne de noms : intitulez-la « Élèves », ou « Nom » et « Prénom »."
@@ -137,6 +142,18 @@ class Worksheet:
 
     def get(self, row: list[str], key: str) -> str:
         return row[self.columns[key]].strip() if self.columns.get(key, len(row)) < len(row) else ""
+
+    def number(self, row: list[str]) -> str:
+        return re.sub(r"\D", "", self.get(row, "id"))
+
+    @property
+    def participants(self) -> dict[str, tuple[str, str]]:
+        """For each number, a name and an address. Blind marking leaves both out."""
+        return {self.number(r): (self.get(r, "name"), self.get(r, "email").casefold()) for r in self.rows[1:]}
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _ in self.participants.values() if not is_blind(name)]
 
     def maximum(self, row: list[str]) -> float:
         return float(re.sub(r"\s", "", self.get(row, "maximum")).replace(",", "."))

@@ -1,12 +1,20 @@
-"""Bytes as text, whichever French Windows or spreadsheet saved them."""
+"""Bytes as text, among the encodings that are met in France."""
 
-import codecs
+from collections.abc import Sequence
+
+from charset_normalizer import from_bytes
+
+NOTEBOOKS = ("utf_8", "utf_16", "cp1252")
+TABLES = (*NOTEBOOKS, "mac_roman")
+# macOS writes UTF-8 without saying so, and Windows its console's code page.
+ZIP_NAMES = ("utf_8", "cp850")
 
 
-def decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+def readings(content: bytes, encodings: Sequence[str]) -> list[str]:
+    """The likeliest first."""
+    return [str(match) for match in from_bytes(content, cp_isolation=list(encodings), threshold=1)]
+
+
+def decoded(content: bytes, encodings: Sequence[str] = NOTEBOOKS) -> str:
+    """Empty if it is no text."""
+    return next(iter(readings(content, encodings)), "")
