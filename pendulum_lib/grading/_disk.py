@@ -2,8 +2,9 @@
 
 import errno
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
@@ -25,22 +26,21 @@ def write_whole(path: Path, content: bytes) -> None:
         raise _refusal(error, path) from error
 
 
-def same_files(first: Path, second: Path) -> bool:
-    def contents(folder: Path) -> dict[Path, bytes]:
-        return {file.relative_to(folder): file.read_bytes() for file in files_in(folder)}
+def contents(folder: Path, ignored: Sequence[str]) -> dict[Path, bytes]:
+    names = (file.relative_to(folder) for file in files_in(folder))
+    kept = (name for name in names if not any(fnmatch(part, each) for part in name.parts for each in ignored))
+    return {name: (folder / name).read_bytes() for name in kept}
 
-    return contents(first) == contents(second)
 
-
-def copy_whole(folder: Path, destination: Path) -> None:
-    """Replace `destination` by a copy of `folder`, unless it already is one."""
-    if same_files(folder, destination):
+def write_folder(destination: Path, files: dict[Path, bytes]) -> None:
+    """Replace `destination`, unless it already holds just these files."""
+    if contents(destination, ()) == files:
         return
     draft, former = (destination.with_name(f".{destination.name}.{end}") for end in ("part", "old"))
     for leftover in (draft, former):
         shutil.rmtree(leftover, ignore_errors=True)
-    for file in files_in(folder):
-        write_whole(draft / file.relative_to(folder), file.read_bytes())
+    for name, content in files.items():
+        write_whole(draft / name, content)
     if destination.exists():
         destination.rename(former)
     draft.rename(destination)

@@ -16,7 +16,7 @@ from ..errors import CommandError
 from ._attachments import without_attachments
 from ._classes import FOLDER, Class, Habits, named_classes
 from ._course import load_config, sources_of
-from ._disk import copy_whole, explained
+from ._disk import explained
 from ._exports import WRITTEN, export
 from ._gradebook import Book, has_submissions, opened, subject_cells
 from ._grading import Grading, sampled
@@ -165,12 +165,12 @@ def _graded(
         gradebook.db.rollback()
         subject.record(version, group.layout.db_url)
     if not (kept.is_dir() and has_submissions(gradebook, subject.name)):
-        copy_whole(version.folder, kept)
+        subject.copy(version, kept)
     rivals = [each for each in (subject.current, *subject.archived) if each.view != version.view]
     grading = Grading(request, group, book, [version, *rivals])
     grading.run(found)
     # Only now is it known that the solution passes the tests of this version.
-    copy_whole(version.folder, kept)
+    subject.copy(version, kept)
     if version is subject.current:
         habits.handed_out = subject.handed_out
         if subject.handed_out == version.view:

@@ -131,6 +131,7 @@ class Grading:
         for marked in tqdm(marking, total=count, bar_format=PROGRESS, file=sys.stdout, mininterval=pace):
             record = marked.record
             self._fresh.add(record.id)
+            record.failure = record.failure.replace(" --regrade ", f"{self.group.option} --regrade ")
             if marked.notebook:
                 self.guarded &= set(marked.guarded)
                 record.doubts += [OTHER_VERSION] * self._is_of_another_version(marked)

@@ -9,12 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 
+from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from ..errors import CommandError
 from ._assignment import Assignment, Cell, load
 from ._copies import squeezed
-from ._disk import copy_whole, same_files, write_whole
+from ._disk import contents, write_folder, write_whole
 from ._generation import generate
 
 ARCHIVE = Path("solutions", ".versions")
@@ -71,6 +72,7 @@ class Subject:
         self._config, self._source, self._scratch = config, source, scratch
         course, self.name = source.parents[2], source.parent.name
         self.exercise, self._archive = course / "exercises" / self.name, course / ARCHIVE / self.name
+        self._ignored = CourseDirectory(config=config).ignore
         self.current = self._generated(source)
 
     def _generated(self, source: Path) -> Version:
@@ -79,7 +81,7 @@ class Subject:
         return Version(source.parent, released, load(source, released / source.name))
 
     def version(self, folder: Path) -> Version:
-        if same_files(folder, self.current.folder):
+        if contents(folder, self._ignored) == contents(self.current.folder, self._ignored):
             return self.current
         if not (
             sources := sorted(folder.glob("[!.]*.ipynb"), key=lambda path: path.name != self._source.name)
@@ -98,8 +100,11 @@ class Subject:
         folders = sorted(self._archive.glob("[!.]*"), key=lambda folder: -folder.stat().st_mtime)
         return [self.version(folder) for folder in folders if folder.name != self.current.view]
 
+    def copy(self, version: Version, destination: Path) -> None:
+        write_folder(destination, contents(version.folder, self._ignored))
+
     def archive(self, version: Version) -> None:
-        copy_whole(version.folder, self._archive / version.view)
+        self.copy(version, self._archive / version.view)
 
     def record(self, version: Version, gradebook: str) -> None:
         generate(self._config, self.name, version.folder, Path(mkdtemp(dir=self._scratch)), gradebook)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from ._checks import check
 from ._classes import Class
 from ._course import load_config, sources_of
-from ._disk import copy_whole, explained
+from ._disk import explained
 from ._gradebook import opened, subject_cells
 from ._versions import Subject
 
@@ -31,7 +31,7 @@ def release(course: Path, chosen: Sequence[str] = ()) -> list[Path]:
             if version:
                 subject.archive(version)
                 if subject.name in handed_in and not kept.is_dir() and not subject.is_current(version):
-                    copy_whole(version.folder, kept)
+                    subject.copy(version, kept)
             if subject.name in handed_in and kept.is_dir() and not subject.is_current(subject.version(kept)):
                 print(f"Les copies de {subject.name} déjà rendues gardent leur version du sujet.")
             else:
