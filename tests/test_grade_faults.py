@@ -14,6 +14,7 @@ from course_folder import ROOT
 from hand_ins import Notebook
 from marking import examiner_of, lost, made_up, notebook, outcome, told
 
+from pendulum_lib.grading._processes import Launcher
 from pendulum_lib.grading._python import used_names
 
 BODIES = {
@@ -57,29 +58,36 @@ def own_tests(assignment, name):
     }
 
 
+@pytest.fixture(scope="module")
+def launcher():
+    """One for all: each would load SciPy and Matplotlib anew."""
+    with closing(Launcher()) as launcher:
+        yield launcher
+
+
 @pytest.mark.parametrize("dm", NAMES)
-def test_a_broken_answer_loses_its_own_tests_and_no_other(dm):
-    with closing(examiner_of(dm)) as examiner:
-        assignment = examiner.assignment
-        right = solved(assignment)
-        called = {name for cell in assignment.having("answer") for name in used_names(cell.source)}
-        first = next(iter(assignment.answers))
-        for rank, (name, (cell, _)) in enumerate(assignment.answers.items()):
-            some = [FAULTS[(rank + NAMES.index(dm)) % len(FAULTS)]] * (name in called or name == first)
-            for fault in FAULTS if EVERY else some:
-                found = outcome(examiner, right.with_cell(cell.name, broken(cell.source, name, fault)))
-                assert lost(found) == own_tests(assignment, name), (name, fault, told(found))
-                assert ("Résultat admis" in told(found)) >= (name in called), (name, fault)
-                assert not found.doubts
+def test_a_broken_answer_loses_its_own_tests_and_no_other(dm, launcher):
+    examiner = examiner_of(dm)
+    examiner.launcher, assignment = launcher, examiner.assignment
+    right = solved(assignment)
+    called = {name for cell in assignment.having("answer") for name in used_names(cell.source)}
+    first = next(iter(assignment.answers))
+    for rank, (name, (cell, _)) in enumerate(assignment.answers.items()):
+        some = [FAULTS[(rank + NAMES.index(dm)) % len(FAULTS)]] * (name in called or name == first)
+        for fault in FAULTS if EVERY else some:
+            found = outcome(examiner, right.with_cell(cell.name, broken(cell.source, name, fault)))
+            assert lost(found) == own_tests(assignment, name), (name, fault, told(found))
+            assert ("Résultat admis" in told(found)) >= (name in called), (name, fault)
+            assert not found.doubts
 
 
-def test_each_answer_is_admitted_in_turn_and_the_error_is_explained_once():
-    with closing(examiner_of("dm6-pfd", seconds=2)) as examiner:
-        assignment = examiner.assignment
-        first, second = list(assignment.answers)[:2]
-        q2, q3 = (assignment.answers[name][0] for name in (first, second))
-        copy = solved(assignment).with_cell(q2.name, q2.source.replace("omega**2", "omega^2"))
-        found = outcome(examiner, copy.with_cell(q3.name, broken(q3.source, second, "while True: pass")))
+def test_each_answer_is_admitted_in_turn_and_the_error_is_explained_once(launcher):
+    examiner = examiner_of("dm6-pfd", seconds=3)
+    examiner.launcher, assignment = launcher, examiner.assignment
+    first, second = list(assignment.answers)[:2]
+    q2, q3 = (assignment.answers[name][0] for name in (first, second))
+    copy = solved(assignment).with_cell(q2.name, q2.source.replace("omega**2", "omega^2"))
+    found = outcome(examiner, copy.with_cell(q3.name, broken(q3.source, second, "while True: pass")))
     assert lost(found) == own_tests(assignment, first) | own_tests(assignment, second)
     assert told(found).count("la puissance s'écrit **") == told(found).count("temps permis") == 1
     assert re.search(r"ligne 8 : « gamma_y = .*omega\^2", told(found)) and "bitwise" not in told(found)
@@ -102,6 +110,7 @@ CELLS = [
 ]
 STUB = "raise NotImplementedError()"
 STUBS = {"a": f"def racine(x):\n    {STUB}", "b": STUB, "c": f"def suite(x):\n    {STUB}"}
+STUBS |= dict.fromkeys(("a1", "a2", "b1", "c1", "c2"), "")
 RIGHT = {id: source for id, source, *_ in CELLS}
 
 
@@ -119,7 +128,7 @@ def small_copy(**changes):
     ("changes", "expected"),
     [
         ({}, ""),
-        (STUBS, "a1 a2 b1 c1 c2"),
+        ({id: STUBS[id] for id in "abc"}, "a1 a2 b1 c1 c2"),
         ({"a": STUBS["a"]}, "a1 a2"),
         ({"a": STUBS["a"], "b": STUB}, "a1 a2 b1"),
         ({"b": "K = 1.0^2"}, "b1"),

@@ -226,6 +226,7 @@ def test_the_teacher_reads_the_true_cause(new_course, right):
         ("T = L\n  return T", "indentation"),
         ("return 6,28 * np.sqrt(L / g)", "avec un point"),
         ("k = 6,28\nreturn k * L", "ligne 3 : « k = 6,28 ». Un nombre décimal"),
+        ("return np.array([6,28 * L])", "avec un point"),
         ("return 2L", "avec *"),
         ("return 2(L / g)", "avec *"),
         ("return 2 np.pi", "avec *"),
@@ -247,6 +248,14 @@ def test_the_teacher_reads_the_true_cause(new_course, right):
 def test_an_error_is_told_in_french_with_its_line(demo, right, body, words):
     found = outcome(demo, right.period(body))
     assert lost(found) == Q1 and words in told(found), told(found)
+
+
+def test_a_changed_signature_and_a_stray_return_are_named(demo, right):
+    for source, words in {
+        "def periode_propre(L):\n    return L": "ligne 1 : « def periode_propre(L): ». Gardez les arguments",
+        "def periode_propre(L, g):\n    T = L\nreturn T": "ligne 3 : « return T ». Ce return doit",
+    }.items():
+        assert words in told(outcome(demo, right.with_cell("q1-reponse", source)))
 
 
 def test_a_script_has_the_line_numbers_of_its_file(demo, right):

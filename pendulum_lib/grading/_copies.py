@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ._assignment import Assignment
-from ._helpers import beside, is_material, modules_of, named_in
+from ._helpers import beside, hides_python, is_material, modules_of, named_in
 from ._python import definitions, plain, statements, unwrapped
 from ._text import decoded
 
@@ -168,7 +168,9 @@ def _named(copy: Copy, files: Sequence[File]) -> list[File]:
 
 def _with_helpers(copy: Copy, files: Sequence[File]) -> Copy:
     named = _named(copy, files)
-    kept = [f for f in files if f is not copy.file and not f.trouble and (f in named or is_material(f.name))]
+    # A data file's name may be computed.
+    unnamed = [file for file in files if is_material(file.name) and not hides_python(file.name)]
+    kept = [file for file in (*named, *unnamed) if file is not copy.file and not file.trouble]
     helpers = beside(copy.file.name, {file.name: file.content for file in kept})
     modules, cells = modules_of(helpers), []
     for cell in copy.cells:

@@ -28,11 +28,11 @@ def check_modules(error: StudentError | None) -> None:
 
 def doubts(tests: Sequence[tuple[Cell, Run]], plan: Plan) -> list[str]:
     """One a question. An endless loop is remembered, so it may fail a visible test from a hidden one."""
-    doubts, met = dict[str, str](), set()
+    doubts, met = dict[str, str](), set[StudentError | None]()
     for cell, run in tests:
         if run.verdict.passed or not cell.points or (run.error and run.error in met):
             continue
-        met.add(run.error)
+        met |= {run.error} if run.is_hidden else set()
         if run.error and run.error.doubt:
             doubts.setdefault(cell.question, run.error.doubt)
         elif not run.is_hidden and cell.name in plan.tests and _shows_success(plan.tests[cell.name], cell):

@@ -133,7 +133,9 @@ class Examiner:
         answers.sandbox.lacked_a_name = False
 
         def told(text: str) -> str:
-            return masked(text, self._teachers_words) if answers.has_told else text
+            if not answers.has_told:
+                return text
+            return masked(text, self._teachers_words, "\n".join(c.handed_out for c in self.assignment.cells))
 
         try:
             with (

@@ -3,23 +3,24 @@
 What that process reports may be forged, to carry a hidden input out: only the copy's own text is quoted.
 """
 
+import ast
 import builtins
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.util import find_spec
 
 from ._newer import is_newer
-from ._python import bound_names, last_line, words
-from ._remedies import COMMA, DECIMAL_COMMA, NO_RETURN, located, remedy
+from ._python import bound_names, function_of, words
+from ._remedies import ARGUMENTS, COMMA, NO_RETURN, has_decimal_comma, located, remedy
 
 CAUGHT = (
     "NotImplementedError ZeroDivisionError OverflowError RecursionError AssertionError IndexError KeyError "
     "UnboundLocalError NameError AttributeError TypeError ValueError ModuleNotFoundError ImportError "
     "IndentationError SyntaxError FileNotFoundError OSError RuntimeError"
 )
-UNANSWERED = "Question non traitée."
+LONGEST_LINE = 400
 
 
 class StudentError(Exception):
@@ -69,24 +70,34 @@ class Program:
     def sources(self) -> list[str]:
         return [*(cell.source for cell in self.cells), *self.modules.values()]
 
+    @cached_property
+    def _by_filename(self) -> dict[str, Code]:
+        return {f"<cellule {rank}>": cell for rank, cell in enumerate(self.cells)}
+
     def error(self, subject: str, kinds: list[str], text: str, frames: list[object]) -> StudentError:
         kind = next((each for each in CAUGHT.split() if each in kinds), "RuntimeError")
         places = [place for frame in frames if (place := self._place(frame))]
         code, number, file, function = next(
             (place for place in reversed(places) if not place[0].is_given), (Code(""), 1, "", "")
         )
-        line = code.source.split("\n")[number - 1]
+        line = _lines(code)[number - 1]
         advice = remedy(kind, text, line, bound_names(*self.sources))
-        if kind == "TypeError" and re.search("sequence|tuple", text) and (comma := _comma(code.source)):
-            number, line, advice = *comma, COMMA
-        where = located(code.above + number, line, file) if line else ""
+        if kind == "TypeError" and re.search("sequence|tuple", text) and (comma := _comma(code, 1, number)):
+            number, advice = comma, COMMA
+        elif not places and advice == ARGUMENTS and (found := self._function(subject)):
+            code, number, advice = (
+                found[0],
+                found[1].lineno,
+                "Gardez les arguments du sujet, dans leur ordre.",
+            )
+        where = _where(code, number, file)
         if kind != "NotImplementedError":
             stop = f"{subject} s'arrête sur une erreur ({kind})"
-            error = raised(kind, f"{stop}{', ' * bool(where)}{where}. {advice}".strip())
-            error.mistake, error.place = f"{stop}. {advice}".strip(), where and f"{kind} {where}"
+            error = raised(kind, f"{stop}{where}. {advice}".strip())
+            error.mistake, error.place = f"{stop}. {advice}".strip(), f"{kind} {where or subject}"
             error.detail = f"{kind}: {text[:300]}"
         elif function in (subject, "<module>", ""):
-            error = raised(kind, UNANSWERED)
+            error = raised(kind, "Question non traitée.")
         else:
             error = raised(kind, "Votre réponse utilise une question non traitée.")
         error.through = [place[3] for place in places]
@@ -97,9 +108,8 @@ class Program:
         match frame:
             case (str(name), int(number), str(function)):
                 file = name.removeprefix("<fichier ").removesuffix(">")
-                codes = {f"<cellule {rank}>": cell for rank, cell in enumerate(self.cells)}
-                code = Code(self.modules[file]) if file in self.modules else codes.get(name)
-                if code and 0 < number <= code.source.count("\n") + 1:
+                code = Code(self.modules[file]) if file in self.modules else self._by_filename.get(name)
+                if code and 0 < number <= len(_lines(code)):
                     return code, number, file * (file in self.modules), function
         return None
 
@@ -118,37 +128,44 @@ class Program:
             for name in (name for name in quoted if name in text):
                 error.doubt = f"une réponse lit le fichier « {name} », qui n'a pas été rendu"
 
+    def _function(self, name: str) -> tuple[Code, ast.FunctionDef] | None:
+        cells = (cell for cell in self.cells if name in cell.answers)
+        return next(((cell, found) for cell in cells if (found := function_of(cell.source, name))), None)
+
     def no_return(self, name: str) -> StudentError:
         """For an answer that gave None."""
-        cell = next((cell for cell in reversed(self.cells) if name in cell.answers), Code(""))
-        number = last_line(cell.source, name)
-        where = f", {located(cell.above + number, cell.source.splitlines()[number - 1])}" if number else ""
-        error = raised("TypeError", f"{name} ne renvoie rien{where}. {NO_RETURN}")
-        error.mistake = error.place = f"{name} ne renvoie rien. {NO_RETURN}"
-        return error
+        found = self._function(name)
+        where = _where(found[0], found[1].body[-1].lineno) if found else ""
+        return _slip(f"{name} ne renvoie rien", where, NO_RETURN)
 
     def comma(self, name: str) -> StudentError | None:
-        """For an answer that gave a tuple, if a decimal comma may be why."""
-        for cell in self.cells:
-            if name in cell.answers and (found := _comma(cell.source, last_line(cell.source, name))):
-                where = located(cell.above + found[0], found[1])
-                error = raised("TypeError", f"{name} renvoie plusieurs valeurs, {where}. {COMMA}")
-                error.mistake = error.place = f"{name} renvoie plusieurs valeurs. {COMMA}"
-                return error
+        """For an answer whose result has the wrong shape, if a decimal comma may be why."""
+        if (found := self._function(name)) and (
+            number := _comma(found[0], found[1].lineno + 1, found[1].end_lineno or 0)
+        ):
+            return _slip(f"{name} ne renvoie pas la forme demandée", _where(found[0], number), COMMA)
         return None
 
 
-def _comma(source: str, until: int | None = None) -> tuple[int, str] | None:
-    """The last line that seems to hold a decimal comma, which `a, b = 0,1` does not."""
-    lines = list(enumerate(source.split("\n")[:until], start=1))
-    return next(
-        (
-            each
-            for each in reversed(lines)
-            if DECIMAL_COMMA.search(each[1]) and not re.match(r"[\w ]+,.*=", each[1])
-        ),
-        None,
-    )
+def _slip(what: str, where: str, advice: str) -> StudentError:
+    error = raised("TypeError", f"{what}{where}. {advice}")
+    error.mistake = error.place = f"{what}. {advice}"
+    return error
+
+
+def _lines(code: Code) -> list[str]:
+    return [line[:LONGEST_LINE] for line in re.split(r"\r\n?|\n", code.source)]
+
+
+def _where(code: Code, number: int, file: str = "") -> str:
+    line = _lines(code)[number - 1]
+    return f", {located(code.above + number, line, file)}" if line.strip() else ""
+
+
+def _comma(code: Code, first: int, last: int) -> int:
+    """The last of these lines that seems to hold a decimal comma, or 0."""
+    lines = _lines(code)
+    return next((rank for rank in range(last, first - 1, -1) if has_decimal_comma(lines[rank - 1])), 0)
 
 
 def exists(module: str) -> bool:

@@ -1,6 +1,7 @@
 """The files that a student hands in beside a copy, for it to import or read."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -22,6 +23,11 @@ def is_material(name: str, is_named: bool = False) -> bool:
     return name.lower().endswith(MATERIAL) or (is_named and not name.lower().endswith(DOCUMENTS))
 
 
+def hides_python(name: str) -> bool:
+    """As `code.py` does, which a library may import."""
+    return name.endswith(".py") and _parts(name)[-1].removesuffix(".py") in sys.stdlib_module_names
+
+
 def _parts(name: str) -> list[str]:
     return MOODLE_PREFIX.sub("", name).split("/")
 
@@ -30,7 +36,7 @@ def named_in(sources: Sequence[str], files: Mapping[str, bytes]) -> set[str]:
     """The files that this code names or imports, and those that they name in turn."""
     found, code = set[str](), "\n".join(sources)
     while code and files:
-        imports = " ".join(re.findall(r"(?m)^\s*(?:from|import) [^#\n]*|run_line_magic\('run'.*", code))
+        imports = " ".join(re.findall(r"(?m)^[ \t]*(?:from|import) [^#\n]*|run_line_magic\('run'.*", code))
         imported, new = set(re.findall(r"\w+", imports)), []
         for name in files.keys() - found:
             *folders, file = _parts(name)

@@ -26,6 +26,7 @@ class Kernel:
         shell = Shell(lambda source: self.execute(source, "<magie>", self.namespace))
         self.namespace |= {"quit": sys.exit, "get_ipython": lambda: shell}
         self.lost: dict[str, BaseException] = {}
+        self._folder = Path()
 
     def execute(
         self,

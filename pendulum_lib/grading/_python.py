@@ -9,7 +9,7 @@ from functools import lru_cache
 from ._newer import older
 
 WORD = re.compile(r"[^\W\d]\w*")
-LONGEST_RUN = 12
+MOST_PIECES, LONGEST_RUN = 200, 12
 
 
 @lru_cache(maxsize=512)
@@ -74,6 +74,8 @@ def readable_parts(source: str) -> list[str]:
     if _tree(source) is not None:
         return [source]
     pieces, parts = re.split(r"(?m)(?<=\n\n)(?=\w)|^(?=@|(?:def|class|import|from) )", source), []
+    if len(pieces) > MOST_PIECES:
+        return [source]
     while pieces:
         # A cut may have fallen within a long string, or after a decorator.
         runs = ("".join(pieces[:count]) for count in range(1, min(len(pieces), LONGEST_RUN) + 1))
@@ -175,7 +177,7 @@ def uses(sources: Iterable[str]) -> dict[str, set[str]]:
     """For each top-level name, those that it is computed from."""
     found: dict[str, set[str]] = {}
     for statement in (each for source in sources for each in statements(source)):
-        filled = re.findall(r"(?m)^\s*(\w+)[.[]", statement)  # as by `values.append(…)`
+        filled = re.findall(r"(?m)^[ \t]*(\w+)[.[]", statement)  # as by `values.append(…)`
         for name in (*definitions(statement), *filled * (not statement.startswith("def "))):
             found.setdefault(name, set()).update(used_names(statement))
     return found
@@ -190,17 +192,11 @@ def reached(names: Iterable[str], uses: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def _function(source: str, name: str) -> ast.FunctionDef | None:
+def function_of(source: str, name: str) -> ast.FunctionDef | None:
     found = [node for node in _nodes(source) if isinstance(node, ast.FunctionDef) and node.name == name]
     return found[-1] if found else None
 
 
-def last_line(source: str, name: str) -> int:
-    """Where a function's last statement starts, or 0."""
-    function = _function(source, name)
-    return function.body[-1].lineno if function else 0
-
-
 def returns_a_value(source: str, name: str) -> bool:
-    function = _function(source, name)
+    function = function_of(source, name)
     return not function or any(isinstance(node, ast.Return) and node.value for node in ast.walk(function))

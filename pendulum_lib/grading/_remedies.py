@@ -19,9 +19,7 @@ POWER = "En Python, la puissance s'écrit ** : x**2, et non x^2 ni x²."
 COMMA = "Un nombre décimal s'écrit avec un point : 0.5, et non 0,5."
 PRODUCT = "Un produit s'écrit toujours avec * : 2*x et a*(b + c), et non 2x ni a(b + c)."
 ARGUMENTS = "Une fonction ne reçoit pas le bon nombre d'arguments, ou l'un d'eux est mal nommé."
-NO_RETURN = "Il manque return devant le résultat, ou ce return n'est pas toujours atteint."
-# Outside brackets, where a comma has no other use.
-DECIMAL_COMMA = re.compile(r"(?:=|\breturn\b)(?:[^()\[\]#]|\([^()]*\))*?(?<![\w.])\d+,\d")
+NO_RETURN = "Il manque return devant le résultat, ou il est mal indenté, ou il n'est pas toujours atteint."
 
 # The class, a pattern in Python's text, a pattern in the line, and the remedy. The first that fits counts.
 RULES = (
@@ -114,6 +112,17 @@ def _instead(name: str, known: Collection[str]) -> str:
     in_numpy = [f"np.{each}" for each in get_close_matches(name, NUMPY.split(), 1, 0.7)]
     guesses = factors + near + in_numpy
     return f"vouliez-vous écrire {guesses[0]} ?" if guesses else "définissez-le, ou corrigez son orthographe."
+
+
+def has_decimal_comma(line: str) -> bool:
+    """Whether a number seems written 0,5: before * or /, or outside brackets, where commas have little use.
+
+    >>> [has_decimal_comma(line) for line in ("g = 9,81", "v = [0,5*x, y]", "v = [0,5]", "a, b = 0,1")]
+    [True, True, False, False]
+    """
+    code, number = line.partition("#")[0], r"(?<![\w.])\d+,\d+"
+    is_bare = re.search(rf"(?:=|\breturn\b)(?:[^()\[\]]|\([^()]*\))*?{number}", code)
+    return bool(re.search(rf"{number} *[*/]", code) or (is_bare and not re.match(r"[\w ]+,.*=", code)))
 
 
 def located(number: int, line: str, file: str = "") -> str:

@@ -138,6 +138,10 @@ class Sandbox:
         call.__name__ = name
         return call
 
+    def error_beside(self, name: str) -> StudentError | None:
+        """That of the cell that defines this answer."""
+        return self._unmade.get(name)
+
     def value(self, name: str) -> Any:
         return self._use(name, "fetch", name)
 
@@ -251,7 +255,7 @@ class Sandbox:
         if "Absent" not in kinds:
             return self.program.error(subject, kinds, text, frames)
         error = raised("NameError", f"{subject} est introuvable dans votre copie : gardez le nom du sujet.")
-        error.detail = ABSENT
+        error.detail, error.place = ABSENT, str(error)
         return error
 
 

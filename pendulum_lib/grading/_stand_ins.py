@@ -139,8 +139,9 @@ class Answers:
         if isinstance(result, StudentError) and not isinstance(result, ValueError):  # which a test may expect
             error = result
         elif result is None and returns_a_value(self.assignment.answers[name][0].source, name):
-            error = program.no_return(name)
-        elif type(result) is tuple and (comma := program.comma(name)):
+            beside = self.sandbox.error_beside(name)  # such as a return that is not indented
+            error = beside if isinstance(beside, SyntaxError) else program.no_return(name)
+        elif not isinstance(result, StudentError) and (comma := program.comma(name)):
             error = comma if self._is_odd(name, arguments, keywords, result) else None
         self.trace.errors |= {name: error} if error else {}
         return error

@@ -125,7 +125,13 @@ def teachers_words(cells: Iterable[Cell]) -> re.Pattern[str]:
     return re.compile(f"({'|'.join(patterns) or '(?!)'})", re.MULTILINE)
 
 
-def masked(text: str, allowed: re.Pattern[str]) -> str:
-    """Without what a test computed, which may come from an admitted result."""
+def masked(text: str, allowed: re.Pattern[str], subject: str) -> str:
+    """Without what a test computed, which may come from an admitted result, unless the `subject` has it."""
+
+    def hidden(found: re.Match[str]) -> str:
+        return found[0] if re.search(rf"(?<![\w.,]){re.escape(found[0])}(?![.,]?\w)", subject) else "…"
+
     parts = allowed.split(text)
-    return "".join(part if rank % 2 else re.sub(r"\w(?:.*\w)?", "…", part) for rank, part in enumerate(parts))
+    return "".join(
+        part if rank % 2 else re.sub(r"\w(?:.*\w)?", hidden, part) for rank, part in enumerate(parts)
+    )
