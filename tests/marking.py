@@ -12,9 +12,9 @@ from pendulum_lib.grading._examiner import Examiner
 from pendulum_lib.grading._plan import plan
 
 
-def examiner_of(name, course=ROOT, seconds=10):
+def examiner_of(name, course=ROOT, seconds=10, sandbox="auto"):
     paths = (Path(course, part, name, f"{name}.ipynb") for part in ("solutions", "exercises"))
-    return Examiner(load(*paths), seconds)
+    return Examiner(load(*paths), seconds, sandbox)
 
 
 def outcome(examiner, hand_in):

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+GUARDS = ("files", "network", "processes")
 MEMORY = 1_500_000_000
 LARGEST_FILE = 50_000_000
 SYSTEM = "/usr/lib /usr/lib64 /lib /lib64 /usr/share/fonts /etc/ld.so.cache /dev/urandom"
@@ -30,8 +31,12 @@ FORBIDDEN_CALLS = """
     process_vm_readv process_vm_writev kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_open
     setpriority sched_setaffinity sched_setscheduler sched_setattr memfd_create shmget shmat msgget keyctl
     truncate chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes utimensat futimesat
-    setxattr lsetxattr fsetxattr setxattrat removexattr lremovexattr fremovexattr removexattrat
+    setxattr lsetxattr fsetxattr setxattrat removexattr lremovexattr fremovexattr removexattrat file_setattr
 """
+# An older libseccomp does not know these names. Their numbers are the same on every architecture.
+RECENT_CALLS = {"io_uring_setup": 425, "pidfd_open": 434, "clone3": 435, "fchmodat2": 452}
+RECENT_CALLS |= {"setxattrat": 463, "removexattrat": 466, "file_setattr": 469}
+UNKNOWN_CALL = -1
 
 
 def readable_folders() -> list[Path]:
@@ -42,15 +47,15 @@ def readable_folders() -> list[Path]:
 
 
 def confine(scratch: Path, seconds: float) -> list[str]:
-    """Apply what the system has, and return what is now guarded: "files", "network", "processes"."""
+    """Apply what the system has, and return the `GUARDS` for which every call succeeded."""
     if sys.platform != "linux":
         return []
     libc = ctypes.CDLL(None, use_errno=True)
     _limit_resources(seconds)
     # A namespace of its own also takes root's powers away.
     guarded = {"network"} if libc.unshare(NEW_USER | NEW_NETWORK | NEW_IPC) == 0 else set()
-    libc.prctl(PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
-    libc.prctl(NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+    if libc.prctl(PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0) or libc.prctl(NO_NEW_PRIVILEGES, 1, 0, 0, 0):
+        return sorted(guarded)
     seccomp = None
     with suppress(OSError):
         seccomp = ctypes.CDLL("libseccomp.so.2")
@@ -88,11 +93,12 @@ def _restrict_files(libc: ctypes.CDLL, readable: Iterable[Path], scratch: Path) 
         return False
     rules = {path: READ_FILE | READ_DIR * path.is_dir() for path in readable if path.exists()}
     rules |= {scratch: everything, Path(os.devnull): (READ_FILE | WRITE_FILE | TRUNCATE) & everything}
+    failures = []
     for path, rights in rules.items():
         descriptor = os.open(path, os.O_PATH)
-        call(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, descriptor), 0)
+        failures.append(call(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, descriptor), 0))
         os.close(descriptor)
-    restricted = call(RESTRICT_SELF, ruleset, 0) == 0
+    restricted = not any(failures) and call(RESTRICT_SELF, ruleset, 0) == 0
     os.close(ruleset)
     return restricted
 
@@ -100,17 +106,23 @@ def _restrict_files(libc: ctypes.CDLL, readable: Iterable[Path], scratch: Path) 
 def _restrict_calls(seccomp: ctypes.CDLL) -> bool:
     seccomp.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(seccomp.seccomp_init(ALLOW))
+    if not context:
+        return False
 
-    def refuse(name: str, error: int = errno.EPERM, when: tuple[int, int, int] | None = None) -> None:
+    def refuse(name: str, error: int = errno.EPERM, when: tuple[int, int, int] | None = None) -> bool:
         """`when` compares the first argument."""
         number = seccomp.seccomp_syscall_resolve_name(name.encode())
+        if number == UNKNOWN_CALL and (number := RECENT_CALLS.get(name)) is None:
+            return False
         comparison = struct.pack("IIQQ", 0, *when) if when else None
-        seccomp.seccomp_rule_add_array(context, FAIL_WITH | error, number, int(bool(when)), comparison)
+        action = FAIL_WITH | error
+        return seccomp.seccomp_rule_add_array(context, action, number, int(bool(when)), comparison) == 0
 
-    for name in FORBIDDEN_CALLS.split():
-        refuse(name)
-    # Threads stay allowed. The C library falls back on clone when clone3 does not exist.
-    refuse("clone", when=(MASKED_EQUAL, THREAD, 0))
-    refuse("clone3", errno.ENOSYS)
-    refuse("prlimit64", when=(NOT_EQUAL, 0, 0))
-    return seccomp.seccomp_load(context) == 0
+    refused = [
+        *map(refuse, FORBIDDEN_CALLS.split()),
+        # Threads stay allowed. The C library falls back on clone when clone3 does not exist.
+        refuse("clone", when=(MASKED_EQUAL, THREAD, 0)),
+        refuse("clone3", errno.ENOSYS),
+        refuse("prlimit64", when=(NOT_EQUAL, 0, 0)),
+    ]
+    return seccomp.seccomp_load(context) == 0 and all(refused)

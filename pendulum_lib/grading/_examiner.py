@@ -53,7 +53,8 @@ class Outcome:
 
 class Examiner:
     def __init__(self, assignment: Assignment, seconds: float, sandbox: str = "auto") -> None:
-        self.assignment, self.seconds, self.launcher = assignment, seconds, Launcher(sandbox)
+        self.assignment, self.launcher = assignment, Launcher(sandbox)
+        self.seconds = seconds * self.launcher.slowness
         self._code: dict[str, CodeType] = {}
         used: set[str] = set()
         for cell in reversed(assignment.having("test", "given")):

@@ -13,15 +13,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from .. import french
+from ._child import Child
 from ._faults import Code, Program, StudentError, raised
 from ._helpers import modules_of, write_helpers
-from ._processes import Child, Launcher
+from ._processes import Launcher
 from ._python import definitions, words
 from ._wire import BrokenWire, Wire
 
 # As multiples of the time allowed to one call or one cell.
 TEST_CELL, WHOLE_COPY = 3, 30
-START_UP = 120
 ABSENT = "réponse introuvable"
 FATES = {
     "time": "dépasse le temps permis ({seconds}) : une boucle ne s'arrête-t-elle jamais ?",
@@ -33,6 +33,8 @@ FATES = {
 }
 FATAL = {"TooLong": "time", "MemoryError": "memory", "TooMuchOutput": "output", "SystemExit": "exit"}
 FATAL |= {"EOFError": "input", "PermissionError": "access"}
+# NumPy's ValueError for an array that no address could reach, which is 2 GB in WebAssembly.
+TOO_BIG = ("array is too big", "Maximum allowed dimension exceeded", "Maximum allowed size exceeded")
 
 
 class OutOfTime(BaseException):
@@ -184,12 +186,9 @@ class Sandbox:
     def _start(self) -> None:
         while not self._child:
             started = time.monotonic()
-            child = self.launcher.start(self.program.sources)
-            child.deadline = started + START_UP
+            child = self.launcher.start(self.program.sources, self._scratch.name, WHOLE_COPY * self.seconds)
             self._wire = Wire(child.reader, child.writer, self._returned_function)
-            self._wire.send(self._scratch.name, WHOLE_COPY * self.seconds, self.launcher.confined)
-            (self.guarded,) = self._wire.receive()
-            self._child = child
+            self._child, self.guarded = child, child.guarded
             # Loading Python is not the student's doing, nor is running cells again the next test's.
             self._copy_deadline += time.monotonic() - started
             if self._stand_ins:
@@ -252,6 +251,8 @@ class Sandbox:
     def _error(self, subject: str, kinds: list[str], text: str, frames: list[object]) -> StudentError:
         if fate := next((FATAL[kind] for kind in kinds if kind in FATAL), None):
             return self._fatal(subject, fate)
+        if text.startswith(TOO_BIG):
+            return self._fatal(subject, "memory")
         if "Absent" not in kinds:
             return self.program.error(subject, kinds, text, frames)
         error = raised("NameError", f"{subject} est introuvable dans votre copie : gardez le nom du sujet.")

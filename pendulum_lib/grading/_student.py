@@ -1,42 +1,40 @@
 """The process that runs one student's cells. It starts afresh, and so has never held a test.
 
-Run as a module, it serves one copy over its standard streams. Given a socket, it is a nursery instead: it
+Run as a module, it serves one `copy` over its standard streams. As a `nursery`, it is given a socket: it
 imports the scientific packages once, and forks a process for each copy.
 """
 
-import io
 import json
 import os
-import random
 import socket
 import sys
-import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
-
 from ._confinement import confine
 from ._session import Session
+from ._surroundings import settle_in
 from ._wire import BrokenWire
 
 
-def serve_copy(reading: int, writing: int) -> None:
+def preload(modules: Iterable[str]) -> None:
+    """Before the copy's time is counted."""
+    for module in modules:
+        with suppress(ImportError):
+            import_module(module)
+
+
+def serve_copy(reading: int, writing: int, modules: Iterable[str] = ()) -> None:
     with open(reading, "rb") as reader, open(writing, "wb") as writer, suppress(BrokenWire):
         with Path(os.devnull).open("r+b") as nothing:
             for standard in (0, 1, 2):
                 os.dup2(nothing.fileno(), standard)
+        preload(modules)
         session = Session(reader, writer)
         scratch, seconds, confined = session.wire.receive()
-        os.chdir(scratch)
-        os.environ |= dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), scratch)
-        sys.path.insert(0, scratch)
-        sys.stdin, sys.dont_write_bytecode = io.StringIO(), True
-        warnings.simplefilter("ignore")
-        # Equal copies get equal marks, even if they draw at random.
-        random.seed(0)
-        np.random.seed(0)  # noqa: NPY002
+        settle_in(scratch)
         session.wire.send(confine(Path(scratch), seconds) if confined else [])
         session.serve()
 
@@ -49,14 +47,12 @@ def nursery(control: socket.socket) -> None:
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
-        for module in json.loads(request):
-            with suppress(ImportError):
-                import_module(module)
+        preload(json.loads(request))
         if not (child := os.fork()):
             try:
                 control.close()
                 os.setsid()
-                serve_copy(*descriptors)
+                serve_copy(descriptors[0], descriptors[1])
             finally:
                 os._exit(0)
         for descriptor in descriptors:
@@ -65,7 +61,7 @@ def nursery(control: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        nursery(socket.socket(fileno=int(sys.argv[1])))
+    if sys.argv[1] == "nursery":
+        nursery(socket.socket(fileno=int(sys.argv[2])))
     else:
-        serve_copy(os.dup(0), os.dup(1))
+        serve_copy(os.dup(0), os.dup(1), sys.argv[2:])

@@ -15,6 +15,8 @@ import numpy as np
 LONGEST_MESSAGE = 20_000_000
 HEADER = struct.Struct("<I")
 NUMERIC = "biufc"
+# Their size depends on the machine: in WebAssembly, NumPy's default integer has 32 bits.
+PORTABLE = {np.int_: np.int64, np.intp: np.int64, np.longdouble: np.float64, np.clongdouble: np.complex128}
 COLLECTIONS = {"tuple": tuple, "list": list, "set": set}
 
 
@@ -60,12 +62,8 @@ class Wire:
         if isinstance(value, np.ndarray | np.generic) and not isinstance(value, str):
             if value.dtype.kind in NUMERIC:
                 kind = "array" if isinstance(value, np.ndarray) else "scalar"
-                return [
-                    kind,
-                    value.dtype.str,
-                    value.shape,
-                    base64.b64encode(np.asarray(value).tobytes()).decode(),
-                ]
+                array = np.asarray(value, PORTABLE.get(value.dtype.type))
+                return [kind, array.dtype.str, array.shape, base64.b64encode(array.tobytes()).decode()]
             return ["opaque"]
         if isinstance(value, float | int | str):
             return value

@@ -1,0 +1,30 @@
+"""What a student's process is given when it runs in WebAssembly, where it can read none of our files."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from ._wasm_student import HOME
+
+# Python runs about this much slower there, so a copy gets as much more time.
+SLOWNESS = 3
+
+
+def program(scratch: Path) -> dict[str, bytes]:
+    files = [file for file in scratch.rglob("*") if file.is_file()]
+    return _modules() | {
+        f"{HOME}/{file.relative_to(scratch).as_posix()}": file.read_bytes() for file in files
+    }
+
+
+@cache
+def _modules() -> dict[str, bytes]:
+    """`_wasm_student` and what it imports. Under this package's name, they would pass for the library."""
+    sources, waiting = dict[str, bytes](), ["_wasm_student"]
+    while waiting:
+        if (name := waiting.pop()) not in sources:
+            sources[name] = Path(__file__).with_name(f"{name}.py").read_bytes()
+            waiting += re.findall(r"(?m)^ *from \.(\w+) import", sources[name].decode())
+    return {"/program/_program.py": b"from _grader._wasm_student import main"} | {
+        f"/program/_grader/{name}.py": source for name, source in sources.items()
+    }

@@ -1,0 +1,76 @@
+"""A copy gets the same marks in WebAssembly as in a native process.
+
+With PENDULE_EVERY_FAULT=1, every mishap and every typical mistake is tried, which takes some ten minutes.
+"""
+
+import os
+from contextlib import closing
+from importlib import import_module
+
+import pytest
+from assignments import NAMES, Notebooks
+from hand_ins import PERIOD, graded, write_folder
+from marking import examiner_of, lost, outcome
+from nbformat import writes
+from test_grade_mishaps import FULL, mishaps, page_of
+
+EVERY = bool(os.environ.get("PENDULE_EVERY_FAULT"))
+# The others differ from an intact copy in how they are read, before any process starts.
+AT_RUN_TIME = (
+    *(
+        "wrong",
+        "colab import",
+        "lambdified",
+        "prints and warns",
+        "magics",
+        "scratch loop",
+        "endless",
+        "flood",
+    ),
+    *("hog", "hard exit", "asks", "garbles the pipe", "patches", "looks for the tests"),
+)
+PLOTS = """
+import matplotlib.pyplot as plt
+from scipy.integrate import solve_ivp
+figure, axes = plt.subplots()
+axes.plot(solve_ivp(lambda t, y: -y, (0, 1), [1]).y[0])
+from outils import DEUX
+"""
+NEEDS_SCIPY = "from scipy.constants import pi\nreturn 2 * pi * np.sqrt(L / g)"
+
+
+def test_mishaps_and_missing_modules(new_course, blank):
+    expected = {name: each for name, each in mishaps(blank).items() if EVERY or name in AT_RUN_TIME}
+    assert expected.keys() >= set(AT_RUN_TIME)
+    right, course = blank.solved(), new_course()
+    plots = right.plus(PLOTS, after="donnees").period(PERIOD.replace("2", "DEUX"))
+    helpers = {"outils.py": b"import numpy\nDEUX = numpy.loadtxt('deux.csv')", "deux.csv": b"2"}
+    expected["plots"] = ({"demo.ipynb": plots, **helpers}, FULL, "")
+    expected["scipy"] = (right.period(NEEDS_SCIPY), "", "module scipy, absent du bac à sable")
+    copies = write_folder(course / "copies", {name: hand_in for name, (hand_in, *_) in expected.items()})
+    rows = graded(course, copies, seconds=1, sandbox="wasm")
+    assert {name: row["Points automatiques"] for name, row in rows.items()} == {
+        name: points for name, (_, points, _) in expected.items()
+    }
+    for name, (_, _, words) in expected.items():
+        assert words in rows[name]["Statut"] + page_of(course, rows[name]).text, name
+    assert "--regrade scipy --sandbox none" in rows["scipy"]["Statut"]
+
+
+def marks(found):
+    return {name: verdict.points for name, verdict in found.verdicts.items()}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_solutions_and_typical_mistakes(name):
+    """The command tries the solution before any copy, so by default it has one mistake in it here."""
+    dm, answers = Notebooks(name), import_module(f"test_{name.partition('-')[0]}")
+    mistakes = {title: dm.edited(*changes) for title, (changes, _) in answers.MISTAKES.items()}
+    rights = {"solution": dm.answers, "other": answers.OTHER_RIGHT_ANSWER}
+    copies = rights | mistakes if EVERY else dict([next(iter(mistakes.items()))])
+    with closing(examiner_of(name)) as native, closing(examiner_of(name, sandbox="wasm")) as wasm:
+        for title, code in copies.items():
+            hand_in = {f"{name}.ipynb": writes(dm.hand_in(code)).encode()}
+            found = outcome(wasm, hand_in)
+            assert marks(found) == marks(outcome(native, hand_in)), title
+            assert bool(lost(found)) == (title in mistakes), title
