@@ -3,11 +3,12 @@
 import os
 import shutil
 import sysconfig
+from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum, is_grade, is_solution
 
-from pendulum_lib.grading import embed_figures
+from pendulum_lib.grading import allow_brackets, embed_figures
 
 
 def finish_test_cells(notebook: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
@@ -24,6 +25,8 @@ def finish_test_cells(notebook: NotebookNode, resources: dict) -> tuple[Notebook
 # nbgrader runs `alembic` to create a gradebook, even from an environment that is not activated.
 if not shutil.which("alembic"):
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+
+allow_brackets(Path(__file__).parent)
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
 

@@ -17,6 +17,9 @@ import pytest
 from book_files import pendule
 from course_folder import ROOT
 from hand_ins import PERIOD, graded, make_course, notes, points, write_folder, write_zip
+from nbgrader.apps.api import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import PyFileConfigLoader
 
 from pendulum_lib.errors import CommandError
 from pendulum_lib.grading import _intake, assign
@@ -278,12 +281,17 @@ def test_the_files_of_the_activity_are_nobodys_copy(new_course, blank, report, c
     assert "personne : mesures.csv, outils.py et schema.png" in capsys.readouterr().out
 
 
+@pytest.mark.usefixtures("quick_grader")
 def test_a_course_folder_may_have_any_name(tmp_path, blank):
     course = make_course(tmp_path / "Cours [PSI] 100% {2027}")
     assign(course)
-    assert points(graded(course, write_folder(course / "a[1]", {"Alix Fictif": blank.solved()}))) == {
-        "Alix Fictif": "8"
-    }
+    copies = write_folder(course / "a[1]", {"Alix Fictif": blank.solved()})
+    for name, folder in (("", course), ("B", course / "classes/b")):
+        assert points(graded(course, copies, class_name=name)) == {"Alix Fictif": "8"}
+        config = PyFileConfigLoader("nbgrader_config.py", str(folder)).load_config()
+        formgrader = NbGraderAPI(CourseDirectory(config=config, root=str(folder)))
+        assert formgrader.get_source_assignments() == {"demo"}
+        assert formgrader.get_autograded_students("demo") == {"alix-fictif"}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ._brackets import allow_brackets
 from ._figures import embed_figures
 
-__all__ = ["assign", "embed_figures"]
+__all__ = ["allow_brackets", "assign", "embed_figures"]
 
 
 def assign(course: Path, names: Sequence[str] = ()) -> list[Path]:

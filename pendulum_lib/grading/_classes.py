@@ -22,6 +22,12 @@ FOLDER = "classes"
 SIGNS = str.maketrans({"*": " etoile ", "+": " plus ", "'": " prime ", "’": " prime "})
 SETTINGS = '''"""Lets nbgrader open this class: run `jupyter lab` in this folder."""
 
+from pathlib import Path
+
+from pendulum_lib.grading import allow_brackets
+
+allow_brackets(Path(__file__).parent)
+
 c = get_config()  # noqa: F821
 c.CourseDirectory.source_directory = "autograded/.pendule/.sujets"
 '''
