@@ -5,11 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
+import sympy as sp
+
 from .. import french
 from ..mechanics._printing import symbol_tex
 from ..scene import Once, View
 from ..scene._glyphs import typeset
 from ..simulation import Parameter, System
+from ..simulation._guards import margin
 from ..simulation._quantities import Quantity
 from ..simulation._routine import Routine
 from ..simulation._schemes import SCHEMES
@@ -46,6 +49,7 @@ def specification(system: System, view: View) -> Data:
         "moreSliders": list(view.more_sliders),
         "readouts": [_readout(system, name, formulas) for name in view.readouts],
         "regimes": formulas(view.regime_conditions),
+        "regimeMargins": formulas(_margin(holds) for holds, _ in view.regimes),
         "regimeSentences": [
             {"text": french.typeset(text), "lasts": isinstance(holds, Once)} for holds, text in view.regimes
         ],
@@ -60,6 +64,13 @@ def specification(system: System, view: View) -> Data:
     spec["presets"] = [_label(label) | {"query": query(spec, state)} for label, state in view.presets.items()]
     _check_references(spec, system.values)
     return spec | {"typeset": typeset(_texts(spec))}
+
+
+def _margin(holds: sp.Basic | Once) -> sp.Expr:
+    try:
+        return margin(holds.condition) if isinstance(holds, Once) else sp.S.Zero
+    except TypeError:  # an equality has no margin, and is read at the samples only
+        return sp.S.Zero
 
 
 def _label(text: str) -> Data:

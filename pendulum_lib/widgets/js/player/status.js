@@ -55,22 +55,53 @@ export function statusPart(session) {
 }
 
 /**
- * The first regime that holds at an instant. One that lasts still holds if it did earlier.
+ * The first regime that holds at an instant. One that lasts still holds if it did earlier, even between
+ * two samples.
  * @param {Spec} spec
  */
-function regimeOf({ regimes, regimeSentences }) {
-  /** @type {{motion: Trajectory | null, read: number, since: number[]}} Each sample is read once. */
-  let known = { motion: null, read: 0, since: [] };
+export function regimeOf({ regimes, regimeMargins, regimeSentences }) {
+  /** @type {{motion: Trajectory | null, margins: number[][], since: number[]}} Each sample is read once. */
+  let known = { motion: null, margins: [], since: [] };
   return (/** @type {Trajectory} */ motion, /** @type {Values} */ now) => {
-    if (known.motion !== motion) known = { motion, read: 0, since: [] };
-    for (const values of motion.samples.slice(known.read)) {
-      for (const [i, holds] of regimes(values).entries()) {
-        if (holds && regimeSentences[i].lasts) known.since[i] ??= values[0];
+    if (known.motion !== motion) known = { motion, margins: [], since: [] };
+    const [{ samples }, { margins, since }] = [motion, known];
+    for (let k = margins.length; k < samples.length; k++) {
+      margins.push(regimeMargins(samples[k]));
+      for (const [i, holds] of regimes(samples[k]).entries()) {
+        if (!regimeSentences[i].lasts || i in since) continue;
+        if (holds) since[i] = samples[k][0];
+        else if (k && mayReachZero(margins.slice(-3).map((each) => each[i]))) {
+          const top = summit(motion, (values) => regimeMargins(values)[i], samples[k - 1][0], samples[k][0]);
+          if (regimes(top)[i]) since[i] = top[0];
+        }
       }
     }
-    known.read = motion.samples.length;
-    return regimeSentences[regimes(now).findIndex((holds, i) => holds || known.since[i] <= now[0])];
+    return regimeSentences[regimes(now).findIndex((holds, i) => holds || since[i] <= now[0])];
   };
+}
+
+/**
+ * A peak between two samples rises above them by less than the last few differ.
+ * @param {number[]} margins
+ */
+function mayReachZero(margins) {
+  return 2 * Math.max(...margins) - Math.min(...margins) > 0;
+}
+
+/**
+ * The motion where `height` is greatest between two times, by ternary search.
+ * @param {Trajectory} motion
+ * @param {(values: Values) => number} height
+ * @param {number} low
+ * @param {number} high
+ */
+function summit(motion, height, low, high) {
+  for (let round = 0; round < 30; round++) {
+    const [a, b] = [(2 * low + high) / 3, (low + 2 * high) / 3];
+    if (height(motion.at(a).values) < height(motion.at(b).values)) low = a;
+    else high = b;
+  }
+  return motion.at(low).values;
 }
 
 /**

@@ -106,6 +106,7 @@
  * @property {string[]} moreSliders
  * @property {(Quantity & {slots: number[]})[]} readouts
  * @property {Formula} regimes
+ * @property {Formula} regimeMargins For those that last: negative until they hold, and less so as they near it.
  * @property {{text: string, lasts: boolean}[]} regimeSentences
  * @property {{name: string, value: Formula}[]} followers
  * @property {{name: string, label: string, shown: boolean}[]} layers
