@@ -78,12 +78,14 @@ def formula(
                 f'Dans {id}, {quantity.name} ne varie pas : donnez une plage, ranges={{"t": (0, 1)}}.'
             )
 
+    moving = _variables(id, allowed, variables.split())
     spec = {
         "kind": "formula",
         "answer": answer.rpartition("=")[2].strip(),
         "points": np.transpose([*inputs, *known]).tolist(),
+        "data": _data(source, allowed, moving),
         "mistakes": list(mistakes),
-        "variables": _variables(id, allowed, variables.split()),
+        "variables": moving,
     }
     spec |= scope(
         id, members, symbols=allowed, others=others, expected=expected, axis=axis, of=of, positive=positive
@@ -106,6 +108,15 @@ def _variables(id: str, allowed: Sequence[Quantity], declared: Sequence[str]) ->
     for name in set(declared) - set(names):
         raise ValueError(french.unknown(f"Variable de {id}", name, names))
     return [q.name for q in allowed if q.name in declared or not isinstance(q, Parameter | Result)]
+
+
+def _data(source: Model, allowed: Sequence[Quantity], moving: Sequence[str]) -> list[float | None]:
+    """The model's own values, against which a numerical application is checked. A variable has none."""
+    values = source.evaluator([q.symbol for q in allowed])({}, 0)
+    return [
+        None if values is None or q.name in moving or not np.isfinite(values[i]) else float(values[i])
+        for i, q in enumerate(allowed)
+    ]
 
 
 def _points(

@@ -4,7 +4,7 @@
 /** @import { Leaf, Reading, Scope, Verdict } from "./types.js" */
 import { alike } from "./dimensions.js";
 import { ARROW } from "./latex.js";
-import { greek, spelling } from "./letters.js";
+import { greek, spelling, twinOf } from "./letters.js";
 import { readingsOf } from "./parser.js";
 import { Unreadable, attempt, quoted } from "./reading.js";
 import { isIdentity } from "./roots.js";
@@ -17,6 +17,7 @@ import { tokensOf } from "./tokens.js";
  * @property {Reading[]} readings
  * @property {Leaf[]} leaves
  * @property {boolean} asks Whether it holds the unknown.
+ * @property {boolean} [short] Whether the unknown goes without its index there.
  * @property {Leaf} [outsider] A symbol in it that a result may not use, a foreign one first.
  */
 
@@ -61,7 +62,21 @@ function memberOf(text, scope, short) {
     leaves.find(({ type }) => type === "foreign") ??
     leaves.find((leaf) => leaf.type === "symbol" && leaf.index >= scope.symbols.length);
   const asks = leaves.some(({ type }) => type === "unknown");
-  return { text, readings: readingsOf(tokens), leaves, asks, outsider };
+  return { text, readings: readingsOf(tokens), leaves, asks, short, outsider };
+}
+
+/**
+ * Refuses R for R_B, where it may as well be R_A.
+ * @param {Scope} scope
+ * @param {Member} subject
+ */
+export function checkNamed(scope, subject) {
+  const twin = subject.short && twinOf(scope);
+  if (!twin) return;
+  const name = nameOf(scope);
+  throw new Unreadable(
+    `On demande ${name}. Sans son indice, ce pourrait être ${spelling(twin)}\u00a0: écrivez ${quoted(name)}.`,
+  );
 }
 
 /**

@@ -4,7 +4,7 @@
 /** @import { Dimension } from "./dimensions.js" */
 /** @import { FormulaSpec, Tree } from "./types.js" */
 import { Inhomogeneous, dimensionOf, isZero } from "./algebra.js";
-import { ASKED, aboutOutsider, isRepeated, membersOf, nameOf, offTopic } from "./chain.js";
+import { ASKED, aboutOutsider, checkNamed, isRepeated, membersOf, nameOf, offTopic } from "./chain.js";
 import { alike, named } from "./dimensions.js";
 import { sidesOf } from "./notation.js";
 import { parse } from "./parser.js";
@@ -35,18 +35,18 @@ export function keyOf(spec) {
 
 /**
  * `subject` is the first member with the unknown; if there is none, the answer goes on from the « x = » that
- * the page prints. `results` are the members that may give its value, the last first. `applied`: a numerical
- * application came after them. `approximate` tells the members that follow ≈.
+ * the page prints. `results` are the members that may give its value, the last first. `applied` is a value
+ * with its unit that came after them, in SI units. `approximate` tells the members that follow ≈.
  * @param {FormulaSpec} spec
  * @param {string} typed
- * @returns {{members: Member[], subject: Member, results: Member[], applied: boolean, approximate: boolean[]}}
+ * @returns {{members: Member[], subject: Member, results: Member[], applied?: number, approximate: boolean[]}}
  */
 export function readEquation(spec, typed) {
   const { sides, approximate } = sidesOf(typed);
   const closing = sides[sides.length - 1];
-  // A question with no data cannot check a value that ends the chain.
-  const applied = sides.length > 2 && /\d [^*]|[.,]\d/.test(closing) && hasWantedUnit(spec, closing);
-  const members = membersOf(applied ? sides.slice(0, -1) : sides, spec).map((member) => {
+  const applied =
+    sides.length > 2 && /\d [^*]|[.,]\d/.test(closing) ? inWantedUnit(spec, closing) : undefined;
+  const members = membersOf(applied === undefined ? sides : sides.slice(0, -1), spec).map((member) => {
     if (member instanceof Unreadable) throw member;
     return member;
   });
@@ -57,7 +57,7 @@ export function readEquation(spec, typed) {
   const foreign = last.outsider?.type === "foreign";
   if (
     (foreign || (members.length === 1 && last.asks)) &&
-    hasWantedUnit(spec, last.text.replace(/^.* /, "1 "))
+    inWantedUnit(spec, last.text.replace(/^.* /, "1 ")) !== undefined
   ) {
     throw new Unreadable("On demande une expression littérale\u00a0: écrivez-la sans unité.");
   }
@@ -65,6 +65,7 @@ export function readEquation(spec, typed) {
 
   const subject = asking.length ? asking.find(({ outsider }) => !outsider) : ASKED;
   if (!subject) throw aboutOutsider(spec, asking[0]);
+  checkNamed(spec, subject);
   const rest = members.filter((member) => member !== subject).reverse();
   if (!rest.length) {
     throw new Unreadable(
@@ -77,14 +78,15 @@ export function readEquation(spec, typed) {
 }
 
 /**
- * Whether a side is a value in a unit that suits the unknown.
+ * The value of a side in SI units, if it is a number in a unit that suits the unknown.
  * @param {FormulaSpec} spec
  * @param {string} side
  */
-function hasWantedUnit(spec, side) {
+function inWantedUnit(spec, side) {
   const quantity = attempt(() => readQuantity(side));
-  if (quantity instanceof Unreadable || !quantity.unit) return false;
-  return quantity.units.some(({ dimension }) => alike(dimension, keyOf(spec).wanted));
+  if (quantity instanceof Unreadable || !quantity.unit) return undefined;
+  const unit = quantity.units.find(({ dimension }) => alike(dimension, keyOf(spec).wanted));
+  return unit && quantity.values[0] * unit.factor;
 }
 
 /**

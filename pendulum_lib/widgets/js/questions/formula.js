@@ -19,6 +19,7 @@ import { aboutRatio } from "./ratios.js";
 import { ROUND_OFF, gapOf, rootsOf } from "./roots.js";
 
 const ROUNDED_COEFFICIENT = 0.02;
+const APPLICATION = 0.01;
 const DECIMALS = /\d[.,]\d\d/;
 
 /** @type {(message: string) => Verdict} */
@@ -42,19 +43,60 @@ export function judgeFormula(spec, typed) {
   }
 
   const result = results[rank];
+  const [left] = likeliest(spec, subject, result);
   const holds = (/** @type {Member} */ link) => {
     const tolerance = DECIMALS.test(link.text) ? ROUNDED_COEFFICIENT / 2 : ROUND_OFF;
-    const [left] = likeliest(spec, subject, result);
     return link.readings.some(({ tree, usual }) => usual && satisfied(spec, [left, tree], tolerance));
   };
   if (aside && !holds(members[0])) throw offTopic(spec, members[0].text);
+  const numerical = members
+    .slice(members.indexOf(result) + 1)
+    .filter((member) => isApplication(spec, member, result) && !holds(member));
   const links = members.flatMap((member, i) => {
     // A coefficient given to two decimals can be checked, whichever sign comes before it.
     const loose = isApproximation(approximate, i, members.indexOf(result)) && !DECIMALS.test(member.text);
-    return member === subject || member === result ? [] : { ...member, approximate: loose };
+    return [subject, result, ...numerical].includes(member) ? [] : { ...member, approximate: loose };
   });
   const verdict = withLinks(spec, links, holds, result.text, verdicts[rank].message);
-  return applied && verdict.outcome === "right" ? unchecked("l’application numérique") : verdict;
+  const fit =
+    numerical.every(({ readings }) =>
+      readings.some(({ tree, usual }) => usual && fitsData(spec, left, tree)),
+    ) &&
+    (applied === undefined ||
+      fitsData(spec, ASKED.readings[0].tree, { type: "number", value: applied, text: "" }));
+  // One that does not fit is not called false: the student may have taken other values.
+  return fit || verdict.outcome !== "right" ? verdict : unchecked("l’application numérique");
+}
+
+/**
+ * Whether a decimal number stands in `member` for some of the data of `result`.
+ * @param {FormulaSpec} spec
+ * @param {Member} member
+ * @param {Member} result
+ */
+function isApplication({ data }, member, result) {
+  const [kept, all] = [member, result].map(({ leaves }) =>
+    leaves.flatMap((leaf) => (leaf.type === "symbol" && data[leaf.index] !== null ? leaf.index : [])),
+  );
+  return (
+    !member.asks &&
+    !member.outsider &&
+    /\d[.,]\d/.test(member.text) &&
+    all.some((index) => !kept.includes(index))
+  );
+}
+
+/**
+ * Whether `numbers` is `subject` within 1 %, for the model's own data and any value of the variables.
+ * @param {FormulaSpec} spec
+ * @param {Tree} subject
+ * @param {Tree} numbers
+ */
+function fitsData(spec, subject, numbers) {
+  return spec.points.every((drawn) => {
+    const point = spec.data.map((value, i) => value ?? drawn[i]);
+    return Math.abs(gapOf([subject, numbers], point, valueOf(keyOf(spec).answer, point))) <= APPLICATION / 2;
+  });
 }
 
 /**

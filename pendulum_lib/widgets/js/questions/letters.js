@@ -163,6 +163,21 @@ export function unknownPatterns(scope, short) {
   return { own, elsewhere: [name + any, ...(taken.includes(stem) ? [] : [letter + any])] };
 }
 
+/**
+ * A quantity that only its index tells from the unknown, as R_A from R_B. There is none if the model has the
+ * bare letter too: θ_d is a value of θ.
+ * @param {Scope} scope
+ */
+export function twinOf({ unknown, others = [], axis }) {
+  if (!unknown) return undefined;
+  const { stem, words, order } = printed(unknown);
+  const alike = others.filter((other) => printed(other).stem === stem && printed(other).order === order);
+  // P·y names its axis.
+  if (words.length !== 1 || axis?.[0] === words[0] || alike.some((other) => !printed(other).words.length))
+    return undefined;
+  return alike.find((other) => named(other).stem === named(unknown).stem);
+}
+
 /** @param {string} pattern */
 const applied = (pattern) => ` ?\\( ?${pattern} ?\\)`;
 

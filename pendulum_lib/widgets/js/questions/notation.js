@@ -60,14 +60,32 @@ export function normalised(typed) {
 }
 
 /**
+ * Without the word that opens it, the stop that ends it, or brackets around a whole equation.
+ * @param {string} statement
+ * @returns {string}
+ */
+function bare(statement) {
+  const text = statement
+    .replace(new RegExp(`^(?:${THEREFORE})`, "i"), "")
+    .replace(/[.;,]$/, "")
+    .trim();
+  if (!/^(?:\(.*\)|\[.*\]|\{.*\})$/.test(text) || !/[=≈≃≅∼~≡]/.test(text)) return text;
+  // In « (a + b) = (c + d) », the first bracket closes early.
+  let depth = 1;
+  for (const sign of text.slice(1, -1)) {
+    if ("([{".includes(sign)) depth++;
+    if (")]}".includes(sign) && !--depth) return text;
+  }
+  return bare(text.slice(1, -1).trim());
+}
+
+/**
  * The members of « a = b ≈ c », normalised. An answer with no such sign has one.
  * @param {string} typed
  * @returns {{sides: string[], approximate: boolean[]}} With, for each, whether ≈ comes before it.
  */
 export function sidesOf(typed) {
-  const text = normalised(typed)
-    .replace(new RegExp(`^(?:${THEREFORE})`, "i"), "")
-    .replace(/ ?[.;,]$/, "")
+  const text = bare(normalised(typed))
     .replace(/[≃≅∼~]|\b(?:environ|a peu pres)\b/gi, "≈")
     .replace(/:=|≡|\bvaut\b|\bsoit(?= -?\d[^=]*$)/gi, "=");
   for (const [pattern, remedy] of REFUSED) {

@@ -7,6 +7,7 @@ import { valueOf } from "./algebra.js";
 import {
   ASKED,
   aboutOutsider,
+  checkNamed,
   isApproximation,
   isRepeated,
   membersOf,
@@ -45,6 +46,7 @@ export function judgeNumber(spec, variant, typed) {
   if (!subject && isRepeated(sides)) throw offTopic(spec, last.text);
   const member = subject?.member ?? ASKED;
   if (member.outsider) throw aboutOutsider(spec, member);
+  checkNamed(spec, member);
   const [first, aside] = [sides[0], !subject && !sides[0].quantity];
   // As in handwriting, ω/2π is ω/(2π).
   const tree = (member.readings.findLast(({ usual }) => usual) ?? member.readings[0]).tree;

@@ -17,7 +17,7 @@
  * @typedef {{data: number[], point: number[], expected: number, mistakes: number[]}} Variant `data` as shown, the rest in SI.
  * @typedef {{kind: "choice", correct: boolean[], several: boolean}} ChoiceSpec
  * @typedef {Scope & {kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[], dataUnits: string[]}} NumberSpec
- * @typedef {Scope & {kind: "formula", answer: string, points: number[][], mistakes: string[]}} FormulaSpec
+ * @typedef {Scope & {kind: "formula", answer: string, points: number[][], data: (number | null)[], mistakes: string[]}} FormulaSpec `data`: the model's own value of each symbol that is no variable.
  * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec | StrokesSpec)} QuestionSpec
  */
 
