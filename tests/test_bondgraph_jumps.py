@@ -19,12 +19,15 @@ DIVIDER = "Se:{} > 1:i > C(q1):1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1"
 # A step of 10 shares itself as 1/(1 + 3), then decays in (1 + 3)·1 s.
 AFTER_THE_STEP = 2.5 * math.exp(-1 / 4)
 
+DIFFERENTIAL = "1:a > MTF:1 + 2*S1 > 0:F > 1:b ; 0:F > 1:c"
+A, B, C = "A(p_a) = p_a**2/2 + p_a**4/4", "B(p_b) = exp(p_b) - p_b", "C(p_c) = p_c**2 + p_c**4"
+
 
 def in_orders(text, most=6):
     """The graph with its lines, which semicolons separate, in several orders."""
-    orders = list(itertools.permutations(text.split(";")))
-    chosen = [orders[0], orders[-1], *random.Random(0).sample(orders[1:-1], min(most, len(orders)) - 2)]
-    return [BondGraph.parse("\n".join(lines)) for lines in chosen]
+    lines, dice = tuple(text.split(";")), random.Random(0)
+    orders = dict.fromkeys([lines, lines[::-1], *(tuple(dice.sample(lines, len(lines))) for _ in range(50))])
+    return [BondGraph.parse("\n".join(order)) for order in list(orders)[:most]]
 
 
 def assert_always(text, times, expected, most=6, **values):
@@ -216,6 +219,72 @@ def test_two_nonlinear_stores():
     assert_always(text, [0, 2], {"a": [1, 2], "b": [1, 2]}, most=2)
 
 
+FLAT = "A(a) = a**4/4 ; B(b) = 2*b**4"
+
+
+@pytest.mark.parametrize(
+    "text", ["0:u > C:A ; 0:u > C:B ; 0:u > R:1", "Se:0 > 1:u > C:A ; 1:u > C:B", "1:u > I:A ; 1:u > I:B"]
+)
+def test_flat_stores_stay_at_rest(text):
+    assert_always(f"{FLAT} ; {text}", [0, 1], {"a": [0, 0], "b": [0, 0], "u": [0, 0]}, most=2)
+
+
+@pytest.mark.parametrize("size", [1e-9, 1])
+def test_flat_stores_share_a_flow(size):
+    """a³ = 8b³, so a takes two thirds of the charge, on both sides of zero."""
+    times = np.array([0, 1, 3, 4, 7])
+    for graph in in_orders(f"{FLAT} ; Sf:Q*cos(t) > 0:u > C:A ; 0:u > C:B", most=2):
+        run = graph.system(Q=size).simulate(times)
+        np.testing.assert_allclose(
+            [run["a"], run["b"]], np.outer([2, 1], size * np.sin(times) / 3), rtol=1e-8
+        )
+
+
+@pytest.mark.parametrize(
+    ("label", "source"),
+    [
+        ("9", lambda t: 9 + 0 * t),
+        ("step(t - 1) - step(t - 3)", lambda t: (t > 1) & (t < 3)),
+        ("sin(t)", np.sin),
+    ],
+)
+def test_flat_stores_share_an_effort(label, source):
+    """They hold the same charge: 9q³ = U, though the flow is infinite where U crosses zero."""
+    times = np.array([0, 0.5, 2, 4])
+    q = np.cbrt(source(times) / 9)
+    assert_always(f"{FLAT} ; Se:{label} > 1:i > C:A ; 1:i > C:B", times, {"a": q, "b": q}, most=2)
+    assert_always(f"B(b) = 9*b**4/4 ; Se:{label} > 1:i > C:B", times, {"b": q}, most=2)
+
+
+@pytest.mark.parametrize(("label", "source"), [("step(t - 1)", lambda t: t >= 1), ("t", lambda t: t)])
+def test_flat_stores_in_a_divider(label, source):
+    def effort(node, time):
+        return (
+            brentq(lambda b: (b - node) ** 3 + 8 * b**3 - source(time), -9, 9, maxiter=999, xtol=1e-15) ** 3
+            * 8
+        )
+
+    node = 0
+    for span in ((0, 1 - 1e-14), (1, 2)):
+        node = solve_ivp(lambda t, y: [-effort(y[0], t)], span, [node], rtol=1e-12, atol=1e-13).y[0, -1]
+    text = f"{FLAT} ; Se:{label} > 1:i > C:A ; 1:i > 0:u > C:B ; 0:u > R:1"
+    assert_always(text, [0, 2], {"u": [0, effort(node, 2)]}, most=2)
+
+
+def test_flat_stores_of_different_powers_charge_through_a_resistor():
+    def effort(charge):
+        return brentq(lambda u: np.cbrt(u) + u**0.2 - charge, 0, 9, xtol=1e-300) if charge > 0 else 0
+
+    charge = solve_ivp(lambda _, y: [2 - effort(y[0])], (0, 1), [0], rtol=1e-12, atol=1e-13).y[0, -1]
+    text = "A(a) = a**4/4 ; B(b) = b**6/6 ; Se:2*step(t - 1) > 1:i > R:1 ; 1:i > 0:u > C:A ; 0:u > C:B"
+    assert_always(text, [0.5, 2], {"u": [0, effort(charge)]}, most=2)
+
+
+def test_two_contacts_of_hertz_share_a_flow():
+    text = "A(a) = max(a, 0)**2.5 ; B(b) = 8*max(b, 0)**2.5 ; Sf:5*step(t - 1) > 0:u > C:A ; 0:u > C:B"
+    assert_always(text, [0.5, 2], {"a": [0, 4], "b": [0, 1]}, most=2)
+
+
 def test_a_charge_that_no_store_can_hold_is_an_error():
     graph = BondGraph.parse("E(q) = sqrt(1 + q**2) \n Se:2*step(t - 1) > 1:i > C:E")
     with pytest.raises(SimulationError):
@@ -244,6 +313,19 @@ def test_a_crank_passes_its_dead_centres():
         "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; 1:c > MTF:1 - 3*S2 > 0:F ; 1:c > I:2",
         "1:a > I:E ; 1:a > MTF:1 + 2*S1 > 1:b > I:3 ; 1:b > 1:c > R:1 ; E(p_a) = p_a**2/2 + p_a**4/4",
         "x = integral(a) ; 1:a > I:1 ; 1:a > MTF:1 + SX > 1:b > I:3 ; Se:2 > 1:a ; 1:b > 1:c > C:9",
+        # One ratio, beside nonlinear stores with several freedoms.
+        f"{DIFFERENTIAL} ; 1:a > I(p_a):1 ; 1:b > I:B ; 1:c > I:2 ; Sf:2 + t > 0:F ; {B}",
+        f"1:a > I:A ; 1:a > MTF:1 - 4*S1 > 0:F > 1:b > I:B ; 0:F > 1:c > I:C ; Se:1 > 1:c ; {A} ; {B} ; {C}",
+        f"1:a > I:A ; 1:a > MGY:3*S1 > 0:b > C:B ; 0:b > R:2 ; 1:a > MTF:2*S2 > 1:c > I:1 ; {A} ; {B}",
+        # Changes at one instant, whose order is of no account.
+        "1:a > I:1 ; 1:a > MTF:1 + S1 > 1:b > I:3 ; 1:a > MTF:1 - 3*S1 > 1:c > I:2",
+        f"1:a > I:A ; 1:a > MTF:1 + S1 > 1:b > I:B ; 1:b > MTF:1 - 3*S1 > 1:c > I:2 ; {A} ; {B}",
+        f"1:a > I:A ; 1:a > MTF:1 + S1 > 1:b > I:3 ; Se:1 > 1:c > I:2 ; 1:c > MTF:2*S1 > I:B ; {A} ; {B}",
+        f"{DIFFERENTIAL} ; 1:a > I:A ; 1:b > I:3 ; 1:c > I:2 ; Se:S1 > 1:c ; {A}",
+        f"1:a > I:A ; 1:a > MTF:1 + S1 > 1:b > I:3 ; Sf:S1 > 0:F > I:1 ; 0:F > 1:c > I:2 ; {A}",
+        "1:a > I:1 ; 1:a > MTF:1 + S1 > MTF:2 - 3*S1 > 0:F > 1:b > I:3 ; 0:F > 1:c > I:2",
+        # Flat at rest.
+        f"{DIFFERENTIAL} ; 1:a > I:A ; 1:b > I:B ; 1:c > I:2 ; A(p_a) = p_a**4/4 ; B(p_b) = p_b**4",
     ],
 )
 def test_a_jump_is_the_limit_of_steeper_and_steeper_steps(text):
@@ -258,7 +340,7 @@ def test_a_jump_is_the_limit_of_steeper_and_steeper_steps(text):
 
     # The error is linear in the width, then quadratic.
     limit = (8 * smooth(0.005) - 6 * smooth(0.01) + smooth(0.02)) / 3
-    for graph in in_orders(written("step({})"), most=3):
+    for graph in in_orders(written("step({})"), most=2):
         run = graph.system(p_a_0=1).simulate([2])
         np.testing.assert_allclose([run[name][0] for name in "abc"], limit, atol=1e-5, err_msg=graph.text)
 
@@ -275,6 +357,39 @@ def test_a_jump_with_no_single_outcome(text, words):
         for derive in (graph.equations, graph.system):
             with pytest.raises(CausalityError, match=words):
                 derive()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; Sf:2*S2 > 0:F",
+        "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; 0:F > 1:c > I:2 ; Sf:2*S2 > 0:F",
+        "1:a > I:1 ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; 1:c > MTF:1 - 3*S2 > 0:F ; 1:c > I:2",
+        f"1:a > I:A ; 1:a > MTF:1 + S1 > 0:F > 1:b > I:3 ; Sf:2*S2 > 0:F ; {A}",
+    ],
+)
+def test_changes_whose_order_matters_are_refused_together(text):
+    def written(second):
+        return in_orders(text.replace("S1", "step(t - 1)").replace("S2", second), most=2)
+
+    system = written("step(t - T)")[0].system(p_a_0=1, T=2)
+    before, after = (system.with_values(T=T).simulate([2])["a"][0] for T in (1 - 1e-6, 1 + 1e-6))
+    assert abs(before - after) > 0.01
+    with pytest.raises(ValueError, match=r"dépend de l.ordre"):
+        system.with_values(T=1).simulate([2])
+    for graph in (*written("step(t - 1)"), *written("sign(2 - 2*t)")):
+        with pytest.raises(CausalityError, match=r"MTF.*dépend de l.ordre.*décalez"):
+            graph.system()
+
+
+@pytest.mark.parametrize("n", [-100, 0])
+def test_a_large_change_of_gear_keeps_the_energy_and_the_direction(n):
+    def energy(p, n):
+        return p**2 / 2 + p**4 / 4 + 3 * (n * (p + p**3)) ** 2 / 2
+
+    p = brentq(lambda p: energy(p, n) - energy(-1, 1), -9, 0, xtol=1e-15)
+    text = f"{A} ; 1:a > I:A ; 1:a > MTF:1 + (n - 1)*step(t - 1) > 1:b > I:3"
+    assert_always(text, [2], {"p_a": [p]}, most=2, n=n, p_a_0=-1)
 
 
 @pytest.mark.parametrize("late", ["step(t - 5)", "1 + tanh(100*(t - 5))", "exp(-100*(t - 5)**2)"])

@@ -9,6 +9,7 @@ from itertools import pairwise
 import sympy as sp
 
 from ..simulation import Event, t
+from ._gears import energies
 from ._impulses import Motion
 from ._roots import Roots
 
@@ -25,12 +26,21 @@ def events(motion: Motion, roots: Roots) -> Iterator[Event]:
     for step, held in motion.held.items():
         invariants = [value.xreplace(holds) for value in motion.invariants[step]]
         residuals = [*(value - roots.named(value) for value in invariants), *ties]
+        gears, kept = motion.gears[step], []
+        if gears and len(motion.solved) > 1:
+            # The energy has two roots. Newton's method sets out from the side on which the gear turns.
+            kept.append([gear.side.xreplace(holds) for gear in gears])
+        kept.append(energies(gears, residuals, motion.solved, holds, held, roots))
+        stages = [[*residuals, *(value - roots.named(value) for value in values)] for values in kept]
+        # From elsewhere, Newton's method only creeps toward the rest of a flat store.
+        guesses = {x: sp.S.Zero if motion.flat and not gears else x for x in motion.solved}
         for rank, (guard, direction, level) in enumerate(_crossings(step, held)):
-            after = [residual.xreplace({held: roots.named(level)}) for residual in residuals]
-            reset = roots.solve(after, {x: x for x in motion.solved}) | {held: level}
+            reset, reached = guesses, {held: roots.named(level)}
+            for stage in stages:
+                reset = roots.solve([residual.xreplace(reached) for residual in stage], reset)
             # Short of zero at t = 0, so that a step which leaves its edge at once is seen to.
             guard = direction * sp.Min(direction * guard, t)
-            yield Event(f"{held}_{rank}", guard, direction, reset=reset)
+            yield Event(f"{held}_{rank}", guard, direction, reset=reset | {held: level})
 
 
 def _crossings(step: sp.Expr, held: sp.Symbol) -> list[tuple[sp.Expr, int, sp.Expr]]:
@@ -41,7 +51,10 @@ def _crossings(step: sp.Expr, held: sp.Symbol) -> list[tuple[sp.Expr, int, sp.Ex
             (step - held - half, 1, sp.Max(step, held + 1)),
             (step - held + half, -1, sp.Min(step, held - 1)),
         ]
-    stairs = list(pairwise(map(sp.Integer, (-1, 0, 1) if isinstance(step, sp.sign) else (0, 1))))
+    if isinstance(step, sp.Heaviside):
+        # One event for both ways, since each reset is long to write out.
+        return [((step - half) * (1 - 2 * held), 1, 1 - held)]
+    stairs = list(pairwise(map(sp.Integer, (-1, 0, 1))))
     return [
         *((step - low - half, 1, high) for low, high in stairs),
         *((step - low - half, -1, low) for low, _ in reversed(stairs)),

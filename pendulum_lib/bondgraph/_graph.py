@@ -11,7 +11,7 @@ import sympy as sp
 
 from .. import french
 from ..scene._diagram import Diagram
-from ..simulation import System
+from ..simulation import Condition, System
 from ._assembly import assemble
 from ._assignment import Move, assignments, is_derivative
 from ._drawing import Marks, drawing
@@ -21,6 +21,7 @@ from ._explanation import Step, steps
 from ._impulses import Motion, explicit, motion
 from ._layout import Place, Positions, given_places, layout
 from ._models import StateSpace, as_system, state_space, stored_energy, variables
+from ._order import one_at_a_time
 from ._rules import Rules, loops, rules_of
 from ._structure import STORES, Bond, CausalityError, Node, Structure
 
@@ -225,7 +226,7 @@ class Causality:
 
     def system(self, /, **values: float) -> System:
         diagram = partial(self._with_power, self._motion.named)
-        return as_system(self._graph._scalar, self._motion, diagram, values)
+        return as_system(self._graph._scalar, self._motion, self._apart, diagram, values)
 
     def draw(self, numbers: bool = False, steps: int | None = None) -> Diagram:
         """With its strokes, loops and derivative stores. `steps` stops the procedure there, in blue."""
@@ -268,7 +269,19 @@ class Causality:
 
     @cached_property
     def _motion(self) -> Motion:
-        return motion(solve(self._graph._scalar, self._rules, steady=True))
+        _ = self._apart  # its refusal says more than that of the motion
+        return motion(self._steady)
+
+    @cached_property
+    def _steady(self) -> Solution:
+        return solve(self._graph._scalar, self._rules, steady=True)
+
+    @cached_property
+    def _apart(self) -> list[Condition]:
+        reduction = self._steady.reduction
+        return (
+            list(one_at_a_time(self._graph._scalar, self._strokes)) if reduction and reduction.jumping else []
+        )
 
     def _on(
         self, number: int, symbols: Mapping[Bond, sp.Symbol], solution: Solution | None = None

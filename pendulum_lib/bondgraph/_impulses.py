@@ -17,17 +17,17 @@ from ..simulation import t
 from ._algebra import STEPS, jumps, partial, vanishes
 from ._elimination import eliminate, linear_form, lowest_terms, tidy
 from ._equations import Reduction, Solution
+from ._gears import Formulas, Gear, gears_of
+from ._roots import is_flat
 from ._structure import STORES, CausalityError
-
-Formulas = dict[sp.Symbol, sp.Expr]
 
 
 @dataclass(frozen=True)
 class Motion:
     """The `rates` to integrate, and how the states of `named` that jump are `solved`.
 
-    They follow at all times from the states that are `conserved`, if there are any. Otherwise each step has
-    its own `invariants`, and a state in which it is `held`.
+    They follow at all times from the ties and the states that are `conserved`, unless each step has its own
+    `invariants` and `gears`, and a state in which it is `held`. Stores that are `flat` have one root.
     """
 
     named: Solution
@@ -35,55 +35,73 @@ class Motion:
     solved: tuple[sp.Symbol, ...] = ()
     conserved: Formulas = field(default_factory=dict)
     invariants: dict[sp.Expr, list[sp.Expr]] = field(default_factory=dict)
+    gears: dict[sp.Expr, list[Gear]] = field(default_factory=dict)
     held: dict[sp.Expr, sp.Symbol] = field(default_factory=dict)
+    flat: bool = False
 
     @property
     def residuals(self) -> list[sp.Expr]:
-        return [value - name for name, value in self.conserved.items()]
+        return [*(value - name for name, value in self.conserved.items()), *self.named.ties.values()]
 
 
 def motion(solution: Solution) -> Motion:
-    """A linear graph is treated as soon as a tie follows the clock: a smooth source may be steep too."""
+    """A linear graph is treated as soon as a tie follows the clock: a smooth source may be steep too.
+
+    So are stores that are flat at rest, as q⁴ is: their own rates are infinite where a source crosses zero.
+    """
     reduction = solution.reduction
-    if not (reduction and (reduction.jumping or any(solution.values[d].has(t) for d in solution.dependent))):
+    if not reduction or not (
+        reduction.jumping or solution.ties or any(solution.values[d].has(t) for d in solution.dependent)
+    ):
         return Motion(solution, solution.rates)
     _check_no_jump_causes_itself(reduction)
     totals, rates = {}, {x: reduction.rate(x) for x in solution.rates if x not in solution.ties}
     for x, (shares, rest) in reduction.exchanges.items():
         totals[x] = reduction.final(x - sp.Add(*(c * d for d, c in shares.items())))
         rates[x] = reduction.final(rest - sp.Add(*(reduction.change(c) * d for d, c in shares.items())))
+    solved = (*totals, *solution.ties)
     is_linear = not solution.ties and all(linear_form(value, totals) for value in totals.values())
 
-    def through(steps: Collection[sp.Expr]) -> tuple[Formulas, list[sp.Symbol], Formulas]:
-        """What these steps should conserve, the states for which they do not, and the rates."""
-        turned = _through_moduli(reduction, totals, steps) if is_linear else _by_energy(reduction, steps)
-        changes = rates | {x: reduction.final(reduction.change(value)) for x, value in turned.items()}
-        lost = [x for x, rate in changes.items() if set(reduction.steps_in(rate)).intersection(steps)]
-        return {x: reduction.between_jumps(value) for x, value in (totals | turned).items()}, lost, changes
+    def changing(conserved: Formulas) -> Formulas:
+        """The rates, once `conserved` stands for the totals."""
+        turned = {x: value for x, value in conserved.items() if value != totals[x]}
+        kept = {x: rate for x, rate in rates.items() if x in conserved or x not in totals}
+        return kept | {x: reduction.final(reduction.change(value)) for x, value in turned.items()}
+
+    def lost(conserved: Formulas, steps: Collection[sp.Expr]) -> list[sp.Symbol]:
+        return [x for x, rate in changing(conserved).items() if set(reduction.steps_in(rate)) & set(steps)]
+
+    conserved = _through_moduli(reduction, totals, reduction.impulses) if is_linear else totals
+    flat = is_flat([*totals.values(), *solution.ties.values()], solved) and _has_one_root(reduction, solved)
+    drives = {t, *solution.rates} - set(solved)
+    is_driven = any(partial(tie, y) != 0 for tie in solution.ties.values() for y in drives)
+    if (is_linear or (flat and is_driven)) and not lost(conserved, reduction.impulses):
+        names = _fresh_names({x: f"{x}_c" for x in conserved}, solution)
+        changes = {names.get(x, x): reduction.between_jumps(rate) for x, rate in changing(conserved).items()}
+        return Motion(
+            solution, changes, solved, {names[x]: reduction.between_jumps(conserved[x]) for x in names}
+        )
 
     steps = list(sp.ordered({step for steps in reduction.jumping.values() for step in steps}))
-    conserved, lost, changes = through(list(reduction.impulses))
-    if is_linear and not lost:
-        names = _fresh_names({x: f"{x}_c" for x in conserved}, solution)
-        changes = {names.get(x, x): reduction.between_jumps(rate) for x, rate in changes.items()}
-        return Motion(solution, changes, tuple(conserved), {names[x]: conserved[x] for x in conserved})
-    invariants = {}
+    invariants, gears = {}, dict[sp.Expr, list[Gear]]()
     for step in steps:
-        conserved, lost, _ = through([step])
-        if lost or not isinstance(step, STEPS):
+        conserved, gears[step] = _through_moduli(reduction, totals, [step]) if is_linear else totals, []
+        if lost(conserved, [step]):
+            conserved, gears[step] = gears_of(reduction, totals, step)
+        if (missing := lost(conserved, [step])) or not isinstance(step, STEPS):
             raise CausalityError(
                 f"Au saut de {french.listed(steps)}, aucune grandeur conservée ne fixe la valeur de "
-                f"{french.listed(lost or reduction.jumping)} : adoucissez ce saut, avec tanh, "
+                f"{french.listed(missing or reduction.jumping)} : adoucissez ce saut, avec tanh, "
                 "ou ajoutez un R qui rende la causalité intégrale."
             )
-        invariants[step] = list(conserved.values())
+        invariants[step] = [reduction.between_jumps(value) for value in conserved.values()]
     held = _fresh_names({step: f"palier{rank}" for rank, step in enumerate(steps, 1)}, solution)
-    return Motion(solution, solution.rates, (*totals, *solution.ties), {}, invariants, held)
+    return Motion(solution, solution.rates, solved if steps else (), {}, invariants, gears, held, flat)
 
 
 def explicit(motion: Motion) -> Solution:
     """The same in formulas of the conserved states, or the named solution where there are none."""
-    if not motion.conserved:
+    if not motion.conserved or motion.named.ties:
         return motion.named
     solved, _ = eliminate(filter(None, (linear_form(each, motion.solved) for each in motion.residuals)))
     return Solution(
@@ -94,7 +112,7 @@ def explicit(motion: Motion) -> Solution:
 
 
 def _through_moduli(reduction: Reduction, conserved: Formulas, steps: Collection[sp.Expr]) -> Formulas:
-    """What replaces the conserved quantities whose shares c jump, as in a change of gear.
+    """The conserved quantities of linear stores whose shares c jump, as in a change of gear.
 
     The impulse then has no fixed direction, but the transformer keeps the energy ½·m·v² of the mass m seen
     from its port, whose speed is v. So v·√m is conserved, with the combinations that leave out that port.
@@ -118,17 +136,18 @@ def _through_moduli(reduction: Reduction, conserved: Formulas, steps: Collection
             values |= {x: values[x] - push * values[k] for x, push in port.items()}
             values[k] = speed / sp.sqrt(mobility)
             ports.add(k)
-    return {x: value for x, value in values.items() if value != conserved[x]}
+    return values
 
 
-def _by_energy(reduction: Reduction, steps: Collection[sp.Expr]) -> Formulas:
-    """Likewise for nonlinear stores: if they have one freedom, the energy that they hold fixes it."""
+def _has_one_root(reduction: Reduction, unknowns: Collection[sp.Symbol]) -> bool:
+    """Whether the laws are odd, as q³ is. With q², only the past would tell q from −q."""
     laws = [node.law for node in reduction.graph.nodes if node.law and node.kind in STORES]
-    return {
-        x: reduction.final(sp.Add(*(law.energy for law in laws if {x, *shares}.intersection(law.arguments))))
-        for x, (shares, _) in reduction.exchanges.items()
-        if any(jumps(c).keys() & set(steps) for c in shares.values())
-    }
+    return all(
+        vanishes(value + value.xreplace({x: -x for x in law.arguments}))
+        for law in laws
+        if set(law.arguments).intersection(unknowns)
+        for value in law.values
+    )
 
 
 def _check_no_jump_causes_itself(reduction: Reduction) -> None:

@@ -1,6 +1,6 @@
 """What a solved graph becomes: a `System`, or the matrices of a linear model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import sympy as sp
@@ -15,7 +15,7 @@ from ._equations import Solution, solve
 from ._events import events, holding
 from ._impulses import Motion
 from ._layout import MOST_NODES
-from ._roots import Roots
+from ._roots import Roots, off_rest
 from ._rules import rules_of
 from ._start import initial_states, start_of
 from ._structure import JUNCTIONS, SOURCES, STORES, Bond, Structure
@@ -84,7 +84,11 @@ def state_space(graph: Structure, strokes: Mapping[Bond, bool]) -> StateSpace:
 
 
 def as_system(
-    graph: Structure, motion: Motion, diagram: Callable[[], Diagram], values: Mapping[str, float]
+    graph: Structure,
+    motion: Motion,
+    apart: Iterable[Condition],
+    diagram: Callable[[], Diagram],
+    values: Mapping[str, float],
 ) -> System:
     solution = motion.named
     labels = {
@@ -92,7 +96,7 @@ def as_system(
         for i in graph.integrals
         for x, start in zip(i.symbols, i.initial, strict=True)
     }
-    conditions = []
+    conditions = list(apart)
     for node in graph.nodes:
         if node.law and node.kind in STORES:
             what = "moment" if node.kind == "I" else "déplacement"
@@ -116,8 +120,13 @@ def as_system(
     starts = {start_of(x).name: labels[x][1] for x in labels if x in chosen}
     states = _states(motion, {x: labels[x][0] for x in initial}, initial)
     holds = holding(motion)
-    rates = {state.symbol: motion.rates.get(state.symbol, sp.S.Zero).xreplace(holds) for state in states}
-    named = roots.solve(motion.residuals, dict.fromkeys(motion.solved, 0)) if motion.conserved else {}
+    tied = sp.Tuple(*solution.ties.values()).free_symbols & solution.rates.keys()
+
+    def written(formula: sp.Expr) -> sp.Expr:
+        return off_rest(formula, tied).xreplace(holds)
+
+    rates = {state.symbol: written(motion.rates.get(state.symbol, sp.S.Zero)) for state in states}
+    named = {} if motion.held else roots.solve(motion.residuals, dict.fromkeys(motion.solved, sp.S.Zero))
     parameters = {name: _parameter(name, "paramètre", values[name]) for name in constants}
     parameters |= {
         name: _parameter(name, "valeur initiale", values.get(name, x)) for name, x in starts.items()
@@ -138,7 +147,7 @@ def as_system(
         parameters=list(parameters.values()),
         states=states,
         modes=[Mode(rates, events=list(events(motion, roots)))],
-        outputs=[Output(y, y.name, "", value.xreplace(holds)) for y, value in (named | shown).items()],
+        outputs=[Output(y, y.name, "", written(value)) for y, value in (named | shown).items()],
         definitions=roots.definitions,
         solves=roots.solves,
         conditions=conditions,

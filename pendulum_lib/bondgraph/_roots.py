@@ -1,16 +1,32 @@
 """Equations that are solved in numbers, as definitions of a `System`: they then run wherever it does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import sympy as sp
 
 from ..simulation import Linear
-from ._algebra import partial
-from ._elimination import linear_form
+from ._algebra import partial, vanishes
+from ._elimination import eliminate, linear_form
 
 ITERATIONS = 30
 TOLERANCE = 1e-12
 TINY = 1e-300  # keeps 0/0 away from an exact root
+NUDGE = 1e-30  # from rest, to where a flat store has a slope
+PROBES = 12
+
+
+def is_flat(residuals: Sequence[sp.Expr], unknowns: Collection[sp.Symbol]) -> bool:
+    """Whether their slopes leave the unknowns undetermined at zero, as that of q³ does."""
+    rest = dict.fromkeys(unknowns, sp.S.Zero)
+    slopes = sp.Matrix([[partial(residual, x).xreplace(rest) for x in unknowns] for residual in residuals])
+    return slopes.is_square and vanishes(slopes.det(method="berkowitz"))
+
+
+def off_rest(formula: sp.Expr, states: Collection[sp.Symbol]) -> sp.Expr:
+    """The same, with a value where flat stores would make it 0/0."""
+    if formula.xreplace(dict.fromkeys(states, sp.S.Zero)).has(sp.nan, sp.zoo):
+        return formula.xreplace({x: x + NUDGE for x in states})
+    return formula
 
 
 class Roots:
@@ -29,24 +45,33 @@ class Roots:
         self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr]
     ) -> dict[sp.Symbol, sp.Expr]:
         """The values that cancel the residuals, or NaN. Newton's method starts from the `guesses`."""
-        if not guesses:
-            return {}
+        if not guesses or all(residual.xreplace(guesses) == 0 for residual in residuals):
+            return dict(guesses)
+        if not is_flat(residuals, guesses):
+            return self._solve(residuals, guesses, flat=False)
+        # These roots may be sought at each instant: the fewer the unknowns, the faster.
+        forms = [linear_form(residual, guesses) for residual in residuals]
+        known, _ = eliminate(filter(None, forms))
+        left = [residual.xreplace(known) for residual, form in zip(residuals, forms, strict=True) if not form]
+        found = self._solve(left, {x: guess for x, guess in guesses.items() if x not in known}, flat=True)
+        return {x: x.xreplace(known).xreplace(found) for x in guesses}
+
+    def _solve(
+        self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr], flat: bool
+    ) -> dict[sp.Symbol, sp.Expr]:
         unknowns, errors = list(guesses), sp.Matrix(residuals)
         slopes = sp.Matrix([[partial(residual, x) for x in unknowns] for residual in residuals])
         if all(linear_form(residual, unknowns) for residual in residuals):
             point = self._linear(slopes, -errors.xreplace(dict.fromkeys(unknowns, sp.S.Zero)))
         else:
-            point = self._newton(errors, slopes, guesses)
+            point = (self._from_flat if flat else self._newton)(errors, slopes, guesses)
         return dict(zip(unknowns, point, strict=True))
 
     def _newton(
         self, errors: sp.Matrix, slopes: sp.Matrix, guesses: Mapping[sp.Symbol, sp.Expr]
     ) -> sp.Matrix:
         """Written out, as a formula has no loop. A step shrinks near a pole, or if the tangent misleads."""
-
-        def at(formulas: sp.Basic, point: sp.Matrix) -> sp.Basic:
-            return formulas.xreplace(dict(zip(guesses, point, strict=True)))
-
+        at = _evaluation(guesses)
         ahead = sp.Matrix([sp.Dummy() for _ in guesses])
         nearness = _nearness_of_poles(errors, dict(zip(guesses, ahead, strict=True)))
         point = start = sp.Matrix(list(guesses.values()))
@@ -59,15 +84,39 @@ class Roots:
             overshoot = self.named(surprise.dot(surprise) / (step.dot(step) + TINY))
             point = (point - step / (1 + sp.log(1 + overshoot**2) / 2)).applyfunc(self.named)
         miss = sum(error**2 / (_squared_size(error) + TINY) for error in errors)
-        first, last = (self.named(at(miss, each)) < TOLERANCE**2 for each in (start, point))
+        first = self.named(at(miss, start)) < TOLERANCE**2
+        last = sp.And(*(self.named(at(slack, point)) > 0 for slack in _slacks(errors, slopes, guesses)))
         # At rest the slope may be zero, but then there is nothing to solve.
         return sp.Matrix(
             [sp.Piecewise((a, first), (b, last), (sp.nan, True)) for a, b in zip(start, point, strict=True)]
         )
 
+    def _from_flat(
+        self, errors: sp.Matrix, slopes: sp.Matrix, guesses: Mapping[sp.Symbol, sp.Expr]
+    ) -> sp.Matrix:
+        """Newton's method where no tangent at rest tells the scale of the root.
+
+        It has no quotient and no Piecewise: within the rates, the integrator would watch each of them.
+        """
+        at = _evaluation(guesses)
+        start, ones, reach = sp.Matrix(list(guesses.values())), sp.ones(len(guesses), 1), sp.Float(1e-3)
+        # The scale is the distance at which a tangent asks for a step of that length.
+        for _ in range(PROBES):
+            step = self._unwatched(at(slopes, start + reach * ones), at(errors, start))
+            reach = self.named(reach ** sp.Rational(5, 6) * step.dot(step) ** sp.Rational(1, 12) + NUDGE)
+        point = (start - step).applyfunc(self.named)
+        for _ in range(ITERATIONS):
+            step = self._unwatched(at(slopes, point + NUDGE * ones), at(errors, point))
+            point = (point - step).applyfunc(self.named)
+        slack = [self.named(at(each, point)) for each in _slacks(errors, slopes, guesses)]
+        return point * self.named(1 + TINY * sum(map(sp.sqrt, slack)))  # times 1, or NaN
+
     def _linear(self, matrix: sp.Matrix, vector: sp.Matrix) -> sp.Matrix:
         if len(vector) == 1:
             return sp.Matrix([self.named(vector[0] / matrix[0])])
+        return self._unwatched(matrix, vector)
+
+    def _unwatched(self, matrix: sp.Matrix, vector: sp.Matrix) -> sp.Matrix:
         self.solves.append(Linear([self._symbol() for _ in vector], matrix, vector))
         return sp.Matrix(self.solves[-1].unknowns)
 
@@ -76,10 +125,27 @@ class Roots:
         return sp.Symbol(f"#{self.count}")  # no name in a graph holds a #
 
 
+def _evaluation(unknowns: Collection[sp.Symbol]) -> Callable[[sp.Basic, sp.Matrix], sp.Basic]:
+    return lambda formulas, point: formulas.xreplace(dict(zip(unknowns, point, strict=True)))
+
+
+def _slacks(errors: sp.Matrix, slopes: sp.Matrix, unknowns: Collection[sp.Symbol]) -> list[sp.Expr]:
+    """Positive at a root. An unknown that should be zero keeps the round-off of the others."""
+    size = sum(x**2 for x in unknowns)
+    return [
+        TOLERANCE**2 * (_squared_size(error) + slopes[i, :].dot(slopes[i, :]) * size) + TINY - error**2
+        for i, error in enumerate(errors)
+    ]
+
+
 def _squared_size(formula: sp.Expr) -> sp.Expr:
     """As if none of its terms cancelled: its round-off is in proportion."""
     if formula.is_Add or formula.is_Mul:
         return formula.func(*map(_squared_size, formula.args))
+    if formula.is_Pow and formula.exp.is_positive:
+        return _squared_size(formula.base) ** formula.exp
+    if isinstance(formula, sp.Abs):
+        return _squared_size(formula.args[0])
     return formula**2 + 1 if isinstance(formula, sp.log | sp.sin | sp.cos | sp.tan) else formula**2
 
 

@@ -1,0 +1,93 @@
+"""Whether changes that happen at the same instant have one outcome, whichever comes first.
+
+Each change moves the states along a vector field, and two changes commute if their Lie bracket is zero.
+Two sources do, and two gearboxes on one shaft. A gearbox and a source that loads it do not.
+"""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import replace
+from itertools import combinations
+
+import sympy as sp
+
+from ..simulation import Condition, t
+from ._algebra import jumps, partial, vanishes
+from ._elimination import linear_form
+from ._equations import solve
+from ._rules import rules_of
+from ._structure import SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Law, Node, Structure
+
+# An element as it was written, the value of one of its components, and a step in that value.
+Change = tuple[Node, sp.Expr, sp.Expr]
+
+
+def one_at_a_time(graph: Structure, strokes: Mapping[Bond, bool]) -> Iterator[Condition]:
+    """Refuses changes that must not come together. If parameters set their times, it gives conditions."""
+    graph, strokes = deepcopy((graph, strokes))
+    levels = _name_levels(graph)
+    states = {x for node in graph.nodes if node.law for x in node.law.arguments}
+    states |= {x for integral in graph.integrals for x in integral.symbols}
+    pairs = [
+        (a, b, gap)
+        for a, b in combinations(levels, 2)
+        if a[:2] != b[:2] and (a[0].kind in TWO_PORTS or b[0].kind in TWO_PORTS)
+        if (gap := _gap(a[2], b[2], states)) == 0 or (gap is not None and gap.free_symbols)
+    ]
+    if not pairs:
+        return
+    for rank, node in enumerate(graph.nodes):
+        if node.kind in STORES and node.law and not node.law.linear:
+            node.law = _linear_stand_in(node.law, rank)
+    speeds = {level: sp.Dummy() for level in levels.values()}
+    rates = solve(graph, rules_of(graph, strokes), speeds).rates
+    fields = {
+        change: {x: partial(rate, speeds[level]) for x, rate in rates.items()} | {level: sp.S.One}
+        for change, level in levels.items()
+    }
+
+    def along(a: Change, b: Change, x: sp.Symbol) -> sp.Expr:
+        return sp.Add(*(partial(fields[b][x], y) * push for y, push in fields[a].items()))
+
+    for a, b, gap in pairs:
+        if not all(vanishes(along(a, b, x) - along(b, a, x)) for x in rates):
+            who = f"Deux coefficients de {a[0]}" if a[0] is b[0] else f"{a[0]} et {b[0]}"
+            message = (
+                f"{who} sautent au même instant, et le résultat dépend de l'ordre des deux sauts : "
+                "décalez l'un d'eux, même très peu, ou donnez leur forme avec tanh."
+            )
+            if gap == 0:
+                raise CausalityError(message)
+            yield Condition(sp.Ne(gap, 0), message)
+
+
+def _name_levels(graph: Structure) -> dict[Change, sp.Symbol]:
+    """Puts a symbol of its own in place of each step of each source and ratio."""
+    levels: dict[Change, sp.Symbol] = {}
+    for node in graph.nodes:
+        if node.kind in (*SOURCES, *TWO_PORTS) and (steps := jumps(value := node.value)):
+            own = {step: levels.setdefault((node.written, value, step), sp.Dummy()) for step in steps}
+            node.value = value.replace(sp.Abs, lambda x: x * sp.sign(x)).xreplace(own)
+    return levels
+
+
+def _gap(first: sp.Expr, second: sp.Expr, states: set[sp.Symbol]) -> sp.Expr | None:
+    """The time between two steps. None if the motion decides it, or if one is made before the start."""
+    instants = []
+    for step in (first, second):
+        form = linear_form(step.args[0], {t})
+        if form and form[0] and not (isinstance(step, sp.floor) or step.free_symbols & states):
+            instants.append(-form[1] / form[0][t])
+    if any(instant.is_nonpositive for instant in instants):
+        return None
+    if len(instants) == 2:
+        return instants[0] - instants[1]
+    moves = first.free_symbols & {t, *states}
+    return sp.S.Zero if moves and sp.cancel(first.args[0] / second.args[0]).is_number else None
+
+
+def _linear_stand_in(law: Law, rank: int) -> Law:
+    """A store on the same ports, with no coincidence in its coefficients: the graph alone decides."""
+    total = sp.Add(*law.arguments)
+    values = tuple(total + sp.Rational(101 + 7 * rank + i, 97) * x for i, x in enumerate(law.arguments))
+    return replace(law, values=values)
