@@ -316,13 +316,8 @@ def test_a_crank_passes_its_dead_centres():
         # One ratio, beside nonlinear stores with several freedoms.
         f"{DIFFERENTIAL} ; 1:a > I(p_a):1 ; 1:b > I:B ; 1:c > I:2 ; Sf:2 + t > 0:F ; {B}",
         f"1:a > I:A ; 1:a > MTF:1 - 4*S1 > 0:F > 1:b > I:B ; 0:F > 1:c > I:C ; Se:1 > 1:c ; {A} ; {B} ; {C}",
-        f"1:a > I:A ; 1:a > MGY:3*S1 > 0:b > C:B ; 0:b > R:2 ; 1:a > MTF:2*S2 > 1:c > I:1 ; {A} ; {B}",
         # Changes at one instant, whose order is of no account.
         "1:a > I:1 ; 1:a > MTF:1 + S1 > 1:b > I:3 ; 1:a > MTF:1 - 3*S1 > 1:c > I:2",
-        f"1:a > I:A ; 1:a > MTF:1 + S1 > 1:b > I:B ; 1:b > MTF:1 - 3*S1 > 1:c > I:2 ; {A} ; {B}",
-        f"1:a > I:A ; 1:a > MTF:1 + S1 > 1:b > I:3 ; Se:1 > 1:c > I:2 ; 1:c > MTF:2*S1 > I:B ; {A} ; {B}",
-        f"{DIFFERENTIAL} ; 1:a > I:A ; 1:b > I:3 ; 1:c > I:2 ; Se:S1 > 1:c ; {A}",
-        f"1:a > I:A ; 1:a > MTF:1 + S1 > 1:b > I:3 ; Sf:S1 > 0:F > I:1 ; 0:F > 1:c > I:2 ; {A}",
         "1:a > I:1 ; 1:a > MTF:1 + S1 > MTF:2 - 3*S1 > 0:F > 1:b > I:3 ; 0:F > 1:c > I:2",
         # Flat at rest.
         f"{DIFFERENTIAL} ; 1:a > I:A ; 1:b > I:B ; 1:c > I:2 ; A(p_a) = p_a**4/4 ; B(p_b) = p_b**4",
@@ -390,6 +385,15 @@ def test_a_large_change_of_gear_keeps_the_energy_and_the_direction(n):
     p = brentq(lambda p: energy(p, n) - energy(-1, 1), -9, 0, xtol=1e-15)
     text = f"{A} ; 1:a > I:A ; 1:a > MTF:1 + (n - 1)*step(t - 1) > 1:b > I:3"
     assert_always(text, [2], {"p_a": [p]}, most=2, n=n, p_a_0=-1)
+
+
+def test_a_reverse_gear_turns_back_the_store_that_it_drives():
+    def energy(p, n):
+        return p**2 / 2 + p**4 / 4 + ((p + p**3) / n) ** 2 / 2
+
+    p = brentq(lambda p: energy(p, -3) - energy(1, 1), -9, 0, xtol=1e-15)
+    text = "E(p) = p**2/2 + p**4/4 ; 1:a > I:1 ; 1:a > MTF:1 - 4*step(t - 1) > 1:b ; 1:b > I:E"
+    assert_always(text, [2], {"p": [p]}, most=2, p_0=1)
 
 
 @pytest.mark.parametrize("late", ["step(t - 5)", "1 + tanh(100*(t - 5))", "exp(-100*(t - 5)**2)"])

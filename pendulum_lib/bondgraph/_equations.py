@@ -153,6 +153,9 @@ class Reduction:
                 f"Les liaisons imposent {constraint} = 0 : des sources se contredisent. "
                 "Retirez-en une, ou ajoutez un élément R."
             )
+        if self.avoided:
+            # A ratio that jumps may pass through zero, so the state that depends is the one that it drives.
+            states = [x for x in states if not jumps(partial(constraint, x))] or states
         if removed := self._removed(constraint, states):
             self._learn(dict([removed]))
             constraint = removed[0] - removed[1]
