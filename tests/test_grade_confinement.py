@@ -211,7 +211,11 @@ for path in ("trace", "/tmp/trace", "/lib/trace"):
 @pytest.mark.parametrize(
     "expression",
     [
-        "np.arange(3) * 50_000",
+        "np.arange(10**5)[-3:] ** 2",
+        "210 * 10**9 * np.array([1, 0], dtype=int) + np.full(2, 10**6) * np.asarray([10**6])",
+        "np.bincount(np.array([1, 1, 3])) + np.take([1, 2], np.arange(1))",
+        "np.asarray(a := np.zeros(2, int)) is a",
+        "__import__('sympy').lambdify([], __import__('sympy').Matrix([10**6]))() ** 2",
         "np.argmax([1, 3])",
         "np.array([np.longdouble(1) / 4])",
         "np.array([2**40]) * 2",

@@ -4,15 +4,20 @@ With PENDULE_EVERY_FAULT=1, every mishap and every typical mistake is tried, whi
 """
 
 import os
+import shutil
 from contextlib import closing
 from importlib import import_module
 
 import pytest
 from assignments import NAMES, Notebooks
+from course_folder import ROOT, SOURCE
 from hand_ins import PERIOD, graded, write_folder
-from marking import examiner_of, lost, outcome
+from marking import examiner_of, lost, made_up, outcome
 from nbformat import writes
 from test_grade_mishaps import FULL, mishaps, page_of
+
+from pendulum_lib.errors import CommandError
+from pendulum_lib.grading._checks import check_solution
 
 EVERY = bool(os.environ.get("PENDULE_EVERY_FAULT"))
 # The others differ from an intact copy in how they are read, before any process starts.
@@ -43,12 +48,13 @@ def test_mishaps_and_missing_modules(new_course, blank):
     expected = {name: each for name, each in mishaps(blank).items() if EVERY or name in AT_RUN_TIME}
     assert expected.keys() >= set(AT_RUN_TIME)
     right, course = blank.solved(), new_course()
+    shutil.copytree(ROOT / SOURCE.parent, course / SOURCE.parent)
     plots = right.plus(PLOTS, after="donnees").period(PERIOD.replace("2", "DEUX"))
     helpers = {"outils.py": b"import numpy\nDEUX = numpy.loadtxt('deux.csv')", "deux.csv": b"2"}
     expected["plots"] = ({"demo.ipynb": plots, **helpers}, FULL, "")
     expected["scipy"] = (right.period(NEEDS_SCIPY), "", "module scipy, absent du bac à sable")
     copies = write_folder(course / "copies", {name: hand_in for name, (hand_in, *_) in expected.items()})
-    rows = graded(course, copies, seconds=1, sandbox="wasm")
+    rows = graded(course, copies, seconds=0.6, sandbox="wasm")
     assert {name: row["Points automatiques"] for name, row in rows.items()} == {
         name: points for name, (_, points, _) in expected.items()
     }
@@ -57,13 +63,26 @@ def test_mishaps_and_missing_modules(new_course, blank):
     assert "--regrade scipy --sandbox none" in rows["scipy"]["Statut"]
 
 
+def test_a_solution_that_needs_scipy_stops_the_run_and_names_the_remedies(tmp_path):
+    cells = [
+        ("q1-reponse", "from scipy.constants import pi\ndef f(): return pi"),
+        ("q1-test", "assert f()", 1),
+    ]
+    made_up(tmp_path, cells, {"q1-reponse": "def f(): ..."})
+    with (
+        closing(examiner_of("essai", tmp_path, sandbox="wasm")) as examiner,
+        pytest.raises(CommandError, match=r"scipy.*NumPy et SymPy.*--sandbox none"),
+    ):
+        check_solution(examiner)
+
+
 def marks(found):
     return {name: verdict.points for name, verdict in found.verdicts.items()}
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_solutions_and_typical_mistakes(name):
-    """The command tries the solution before any copy, so by default it has one mistake in it here."""
+    """By default, only the solution with its first mistake: it passes the other tests, and fails that one."""
     dm, answers = Notebooks(name), import_module(f"test_{name.partition('-')[0]}")
     mistakes = {title: dm.edited(*changes) for title, (changes, _) in answers.MISTAKES.items()}
     rights = {"solution": dm.answers, "other": answers.OTHER_RIGHT_ANSWER}

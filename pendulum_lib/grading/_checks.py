@@ -7,6 +7,7 @@ from .. import french
 from ..errors import CommandError
 from ._assignment import Assignment
 from ._copies import Unmarkable, as_copy, squeezed
+from ._doubts import NeedsInstalledModule
 from ._examiner import Examiner, Verdict
 from ._plan import plan
 from ._python import unknown_magics
@@ -54,6 +55,9 @@ def _refusal(assignment: Assignment, reason: str) -> CommandError:
 def _verdicts(examiner: Examiner, sources: list[str]) -> dict[str, Verdict]:
     try:
         return examiner.examine(plan(as_copy(examiner.assignment, sources), examiner.assignment)).verdicts
+    except NeedsInstalledModule as reason:
+        remedy = "écrivez le corrigé avec NumPy et SymPy, ou lisez les copies puis ajoutez --sandbox none."
+        raise _refusal(examiner.assignment, f"{reason} : {remedy}") from None
     except Unmarkable as reason:
         raise _refusal(examiner.assignment, str(reason)) from None
 

@@ -7,6 +7,7 @@ from typing import IO
 
 from ._session import Session
 from ._surroundings import settle_in
+from ._wide_integers import widen_integers
 from ._wire import BrokenWire
 
 HOME = "/home/copie"
@@ -18,6 +19,7 @@ def main(reader: IO[bytes], writer: IO[bytes]) -> None:
         _, seconds, _ = session.wire.receive()
         Path(HOME).mkdir(parents=True, exist_ok=True)
         settle_in(HOME)
+        widen_integers()
         # Should the grader be killed, an endless loop still ends.
         signal.setitimer(signal.ITIMER_PROF, 2 * seconds)
         session.wire.send(["files", "network", "processes"])

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ._wasm_student import HOME
 
-# Python runs about this much slower there, so a copy gets as much more time.
-SLOWNESS = 3
+# Python runs up to this many times slower there, so a copy gets as much more time.
+SLOWNESS = 5
 
 
 def program(scratch: Path) -> dict[str, bytes]:

@@ -11,11 +11,13 @@ from ._deno import run_closed
 PAGE = 65536
 # Python can then evaluate no JavaScript. The stack, in kB, is enough for 1,000 calls that each go through C.
 V8_FLAGS = "--disallow-code-generation-from-strings,--stack-size=3500"
+# V8's optimiser would double the cost of a short program. This makes it wait for seconds of computation.
+PATIENT = "--wasm-tiering-budget=1000000000"
 
 
 def start(image: Path, memory: int, stderr: Any = subprocess.DEVNULL) -> "subprocess.Popen[bytes]":
     """A process that awaits `send_program`. Past `memory` bytes, its Python raises MemoryError."""
-    flags = f"--v8-flags={V8_FLAGS},--wasm-max-mem-pages={memory // PAGE}"
+    flags = f"--v8-flags={V8_FLAGS},{PATIENT},--wasm-max-mem-pages={memory // PAGE}"
     return run_closed(image, flags, "host.js", stderr=stderr)
 
 
