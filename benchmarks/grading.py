@@ -1,7 +1,7 @@
 """`pendule grade` beside stock autograde and feedback, on the same copies of dm1-lagrange.
 
 Times are those of the whole commands. Memory is the peak of the summed proportional set size of their
-processes, which only Linux gives.
+processes, which only Linux gives. With --wasm, only stock nbgrader and the WebAssembly sandbox are timed.
 """
 
 import csv
@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 import psutil
+
+from pendulum_lib import runtime
 
 ROOT = Path(__file__).parents[1]
 NAME = "dm1-lagrange"
@@ -33,7 +35,7 @@ def run(course: Path, program: str, *arguments: str) -> tuple[float, float]:
                 peak, sum(p.memory_full_info().pss for p in (process, *process.children(recursive=True)))
             )
         with suppress(psutil.TimeoutExpired):
-            process.wait(0.5)
+            process.wait(0.25)
     assert process.returncode == 0, command
     return time.perf_counter() - start, peak / 1e6
 
@@ -59,23 +61,28 @@ def marks(file: Path, student: str, score: str, delimiter: str = ",") -> dict[st
 
 
 def main() -> None:
+    runtime.image()  # fetched and built once for a user, not once a class
+    runs = (
+        [("wasm", CLASS)]
+        if "--wasm" in sys.argv
+        else [("kernel", CLASS), ("kernel", COHORT), ("wasm", CLASS)]
+    )
     with TemporaryDirectory() as scratch:
         assigned = Path(scratch, "assigned")
         shutil.copytree(ROOT / "solutions" / NAME, assigned / "solutions" / NAME)
         shutil.copy(ROOT / "nbgrader_config.py", assigned)
         run(assigned, "pendule", "assign")
-        stock, ours, large = (
-            with_class(assigned, *each) for each in (("a", CLASS), ("b", CLASS), ("c", COHORT))
-        )
+        stock = with_class(assigned, "stock", CLASS)
         steps = [run(stock, "nbgrader", step, NAME) for step in ("autograde", "generate_feedback")]
-        measured = {
-            ("nbgrader", CLASS): (sum(seconds for seconds, _ in steps), max(memory for _, memory in steps)),
-            ("pendule grade", CLASS): run(ours, "pendule", "grade", NAME, "--out", "out"),
-            ("pendule grade", COHORT): run(large, "pendule", "grade", NAME, "--out", "out"),
-        }
+        measured = {("nbgrader", CLASS): (sum(each for each, _ in steps), max(each for _, each in steps))}
         run(stock, "nbgrader", "export")
-        found = marks(ours / "out/notes.csv", "Identifiant", "Points automatiques", delimiter=";")
-        assert found == marks(stock / "grades.csv", "student_id", "score")
+        for sandbox, size in runs:
+            ours, options = with_class(assigned, f"{sandbox}-{size}", size), ("--sandbox", sandbox)
+            measured[f"pendule grade --sandbox {sandbox}", size] = run(
+                ours, "pendule", "grade", NAME, "--out", "out", *options
+            )
+            found = marks(ours / "out/notes.csv", "Identifiant", "Points automatiques", delimiter=";")
+            assert marks(stock / "grades.csv", "student_id", "score").items() <= found.items()
     reference = measured["nbgrader", CLASS][0] / CLASS
     print("| Grader | Copies | Seconds | Seconds a copy | Faster than stock | Peak MB |\n" + "|---" * 6 + "|")
     for (grader, copies), (seconds, memory) in measured.items():
