@@ -106,7 +106,7 @@ def _describe_grade(grade: argparse.ArgumentParser) -> None:
         metavar="NOM",
         help="si vous en avez plusieurs, ou d'une année à l'autre",
     )
-    add("--same-class", action="store_true", help="ces nouveaux noms sont bien de la classe sans nom")
+    add("--same-class", action="store_true", help="ces nouveaux noms sont bien de cette classe")
     add("--roster", type=Path, metavar="FICHIER", help="la liste de la classe (.csv, .xlsx)")
     add("--worksheet", type=Path, metavar="FICHIER", help="le formulaire d'évaluation de Moodle")
     add("--subject", type=Path, metavar="DOSSIER", help="corrige avec cette version du sujet, et la garde")
@@ -117,6 +117,7 @@ def _describe_grade(grade: argparse.ArgumentParser) -> None:
     add("--undo", metavar="ÉLÈVE", help="revient à sa copie précédente", **each)
     add("--keep", nargs=2, metavar=("ÉLÈVE", "NUMÉRO"), help="fait compter ce dépôt", **each)
     add("--who", nargs=2, metavar=("ÉLÈVE", "VRAI_ÉLÈVE"), help="rend sa copie à son auteur", **each)
+    add("--remove", nargs="+", default=[], metavar="ÉLÈVE", help="retire sa copie de cette classe")
     add("--regrade", nargs="*", metavar="ÉLÈVE", help="refait ses tests ; sans nom, ceux de tous")
 
     add = grade.add_argument_group("l'exécution des copies").add_argument

@@ -217,3 +217,29 @@ def test_the_end_of_blind_marking_gives_each_copy_to_its_student(course, wrong):
     rows = graded(course, named, "suite")
     assert [rows[name]["Note sur 20"] for name in FIRST] == ["12", "14", "12", ""]
     assert by_id(rows).keys() == {"lea-double", "alix-fictif", "noe-exemple"}
+
+
+def test_a_named_class_does_not_take_anothers_list(course, right, capsys):
+    graded(course, by_hand(course, {"Jules Autre": right}), class_name="PSI2", roster=roster(course, SECOND))
+    with pytest.raises(CommandError, match="ceux de la classe sans nom"):
+        graded(course, None, class_name="PSI2", roster=roster(course, FIRST))
+    graded(course, course / "retards", class_name="PSI 2")
+    assert "aussi ceux de la classe « PSI2 »" in capsys.readouterr().out
+    graded(course, by_hand(course, {"Léa Double": right}))
+    assert "Léa Double va dans la classe sans nom, et non dans la classe « PSI2 »" in capsys.readouterr().out
+
+
+def test_the_worksheet_of_another_assignment_is_refused(course, right):
+    copies = from_moodle(course, {("Alix Fictif", 22): right})
+    with pytest.raises(CommandError, match="Alix Fictif y a le numéro 2, et sa copie le numéro 22"):
+        graded(course, copies, "suite", worksheet=course / "feuille.csv")
+
+
+def test_two_names_of_the_same_words_are_told_apart_by_the_lists_spelling(new_course, right, wrong):
+    course, names = new_course(), ["FICTIF Noé", "NOÉ Fictif"]
+    graded(course, by_hand(course, {"fictif_noe": wrong}), roster=roster(course, names))
+    rows = graded(course, None, who=[("fictif-noe", "noé fictif")])
+    assert [rows[name]["Statut"] for name in names] == ["Non rendu", "Corrigé"]
+    graded(course, by_hand(course, {"noe_fictif": right}))
+    rows = graded(course, None, who=[("noe-fictif", "FICTIF Noé")])
+    assert points(rows) == {"FICTIF Noé": "8", "NOÉ Fictif": "6"}

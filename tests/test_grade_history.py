@@ -59,6 +59,9 @@ def test_each_copy_comes_back_with_its_own_manual_marks(course, blank, capsys):
     assert state(graded(course, late)) == ("15", True)
     assert "6 points aux tests contre 8. Pour annuler : pendule grade demo --undo" in capsys.readouterr().out
     mark_by_hand(course, "alix-fictif", 0.5)
+    with gradebook(course) as book:
+        book.find_grade("q2-vitesse", "demo", "demo", "alix-fictif").manual_score = 0
+        book.db.commit()
     assert state(graded(course, None, undo=[ALIX])) == ("19", False)
     assert state(graded(course, late)) == ("19", False)
     assert WRONG not in (course / "autograded/alix-fictif/demo/demo.ipynb").read_text(encoding="utf-8")
@@ -66,7 +69,7 @@ def test_each_copy_comes_back_with_its_own_manual_marks(course, blank, capsys):
         graded(course, None, undo=[ALIX])
     with pytest.raises(CommandError, match="Numéros possibles : 1, 2"):
         graded(course, None, keep=[(ALIX, "3")])
-    assert state(graded(course, None, keep=[(ALIX, "2")])) == ("13", True)
+    assert state(graded(course, None, keep=[(ALIX, "2")])) == ("9", True)
 
 
 @pytest.mark.parametrize("step", [(_gradebook.Book, "save", 0), (_records.Records, "put", 1)])
@@ -84,6 +87,14 @@ def test_a_replacement_cut_short_is_finished_by_any_later_run(course, blank, mon
         graded(course, write_folder(course / "retards", {ALIX: blank.solved().period(WRONG)}))
     assert state(graded(course, None)) == ("15", True)
     assert state(graded(course, None, undo=[ALIX])) == ("19", False)
+
+
+def test_a_copy_that_is_removed_comes_back_with_its_marks(course, blank):
+    graded(course, write_folder(course / "retards", {"Noé Exemple": blank.solved()}))
+    for options in ({"remove": [ALIX]}, {"regrade": []}):
+        assert list(graded(course, None, **options)) == ["Noé Exemple"]
+    assert zipfile.ZipFile(course / "out/retours.zip").namelist() == ["noe-exemple.html"]
+    assert state(graded(course, course / "copies")) == ("19", False)
 
 
 @pytest.fixture
@@ -124,7 +135,7 @@ class Expected:
     shown: float | None = None
 
     def turn_to(self, counted):
-        if self.counted and self.shown is not None:
+        if self.counted:
             self.marks[self.counted[-1]] = self.shown
         self.counted, self.shown = counted, self.marks.get(counted[-1], self.shown)
 

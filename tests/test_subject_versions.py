@@ -8,8 +8,9 @@ import shutil
 import pytest
 from assignments import NAMES
 from course_folder import ROOT
-from hand_ins import PERIOD, Notebook, edit_source, graded, points, write_folder
+from hand_ins import PERIOD, Notebook, contents, edit_source, graded, points, write_folder
 
+from pendulum_lib.errors import CommandError
 from pendulum_lib.grading import assign
 from pendulum_lib.grading._checks import check
 from pendulum_lib.grading._course import load_config
@@ -64,6 +65,21 @@ def test_a_class_that_is_first_graded_after_the_change_is_known_by_its_copies(ne
             course / name, {"Alix Fictif": {"a.py": copy.script()} if form == "script" else copy}
         )
         assert points(graded(course, copies, class_name=name)) == {"Alix Fictif": "8"}
+
+
+def test_versions_that_differ_only_by_a_data_file_are_never_guessed(new_course, blank):
+    course = new_course()
+    for length in ("2", "3"):
+        (course / "solutions/demo/longueur.txt").write_text(length)
+        assign(course)
+    copies = write_folder(course / "a", {"Alix Fictif": blank.solved()})
+    with pytest.raises(CommandError, match="quelle version") as refusal:
+        graded(course, copies)
+    folders = [course / each for each in re.findall(r"--subject (\S+)", str(refusal.value))]
+    [given] = [each for each in folders if contents(each).get(each / "longueur.txt") == b"2"]
+    graded(course, copies, subject=given)
+    graded(course, copies)
+    assert (course / "autograded/.pendule/.sujets/demo/longueur.txt").read_text() == "2"
 
 
 @pytest.mark.parametrize(("is_assigned", "expected"), [(False, "9"), (True, "8")])

@@ -105,7 +105,9 @@ class Class:
         return self._file.with_name(".sujets") / assignment
 
     def has_copies_of(self, id: str) -> bool:
-        return any((folder / f"{id}.json").is_file() for folder in self._file.parent.glob("[!.]*"))
+        folders = (folder for folder in self._file.parent.glob("[!.]*") if folder.is_dir())
+        records = (Records(self.autograded, folder.name).get(id) for folder in folders)
+        return any(record and not record.is_removed for record in records)
 
     @property
     def option(self) -> str:

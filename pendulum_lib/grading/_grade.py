@@ -9,12 +9,11 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
-from traitlets.config import Config
 
-from .. import extras, french
+from .. import french
 from ..errors import CommandError
 from ._attachments import without_attachments
-from ._classes import FOLDER, Class, Habits, named_classes
+from ._classes import FOLDER, Class, Habits
 from ._course import load_config, sources_of
 from ._disk import explained
 from ._exports import WRITTEN, export
@@ -24,8 +23,8 @@ from ._intake import HandIn, hand_ins
 from ._privacy import keep_from_git
 from ._records import Records
 from ._request import Request
-from ._strangers import likelier, strangeness
-from ._tables import Worksheet, read_roster, read_worksheet
+from ._strangers import Batch, check_batch
+from ._tables import read_roster, read_worksheet
 from ._versions import Subject, Version, likeliest, lines_of
 
 UNGUARDED = {
@@ -55,7 +54,7 @@ def grade(request: Request) -> None:
         with _batch(request, group, name) as batch:
             names = [*group.names, *roster, *(worksheet.names if worksheet else ())]
             found, told = without_attachments(batch, names, subject.current.assignment)
-            told += _check_class(request, config, group, name, found, roster, worksheet)
+            told += check_batch(request, config, group, name, Batch(found, roster, worksheet))
             private = [request.copies, request.roster, request.worksheet, *(out / file for file in WRITTEN)]
             keep_from_git(
                 request.course, [*filter(None, private), *map(request.course.joinpath, (FOLDER, LOCK))]
@@ -111,46 +110,6 @@ def _batch(request: Request, group: Class, name: str) -> Iterator[list[HandIn]]:
         )
 
 
-def _check_class(
-    request: Request,
-    config: Config,
-    group: Class,
-    name: str,
-    found: Sequence[HandIn],
-    roster: Sequence[str],
-    worksheet: Worksheet | None,
-) -> list[str]:
-    """Refuse what looks like another class, unless the teacher has said which it is."""
-    others = [other for other in named_classes(config) if other.key != group.key]
-    other = likelier(group, others, [*roster, *(hand_in.name for hand_in in found)])
-    strange = strangeness(group, Records(group.autograded, name).light(), found, roster, worksheet)
-    if group.key and not group.names:
-        return [f"Nouvelle classe « {group.name} », dans {group.folder.relative_to(group.course)}."]
-    if request.same_class or not (other or strange):
-        return []
-    if group.key:
-        return [f"Vérifiez que c'est bien la classe « {group.name} ». {strange}."] * bool(strange)
-    command = f"pendule grade {name}"
-    for option, path in (
-        ("", request.copies),
-        ("--roster ", request.roster),
-        ("--worksheet ", request.worksheet),
-    ):
-        command += f" {option}{extras.quoted(path)}" if path else ""
-    command += f" --out {extras.quoted(request.out)}" if request.out else ""
-    cause = (
-        f"Ces élèves sont ceux de la classe « {other.name} »"
-        if other
-        else f"Ce n'est sans doute pas la classe déjà corrigée ici. {strange}"
-    )
-    raise CommandError(
-        f"{_printable(cause)}. Rien n'a été modifié.\n"
-        f"{'Tapez' if other else 'Pour une autre classe ou une autre année, donnez-lui un nom'} :\n"
-        f"  {command}{other.option if other else ' --class NOM'}\n"
-        f"Si ces élèves sont bien de la classe sans nom :\n  {command} --same-class"
-    )
-
-
 def _graded(
     request: Request, group: Class, subject: Subject, gradebook: Gradebook, found: Sequence[HandIn]
 ) -> Grading:
@@ -195,9 +154,20 @@ def _version(
     if has_begun and kept.is_dir():
         return subject.followed(subject.version(kept), group.habits[subject.name].handed_out)
     recorded = subject_cells(gradebook, subject.name)
-    versions = [subject.current, *filter(None, [subject.last_handed_out(recorded)]), *subject.archived]
-    copies = (sampled(hand_in.files()) for hand_in in found[:SAMPLE])
-    return subject.followed(likeliest(versions, [lines_of(recorded.values())] if has_begun else copies), None)
+    former = [*filter(None, [subject.last_handed_out(recorded)])]
+    if has_begun:
+        best = likeliest([*former, subject.current, *subject.archived], [lines_of(recorded.values())])[:1]
+    else:
+        copies = (sampled(hand_in.files()) for hand_in in found[:SAMPLE])
+        best = likeliest([subject.current, *former, *subject.archived], copies)
+    if len(best) > 1:
+        for version in former:
+            subject.archive(version)
+        raise CommandError(
+            f"Ces copies ne disent pas quelle version de {subject.name} la classe a reçue. Ajoutez, une fois :\n"
+            + "\n".join(f"  --subject {subject.described(version)}" for version in best)
+        )
+    return subject.followed(best[0], None)
 
 
 def _printable(text: str) -> str:

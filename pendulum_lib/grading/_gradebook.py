@@ -134,10 +134,10 @@ class Book:
     ) -> float:
         """In one transaction, so that a submission never exists without its marks. Return its points.
 
-        Marks given by hand stay, and flag a new copy; `manual` are those that this copy had before.
+        A new copy inherits the marks given by hand, and is flagged. One that comes back has its own `manual`.
         """
         notebook, cells = self._notebook(record), {cell.name: cell for cell in self.assignment.cells}
-        own, points, is_by_hand, is_inherited = (manual or {}).get("scores", {}), 0.0, False, False
+        points, is_by_hand = 0.0, False
         for name, grade in self._rows(Grade, notebook.id):
             cell = cells[name]
             if cell.role == "test":
@@ -146,17 +146,18 @@ class Book:
                 points += grade.auto_score
             else:
                 grade.auto_score = 0 if record.answers.get(name) == cell.handed_out else None
-            grade.manual_score, grade.extra_credit = own.get(name, (grade.manual_score, grade.extra_credit))
+            if manual:
+                grade.manual_score, grade.extra_credit = manual["scores"].get(name, (None, None))
             grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
-            if (grade.manual_score, grade.extra_credit) != (None, None):
-                is_by_hand, is_inherited = True, is_inherited or name not in own
+            is_by_hand |= (grade.manual_score, grade.extra_credit) != (None, None)
         for name, comment in self._rows(Comment, notebook.id):
             comment.auto_comment = (
                 "Pas de réponse." if record.answers.get(name) == cells[name].handed_out else None
             )
-            comment.manual_comment = (manual or {}).get("comments", {}).get(name, comment.manual_comment)
+            if manual:
+                comment.manual_comment = manual["comments"].get(name)
         if manual:
-            notebook.flagged, doubted = manual["flagged"] or is_inherited, manual["doubts"]
+            notebook.flagged, doubted = manual["flagged"], manual["doubts"]
         elif is_new_copy:
             notebook.flagged = bool(is_by_hand or record.doubts or (notebook.flagged and not doubted))
         if record.doubts != doubted:

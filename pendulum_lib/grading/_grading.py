@@ -65,7 +65,9 @@ class Grading:
             self.told += self.history.lines(self._record(words))
 
     def _record(self, words: str) -> Record:
-        ids = [words] if self.records.get(words) else [record.id for record in self.records]
+        if words in self.students.all and (record := self.records.get(words)) and not record.is_removed:
+            return record
+        ids = [record.id for record in self.records]
         record = self.records.get(self.students.designated(words, ids))
         assert record
         return record
@@ -80,6 +82,13 @@ class Grading:
             self.history.undo(self._record(words))
         for words, number in request.keep:
             self.history.keep(self._record(words), number)
+        for record in [self._record(words) for words in request.remove]:
+            self.history.remove(record)
+            if self._forget(record.id):
+                self.students.forget(record.id)
+            self.told.append(
+                f"La copie de {record.name} est retirée. Pour la reprendre, donnez-la de nouveau."
+            )
         if request.regrade is not None:
             ids = [self._record(words).id for words in request.regrade] or [r.id for r in self.records]
             ids = [id for id in dict.fromkeys(ids) if self.records.has(self._record(id).current)]
@@ -95,11 +104,16 @@ class Grading:
             self.students.hand_over(record.current, source, student)
             self.group.save()
             self.history.move(record, student.id)
-            if not (self.book.is_graded(source.id) or self.group.has_copies_of(source.id)):
-                self.book.forget(source.id)
+            if self._forget(source.id):
                 self.students.merge(source, student)
             self.told.append(f"La copie de {record.name} passe de {source.id} à {student.id}.")
         self.group.save()
+
+    def _forget(self, id: str) -> bool:
+        """From the gradebook, if that student has no copy left in any assignment."""
+        if is_gone := not (self.book.is_graded(id) or self.group.has_copies_of(id)):
+            self.book.forget(id)
+        return is_gone
 
     def _is_stale(self, record: Record, submitted: Iterable[str]) -> bool:
         is_whole = record.failure or (record.id in submitted and self.records.notebook(record.id).is_file())
@@ -150,7 +164,7 @@ class Grading:
         if len(self.versions) < 2:
             return False
         copy = sampled([File(marked.record.file, marked.handed_in)])
-        return likeliest(self.versions, [copy]).statement != self.versions[0].statement
+        return likeliest(self.versions, [copy])[0].statement != self.versions[0].statement
 
 
 def sampled(files: Iterable[File]) -> set[str]:

@@ -18,7 +18,7 @@ BLANK_LATER = "le sujet y est resté vierge"
 
 def is_news(record: Record, hand_in: HandIn) -> bool:
     """An old ZIP, graded again, undoes nothing. The same file under a later date was handed in again."""
-    if not (seen := record.deposit(hand_in.digest)):
+    if record.is_removed or not (seen := record.deposit(hand_in.digest)):
         return True
     if seen is record.current or seen.failure:
         # Another --timeout or another sandbox may mark it.
@@ -50,7 +50,7 @@ class History:
         deposit.time = max(deposit.time, hand_in.time)
         if not (self.records.has(deposit) and deposit.kept.endswith(".zip")):
             self.records.keep(id, deposit, hand_in.files() + hand_in.shared_files())
-        return _named(record)
+        return _named(replace(record, is_removed=False))
 
     def settle(self, marked: Marked) -> Deposit | None:
         """Make a marked hand-in count, unless it is no better than nothing. Return the one it replaces."""
@@ -125,14 +125,25 @@ class History:
         arrived = [each for each in record.counted if each in digests and [each] != target.counted[-1:]]
         target.received = [*(each for each in target.received if each.files not in digests), *moved]
         # Marks given by hand go with their copy, and leave nothing to the other student.
-        self._switch(replace(target, is_identified=True), target.counted + arrived)
+        self._switch(replace(target, is_identified=True, is_removed=False), target.counted + arrived)
         if left := [each for each in record.received if each not in moved]:
             counted = [each for each in record.counted if each not in digests]
             files = counted[-1] if counted else left[-1].files
             self.records.put(_named(replace(record, received=left, counted=counted, files=files, tests="")))
-        self.book.remove(record.id)
+        self._unmark(record.id)
         if not left:
             self.records.remove(record.id)
+
+    def remove(self, record: Record) -> None:
+        """Out of the marks and the feedback. Handed in again, a copy comes back with its manual marks."""
+        if record.counted and record.current:
+            self._leave(record, record.current)
+        self.records.put(replace(record, is_removed=True, counted=[], copy=""))
+        self._unmark(record.id)
+
+    def _unmark(self, id: str) -> None:
+        self.book.remove(id)
+        self.records.remove_notebook(id)
 
     def lines(self, record: Record) -> Iterator[str]:
         yield f"Dépôts de {record.name} ({record.id}) :"

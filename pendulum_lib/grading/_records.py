@@ -58,6 +58,7 @@ class Record:
     received: list[Deposit] = field(default_factory=list)
     counted: list[str] = field(default_factory=list)
     is_identified: bool = False
+    is_removed: bool = False
     failure: str = ""
     remarks: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
@@ -87,7 +88,8 @@ class Records:
         self.folder = autograded / ".pendule" / assignment
 
     def __iter__(self) -> Iterator[Record]:
-        return filter(None, (self.get(path.stem) for path in sorted(self.folder.glob("[!.]*.json"))))
+        records = (self.get(path.stem) for path in sorted(self.folder.glob("[!.]*.json")))
+        return (record for record in records if record and not record.is_removed)
 
     def light(self) -> list[Record]:
         """All of them, without what grows with a copy."""
@@ -132,11 +134,13 @@ class Records:
         )
 
     def remove(self, id: str) -> None:
+        (self.folder / f"{id}.json").unlink()
+
+    def remove_notebook(self, id: str) -> None:
         self.notebook(id).unlink(missing_ok=True)
         for folder in self.notebook(id).parents[:2]:
             with suppress(OSError):  # it holds something else
                 folder.rmdir()
-        (self.folder / f"{id}.json").unlink()
 
     def notebook(self, id: str) -> Path:
         """What formgrader shows."""

@@ -27,4 +27,5 @@ class Request:
     undo: Sequence[str] = ()
     keep: Sequence[Sequence[str]] = ()
     who: Sequence[Sequence[str]] = ()
+    remove: Sequence[str] = ()
     history: Sequence[str] = ()

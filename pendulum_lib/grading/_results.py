@@ -63,6 +63,8 @@ def results(assignment: Assignment, book: Book, records: Records, students: Stud
         name, doubts = _spelling(student, record), []
         ranks, is_shared = listed.matches(name), students.is_shared(name)
         is_sure = not is_shared or record.is_identified or bool(students.email(record))
+        if is_shared and is_sure and students.row(student.name) == student.name:
+            ranks, is_shared = [roster.index(student.name)], False
         for rank in ranks:
             claims.setdefault(rank, []).append(is_sure)
         if is_shared:
@@ -105,7 +107,7 @@ def _missing(roster: Sequence[str], listed: Directory, claims: dict[int, list[bo
         own, namesakes = claims.get(rank, []), listed.matches(name)
         if not all(own) and len(namesakes) > 1:
             yield Result(name, "Homonyme dans la liste : attribuez vous-même sa copie")
-        elif namesakes.index(rank) >= len(own):
+        elif [each for each in namesakes if claims.get(each, []) == own].index(rank) >= len(own):
             yield Result(name, "Non rendu")
 
 

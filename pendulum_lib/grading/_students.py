@@ -39,6 +39,13 @@ class Students:
             return True
         return not self._listed.matches(name) and sum(is_within(name, each) for each in self.roster) > 1
 
+    def row(self, name: str) -> str:
+        """The one name of the list that has these words in this order."""
+        rows = [
+            self.roster[rank] for rank in self._listed.matches(name) if slug(self.roster[rank]) == slug(name)
+        ]
+        return rows[0] if len(rows) == 1 else ""
+
     def email(self, origin: HandIn | Record | Deposit) -> str:
         """The name must agree too: a team has a number of its own, which may be some student's."""
         name, email = self._participants.get(origin.mark, ("", "")) if origin.moodle else ("", "")
@@ -131,7 +138,13 @@ class Students:
 
     def meant(self, words: str, source: Student) -> Student:
         """The student to whom the teacher gives a copy of `source`: a known one, or one of the list."""
-        if words in self.all or self.named(words):
+        row = self.row(words)
+        if row and words not in self.all and len(self._listed.matches(words)) > 1:
+            # « MARTIN Simon » and « SIMON Martin »: only the teacher's spelling tells them apart.
+            words = row
+            if known := [each for each in self.all.values() if each.name == row]:
+                return known[0]
+        elif words in self.all or self.named(words):
             return self.all[self.designated(words, list(self.all))]
         if self.roster and not self._listed.matches(words):
             raise CommandError(french.unknown("Élève", words, self.roster))
@@ -157,7 +170,10 @@ class Students:
         is_listed = self._listed.matches(source.name) and not self.is_shared(source.name)
         if not (is_listed or is_blind(source.name) or source.name == NAMELESS):
             target.aliases += [source.name, *source.aliases]
-        del self.all[source.id]
+        self.forget(source.id)
+
+    def forget(self, id: str) -> None:
+        del self.all[id]
         self._index()
 
 

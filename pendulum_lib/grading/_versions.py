@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
@@ -106,6 +107,13 @@ class Subject:
     def archive(self, version: Version) -> None:
         self.copy(version, self._archive / version.view)
 
+    def described(self, version: Version) -> str:
+        """Its folder, and what tells it from the others."""
+        if version is self.current:
+            return f"solutions/{self.name}   (le sujet actuel)"
+        date = datetime.fromtimestamp((self._archive / version.view).stat().st_mtime)
+        return f"{(ARCHIVE / self.name / version.view).as_posix()}   (enregistré le {date:%d/%m/%Y à %H:%M})"
+
     def record(self, version: Version, gradebook: str) -> None:
         generate(self._config, self.name, version.folder, Path(mkdtemp(dir=self._scratch)), gradebook)
 
@@ -162,7 +170,14 @@ class Subject:
         return self.current if is_mended or self.is_current(given) else given
 
 
-def likeliest(versions: list[Version], copies: Iterable[set[str]]) -> Version:
-    """The first, where nothing tells. The copies are read only if there is a choice."""
-    sample = list(copies) if len(versions) > 1 else []
-    return max(versions, key=lambda version: sum(map(version.likeness, sample)))
+def likeliest(versions: list[Version], copies: Iterable[set[str]]) -> list[Version]:
+    """Those that the copies look most like, one for each statement. They are read only if there is a choice."""
+    sample = list(filter(None, copies)) if len(versions) > 1 else []
+    scores = [sum(map(version.likeness, sample)) for version in versions]
+    best = [version for version, score in zip(versions, scores, strict=True) if score == max(scores)]
+    statements = [version.statement for version in best]
+    return [
+        each
+        for rank, each in enumerate(best)
+        if statements.index(each.statement) == rank and (sample or not rank)
+    ]
