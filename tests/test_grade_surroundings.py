@@ -241,6 +241,11 @@ def test_the_teacher_reads_the_true_cause(new_course, right):
         ("return periode_propre(L)", "bon nombre d'arguments"),
         ("return L / 0", "division par zéro"),
         ("return np.ones(2) + np.ones(3)", "formes"),
+        ("return np.sqrt[L]", "avec des parenthèses"),
+        ("return np.array([[L, 0] [0, g]])", "virgule entre deux listes"),
+        ("return np.array([L, 0], [0, g])", "lignes d'une matrice"),
+        ("raise NotImplementedError()\nreturn L", "ligne 3 : « raise NotImplementedError() ». Cette ligne"),
+        ("raise NotImplementedError()", "Question non traitée."),
         ("return (L", "ne se referme pas"),
         ("if g != 9.81: eval(f'x{int(1000 * L)}')\nreturn L**0.5", "Un nom est inconnu"),
     ],
@@ -253,6 +258,7 @@ def test_an_error_is_told_in_french_with_its_line(demo, right, body, words):
 def test_a_changed_signature_and_a_stray_return_are_named(demo, right):
     for source, words in {
         "def periode_propre(L):\n    return L": "ligne 1 : « def periode_propre(L): ». Gardez les arguments",
+        "def periode_propre(L, g):\n    T = L\n\n# fin\nreturn T\n": "ligne 5 : « return T ». Ce return doit",
         "def periode_propre(L, g):\n    T = L\nreturn T": "ligne 3 : « return T ». Ce return doit",
     }.items():
         assert words in told(outcome(demo, right.with_cell("q1-reponse", source)))

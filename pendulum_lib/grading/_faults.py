@@ -13,7 +13,7 @@ from importlib.util import find_spec
 
 from ._newer import is_newer
 from ._python import bound_names, function_of, words
-from ._remedies import ARGUMENTS, COMMA, NO_RETURN, has_decimal_comma, located, remedy
+from ._remedies import ARGUMENTS, COMMA, LEFT_OVER, NO_RETURN, UNINDENTED, has_decimal_comma, located, remedy
 
 CAUGHT = (
     "NotImplementedError ZeroDivisionError OverflowError RecursionError AssertionError IndexError KeyError "
@@ -96,6 +96,9 @@ class Program:
             error = raised(kind, f"{stop}{where}. {advice}".strip())
             error.mistake, error.place = f"{stop}. {advice}".strip(), f"{kind} {where or subject}"
             error.detail = f"{kind}: {text[:300]}"
+        elif (own := function_of(code.source, function)) and len(own.body) > 1 + bool(ast.get_docstring(own)):
+            error = raised(kind, f"{function} n'est pas terminée{where}. {LEFT_OVER}")
+            error.mistake, error.place = f"{function} n'est pas terminée. {LEFT_OVER}", where
         elif function in (subject, "<module>", ""):
             error = raised(kind, "Question non traitée.")
         else:
@@ -135,6 +138,11 @@ class Program:
     def no_return(self, name: str) -> StudentError:
         """For an answer that gave None."""
         found = self._function(name)
+        below = _lines(found[0])[found[1].end_lineno :] if found else []
+        if found and (stray := [rank for rank, line in enumerate(below, 1) if re.match(r"return\b", line)]):
+            return _slip(
+                f"{name} ne renvoie rien", _where(found[0], (found[1].end_lineno or 0) + stray[0]), UNINDENTED
+            )
         where = _where(found[0], found[1].body[-1].lineno) if found else ""
         return _slip(f"{name} ne renvoie rien", where, NO_RETURN)
 

@@ -164,7 +164,7 @@ def _version(
         for version in former:
             subject.archive(version)
         raise CommandError(
-            f"Ces copies ne disent pas quelle version de {subject.name} la classe a reçue. Ajoutez, une fois :\n"
+            f"Rien ne dit quelle version de {subject.name} la classe a reçue. Ajoutez, une fois :\n"
             + "\n".join(f"  --subject {subject.described(version)}" for version in best)
         )
     return subject.followed(best[0], None)

@@ -74,10 +74,9 @@ def _is_provisional(result: Result) -> bool:
 def mistakes_of(assignment: Assignment, record: Record) -> set[tuple[str, str]]:
     """(question, message), once however many tests give it."""
     tests = (cell for cell in assignment.having("test") if cell.points and cell.name in record.verdicts)
+    failed = ((cell, verdict) for cell in tests if not (verdict := record.verdicts[cell.name])["passed"])
     return {
-        (c.question, record.verdicts[c.name].get("message") or c.title)
-        for c in tests
-        if not record.verdicts[c.name]["passed"]
+        (cell.question, each.get("mistake") or each.get("message") or cell.title) for cell, each in failed
     }
 
 

@@ -19,6 +19,10 @@ POWER = "En Python, la puissance s'écrit ** : x**2, et non x^2 ni x²."
 COMMA = "Un nombre décimal s'écrit avec un point : 0.5, et non 0,5."
 PRODUCT = "Un produit s'écrit toujours avec * : 2*x et a*(b + c), et non 2x ni a(b + c)."
 ARGUMENTS = "Une fonction ne reçoit pas le bon nombre d'arguments, ou l'un d'eux est mal nommé."
+BRACKETS = "Une fonction s'appelle avec des parenthèses : f(x), et non f[x]."
+ROWS = "Les lignes d'une matrice vont dans une seule liste : np.array([[a, b], [c, d]])."
+UNINDENTED = "Ce return doit être indenté comme le corps de sa fonction."
+LEFT_OVER = "Cette ligne du sujet arrête votre fonction : remplacez-la par votre return, ou supprimez-la."
 NO_RETURN = "Il manque return devant le résultat, ou il est mal indenté, ou il n'est pas toujours atteint."
 
 # The class, a pattern in Python's text, a pattern in the line, and the remedy. The first that fits counts.
@@ -31,7 +35,7 @@ RULES = (
     ("Syntax", "invalid character", "", "La ligne contient un caractère que Python refuse : retapez-la."),
     ("Syntax", "expected ':'", "", "Il manque les deux-points à la fin de la ligne."),
     ("Indentation|Tab", "", "", "L'indentation est fausse : décalez chaque bloc de quatre espaces."),
-    ("Syntax", "'return' outside", "", "Ce return doit être indenté comme le corps de sa fonction."),
+    ("Syntax", "'return' outside", "", UNINDENTED),
     ("Syntax", "leading zeros", r"\d,\d", COMMA),
     ("Syntax", r"invalid \w+ literal", "", PRODUCT),
     ("Syntax", "never closed", "", "Une parenthèse ou un crochet s'ouvre ici, et ne se referme pas."),
@@ -49,13 +53,16 @@ RULES = (
     ("Type", "NoneType", "", "Une valeur vaut None : manque-t-il un return dans une fonction appelée ?"),
     ("Type", "ellipsis", "", "Il reste des points de suspension à remplacer par votre calcul."),
     ("Type", "not callable", "", f"Ce qui précède une parenthèse n'est pas une fonction. {PRODUCT}"),
+    ("Type", "(?:function|method|ufunc|Dispatcher)' object is not subs", "", BRACKETS),
     ("Type", "'(?:builtin_)?function|ufunc'", "", "Une fonction est utilisée sans ses arguments."),
     ("Type", "(?:length|size)-1|0-dimensional", r"math\.", "math refuse les tableaux : prenez NumPy."),
     ("Type", "(?:length|size)-1|0-dimensional", "", "Il faut ici un nombre : pour un tableau, prenez np."),
     ("Type", "positional argument", r"(?<![\w.])\d+,\d", f"{ARGUMENTS} {COMMA}"),
     ("Type", "(?:required|positional|keyword|for) argument|takes", "", ARGUMENTS),
     ("Type", "must be of ArrayType", r"\d,\d", COMMA),
+    ("Type", "as a data type|Field elements", r"array\( *\[", ROWS),
     ("Type", "as a data type|Field elements", "", "np.array prend une seule liste : np.array([a, b])."),
+    ("Type", "list indices must", r"\] *\[[^]]*,|^\[", "Il manque une virgule entre deux listes."),
     ("Type", "indices must", "", "Un indice doit être entier ; deux indices demandent un np.array."),
     ("Type", "sequence|'list'|'tuple'|concatenate", "", "Une liste n'est pas un vecteur : prenez np.array."),
     ("Type", "as an integer", "", "Il faut ici un entier : utilisez int(…), ou // pour diviser."),

@@ -58,6 +58,7 @@ def results(assignment: Assignment, book: Book, records: Records, students: Stud
             known[id] = replace(record, files="", failure="", remarks=["corrigé par nbgrader"])
     listed, lines = Directory(roster), []
     claims: dict[int, list[bool]] = {}
+    settled: set[int] = set()
     for id, record in known.items():
         student = students.all[id]
         name, doubts = _spelling(student, record), []
@@ -65,8 +66,10 @@ def results(assignment: Assignment, book: Book, records: Records, students: Stud
         is_sure = not is_shared or record.is_identified or bool(students.email(record))
         if is_shared and is_sure and students.row(student.name) == student.name:
             ranks, is_shared = [roster.index(student.name)], False
-        for rank in ranks:
-            claims.setdefault(rank, []).append(is_sure)
+            settled.add(ranks[0])
+        else:
+            for rank in ranks:
+                claims.setdefault(rank, []).append(is_sure)
         if is_shared:
             name = f"{name} {record.mark}".strip()
             doubts.append(f"homonyme, {student.email or id}" if is_sure else _whose(student, students))
@@ -77,7 +80,7 @@ def results(assignment: Assignment, book: Book, records: Records, students: Stud
         marks = book.marks(submissions[id]) if id in submissions else None
         line = _result(assignment, name, record, marks, [*_other_deposits(record), *doubts])
         lines.append(replace(line, email=student.email, is_homonym=not is_sure))
-    lines += _missing(roster, listed, claims)
+    lines += _missing(roster, claims, settled)
     return sorted(lines, key=lambda line: slug(line.name))
 
 
@@ -101,13 +104,14 @@ def _other_deposits(record: Record) -> Iterator[str]:
         yield f"la copie précédente avait {french.number(former.points or 0)} points, voyez --undo"
 
 
-def _missing(roster: Sequence[str], listed: Directory, claims: dict[int, list[bool]]) -> Iterator[Result]:
-    """`claims` has, for each copy that bears a name of the list, whether its student is known for sure."""
-    for rank, name in enumerate(roster):
-        own, namesakes = claims.get(rank, []), listed.matches(name)
+def _missing(roster: Sequence[str], claims: dict[int, list[bool]], settled: set[int]) -> Iterator[Result]:
+    """`claims` has, for each copy that may be a row's, whether its student is known for sure."""
+    listed = Directory(roster)
+    for rank in sorted(set(range(len(roster))) - settled):
+        own, namesakes = claims.get(rank, []), listed.matches(name := roster[rank])
         if not all(own) and len(namesakes) > 1:
             yield Result(name, "Homonyme dans la liste : attribuez vous-même sa copie")
-        elif [each for each in namesakes if claims.get(each, []) == own].index(rank) >= len(own):
+        elif [each for each in namesakes if each not in settled].index(rank) >= len(own):
             yield Result(name, "Non rendu")
 
 

@@ -34,7 +34,8 @@ def check_batch(request: Request, config: Config, group: Class, name: str, batch
     is_refused = (other and _another_list(group, batch)) if group.key else (other or strange)
     if is_refused and not request.same_class:
         raise _refusal(request, group, name, other, strange)
-    _check_worksheet(request, name, batch, records)
+    if not request.same_class:
+        _check_worksheet(request, name, batch, records)
     if group.key and not group.names:
         news = f"Nouvelle classe « {group.name} », dans {group.folder.relative_to(group.course)}."
         return [
@@ -65,7 +66,8 @@ def _refusal(request: Request, group: Class, name: str, other: Class | None, str
     words = (f"{option}{extras.quoted(path)}" for option, path in paths.items() if path)
     command = " ".join([f"pendule grade {name}", *words])
     if other:
-        advice = f"Ces élèves sont ceux de {_called(other)}. Rien n'a été modifié. Tapez :\n  {command}{other.option}"
+        advice = f"Ces élèves sont ceux de {_called(other)}. Rien n'a été modifié."
+        advice += f" Tapez :\n  {command}{other.option}"
     else:
         advice = (
             f"Ce n'est sans doute pas la classe déjà corrigée ici. {strange}. Rien n'a été modifié.\n"

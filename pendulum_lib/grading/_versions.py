@@ -171,7 +171,7 @@ class Subject:
 
 
 def likeliest(versions: list[Version], copies: Iterable[set[str]]) -> list[Version]:
-    """Those that the copies look most like, one for each statement. They are read only if there is a choice."""
+    """Those that the copies look most like, one a statement. Copies are read only if there is a choice."""
     sample = list(filter(None, copies)) if len(versions) > 1 else []
     scores = [sum(map(version.likeness, sample)) for version in versions]
     best = [version for version, score in zip(versions, scores, strict=True) if score == max(scores)]
