@@ -4,7 +4,7 @@ import os
 import shutil
 import threading
 from contextlib import ExitStack, contextmanager
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -164,8 +164,6 @@ def blank(_assigned):
 @pytest.fixture(scope="module")
 def quick_grader():
     """The real marking, but in this process: a test of many runs would spend its time starting workers."""
-    from nbgrader import api
-
     from pendulum_lib.grading import _examiner, _grading, _marking
 
     examiners = {}
@@ -180,7 +178,6 @@ def quick_grader():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_grading, "mark_all", mark_all)
         patch.setattr(_grading, "prepared", lambda *_: "auto")
-        patch.setattr(api, "get_alembic_version", cache(api.get_alembic_version))
         yield
     for examiner in examiners.values():
         examiner.close()

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from course_folder import ROOT, read, write
 from nbgrader.api import Gradebook
+from sqlalchemy import inspect, text
 
 from pendulum_lib.cli import main
 from pendulum_lib.errors import CommandError
@@ -76,6 +77,17 @@ def test_second_run_gives_the_same_file_and_keeps_the_others(course, monkeypatch
     assert assign(Path()) == [notebook]
     assert notebook.read_bytes() == before
     assert draft.exists()
+
+
+def test_the_gradebook_is_as_nbgrader_makes_it(course, tmp_path):
+    Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}").close()
+
+    def form(folder):
+        with gradebook(folder) as book:
+            version = book.db.execute(text("SELECT version_num FROM alembic_version")).all()
+            return version, inspect(book.engine).get_table_names()
+
+    assert form(course) == form(tmp_path)
 
 
 def test_edit_before_any_hand_in_reaches_students_and_gradebook(course):

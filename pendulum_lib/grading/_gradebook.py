@@ -1,14 +1,13 @@
 """Marks in nbgrader's own gradebook, where formgrader reads and writes them."""
 
-import os
 import re
-import shutil
-import sysconfig
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbgrader.api import (
     BaseCell,
     Comment,
@@ -20,7 +19,10 @@ from nbgrader.api import (
     SubmittedNotebook,
 )
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import create_engine
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.pool import NullPool
 
 from .. import french
 from ..errors import CommandError
@@ -30,17 +32,13 @@ from ._records import Record
 
 def opened(layout: CourseDirectory) -> Gradebook:
     """A new one is made under another name, so that a full disk leaves no half of it."""
-    # nbgrader runs `alembic` to create a gradebook, even from an environment that is not activated.
-    if not shutil.which("alembic"):
-        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
-    if not shutil.which("alembic"):
-        raise CommandError(
-            "nbgrader ne trouve pas le programme « alembic » : activez l'environnement virtuel."
-        )
     path = Path(layout.db_url.removeprefix("sqlite:///"))
     if layout.db_url.startswith("sqlite:///") and not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         (draft := path.with_name(f".{path.name}.part")).unlink(missing_ok=True)
+        # Left to itself, nbgrader would run the program `alembic`, which is slow, and seldom on the PATH.
+        with create_engine(f"sqlite:///{draft}", poolclass=NullPool).begin() as connection:
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
         Gradebook(f"sqlite:///{draft}", layout.course_id).close()
         draft.replace(path)
     try:
