@@ -18,22 +18,11 @@ from test_grade_mishaps import FULL, mishaps, page_of
 
 from pendulum_lib.errors import CommandError
 from pendulum_lib.grading._checks import check_solution
+from pendulum_lib.grading._doubts import NeedsInstalledModule
 
 EVERY = bool(os.environ.get("PENDULE_EVERY_FAULT"))
-# The others differ from an intact copy in how they are read, before any process starts.
-AT_RUN_TIME = (
-    *(
-        "wrong",
-        "colab import",
-        "lambdified",
-        "prints and warns",
-        "magics",
-        "scratch loop",
-        "endless",
-        "flood",
-    ),
-    *("hog", "hard exit", "asks", "garbles the pipe", "patches", "looks for the tests"),
-)
+# Those that WebAssembly handles in a way of its own.
+SAMPLE = ("lambdified", "endless", "hog", "hard exit", "garbles the pipe", "patches")
 PLOTS = """
 import matplotlib.pyplot as plt
 from scipy.integrate import solve_ivp
@@ -45,8 +34,8 @@ NEEDS_SCIPY = "from scipy.constants import pi\nreturn 2 * pi * np.sqrt(L / g)"
 
 
 def test_mishaps_and_missing_modules(new_course, blank):
-    expected = {name: each for name, each in mishaps(blank).items() if EVERY or name in AT_RUN_TIME}
-    assert expected.keys() >= set(AT_RUN_TIME)
+    expected = {name: each for name, each in mishaps(blank).items() if EVERY or name in SAMPLE}
+    assert expected.keys() >= set(SAMPLE)
     right, course = blank.solved(), new_course()
     shutil.copytree(ROOT / SOURCE.parent, course / SOURCE.parent)
     plots = right.plus(PLOTS, after="donnees").period(PERIOD.replace("2", "DEUX"))
@@ -76,20 +65,17 @@ def test_a_solution_that_needs_scipy_stops_the_run_and_names_the_remedies(tmp_pa
         check_solution(examiner)
 
 
-def marks(found):
-    return {name: verdict.points for name, verdict in found.verdicts.items()}
-
-
 @pytest.mark.parametrize("name", NAMES)
 def test_solutions_and_typical_mistakes(name):
-    """By default, only the solution with its first mistake: it passes the other tests, and fails that one."""
+    """They lose the tests that test_assignments.py finds in a native process, and no others."""
     dm, answers = Notebooks(name), import_module(f"test_{name.partition('-')[0]}")
-    mistakes = {title: dm.edited(*changes) for title, (changes, _) in answers.MISTAKES.items()}
-    rights = {"solution": dm.answers, "other": answers.OTHER_RIGHT_ANSWER}
-    copies = rights | mistakes if EVERY else dict([next(iter(mistakes.items()))])
-    with closing(examiner_of(name)) as native, closing(examiner_of(name, sandbox="wasm")) as wasm:
-        for title, code in copies.items():
+    copies = [(dm.edited(*changes), failed.keys()) for changes, failed in answers.MISTAKES.values()]
+    copies += [(dm.answers, set()), (answers.OTHER_RIGHT_ANSWER, set())]
+    with closing(examiner_of(name, sandbox="wasm")) as examiner:
+        for code, expected in copies if EVERY else copies[:1]:
             hand_in = {f"{name}.ipynb": writes(dm.hand_in(code)).encode()}
-            found = outcome(wasm, hand_in)
-            assert marks(found) == marks(outcome(native, hand_in)), title
-            assert bool(lost(found)) == (title in mistakes), title
+            if "scipy" in code:
+                with pytest.raises(NeedsInstalledModule):
+                    outcome(examiner, hand_in)
+            else:
+                assert lost(outcome(examiner, hand_in)) == expected, code
