@@ -19,7 +19,7 @@ from ._adaptive import is_stiff
 from ._codegen import Array
 from ._compiled import LANES, WORTH_A_TRY, Kernel
 from ._equations import rates_of
-from ._guards import margins
+from ._guards import margin, margins
 from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from ._modes import Event, Mode
 from ._quantities import State
@@ -72,6 +72,8 @@ class Members:
         self.system, self.times, self.until, self.tolerance = system, times, until, float(tolerance)
         self.names = [quantity.name for quantity in (*system.states, *system.outputs)]
         self.shape, self.given = checked_members(system, values, len(times) * len(self.names))
+        if until is not None:
+            margin(until)  # refuses what is not a condition
         count = math.prod(self.shape)
         self.motions = np.full((len(self.names), count, len(times)), np.nan)
         self.stopped_at = np.full(count, np.inf)
@@ -146,7 +148,7 @@ class Members:
     @np.errstate(all="ignore")
     def _follow(self, members: Indices, mode: int, kernel: Kernel, report: Callable[[int], Any]) -> None:
         times, duration, states = self.times, float(self.times[-1]), len(self.system.states)
-        table = self._table(members, mode)
+        table = padded = self._table(members, mode)
         p = table[FIRST_STATE + 2 * states :]
         following, recorded, last_check = members, np.zeros(len(members), int), np.zeros(len(members))
         jumps = _jumps(self.system.modes[mode])
@@ -170,21 +172,23 @@ class Members:
                 stuck |= crawling | (hopeless & (kernel.switches or rounds >= PATIENCE))
                 last_check = table[TIME].copy()
             # The kernel cannot reset, turn implicit, slide along a surface or land on the edge of a domain.
-            bounded = (abs(table[FIRST_STATE:][:states, stuck]) < 1e6 * self.scale).all(axis=0)
-            beyond[stuck] |= kernel.switches | (bounded & crawling[stuck])
+            if stuck.any():
+                bounded = (abs(table[FIRST_STATE:][:states, stuck]) < 1e6 * self.scale).all(axis=0)
+                beyond[stuck] |= kernel.switches | (bounded & crawling[stuck])
             stopped = np.flatnonzero((table[STOP] > 0) & (table[STOP] < np.inf))
-            stops.append((following[stopped], table.take(stopped, axis=1)))
+            stops.append((following[stopped], padded.take(stopped, axis=1)))
             handed_over += following[beyond].tolist()
-            over = ended | stuck | beyond
-            self.stopped_at[following[over]] = np.where(stuck, np.nan, table[STOP])[over]
-            kept = np.flatnonzero(~over)
+            self.stopped_at[following] = np.where(stuck, np.nan, table[STOP])
+            kept = np.flatnonzero(~(ended | stuck | beyond))
             following, recorded, last_check = following[kept], recorded[kept], last_check[kept]
             done = len(members) - len(handed_over) - len(kept) + table[TIME, kept].sum() / (duration or 1)
             report(round(TICKS * done) - reported)
             reported = round(TICKS * done)
             if not kept.size:
                 break
-            table = _after_a_round(kernel, table, kept, self.scale, self.tolerance)
+            # `take` would first copy the whole of a table that is not contiguous.
+            padded = _after_a_round(kernel, padded, kept, self.scale, self.tolerance)
+            table = padded[:, : len(kept)]
         self._add_outputs(members, mode, p)
         if any(len(some) for some, _ in stops):
             stopped, columns = map(np.hstack, zip(*stops, strict=True))
@@ -262,10 +266,10 @@ def _jumps(mode: Mode) -> bool:
 
 def _after_a_round(kernel: Kernel, table: Array, kept: Indices, scale: Array, tolerance: float) -> Array:
     width = LANES if kernel.compiled else len(kept)
-    # The last motion fills the lanes left over.
-    table = table.take(np.append(kept, [kept[-1]] * (-len(kept) % width)).astype(int), axis=1)
+    # The last motion pads the lanes left over.
+    table = table.take(np.append(kept, kept[-1:].repeat(-len(kept) % width)), axis=1)
     # A register that straddles two cache lines is slow to write and read back.
     room = np.empty(SLOPES * len(scale) * width + 8)
     slopes = room[-room.ctypes.data % 64 // 8 :][: room.size - 8].reshape(-1, width)
     kernel.run(table, slopes, scale.repeat(width, axis=1), tolerance)
-    return table[:, : len(kept)]
+    return table

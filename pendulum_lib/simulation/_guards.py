@@ -1,5 +1,6 @@
 """Quantities whose sign tells where a condition holds."""
 
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -28,14 +29,14 @@ def margin(condition: Any, exact: bool = False) -> sp.Expr:
     )
 
 
-def margins(condition: Any, exact: bool = False) -> list[sp.Expr]:
+@lru_cache(maxsize=64)
+def margins(condition: sp.Basic, exact: bool = False) -> tuple[sp.Expr, ...]:
     """The condition first holds when the first of these rises through zero. One may be NaN meanwhile."""
-    margin(condition)
     alternatives = sp.Or.make_args(sp.to_dnf(condition))
     # In |u| > a, the corner is the point furthest from holding.
-    return [
+    return tuple(
         margin(each.func(*(Fold(*u.args) if u is each.gts else u for u in each.args)), exact)
         if isinstance(each, sp.Rel) and isinstance(each.gts, sp.Abs)
         else margin(each, exact)
         for each in alternatives
-    ]
+    )

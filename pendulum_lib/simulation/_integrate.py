@@ -46,7 +46,8 @@ class Integration:
     def run(self) -> Run:
         walk, resume = self.walk, 0.0
         self._record(Step(0.0, 0.0, walk.y, lambda _: walk.y[None]), until=0.0)
-        while walk.t < walk.end and not walk.stopped_by:
+        # Past the last time, only an event is of interest.
+        while walk.t < walk.end and not walk.stopped_by and (self.recorded < len(self.times) or walk.events):
             smooth = not (walk.regime.clings or walk.steps.stiff)
             if self.leaps and smooth and resume <= walk.t < self.last:
                 resume = self._leap()
