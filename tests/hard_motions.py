@@ -80,6 +80,13 @@ def motor(inductance):
     return Case(dict(zip((x, w), rates, strict=True)), 1, {"w": speed})
 
 
+def on_a_plane(push, end, expected, start=None, slip=(v, w)):
+    """Dry friction of 2 m/s², against the speed of slip."""
+    rubs = [-2 * each / sp.sqrt(slip[0] ** 2 + slip[1] ** 2) for each in slip]
+    rates = {x: v, y: w, v: push[0] + F, w: push[1] + rubs[1]}
+    return Case(rates, end, expected, start or {}, more={"outputs": [Output(F, "frottement", "N", rubs[0])]})
+
+
 def stops(rates, guard, stop, **more):
     return Case(rates, 10, guard=guard, stop=stop, **more)
 
@@ -185,6 +192,69 @@ CASES = {
     "twisting to rest": Case(
         {x: v, v: -sp.sign(x) - sp.sign(v) / 2, y: x + 1}, 9, {"y": 9 + TWISTED}, {x: 1}
     ),
+    "twisting with twice the gain": Case(
+        {x: v, v: -2 * sp.sign(x) - sp.sign(v), y: x + 1}, 9, {"y": 9 + TWISTED / sqrt(2)}, {x: 1}
+    ),
+    # Once x stays at zero, so does its rate.
+    "super-twisting": Case(
+        {x: -1.5 * sp.sqrt(abs(x)) * sp.sign(x) + y + 0.3 * sp.sin(t), y: -1.1 * sp.sign(x)},
+        10,
+        {"y": -0.3 * sin(10)},
+        {x: 1},
+    ),
+    "super-twisting onto a moving target": Case(
+        {x: y - 3 * abs(x - sp.sin(t)) ** 0.5 * sp.sign(x - sp.sin(t)), y: -4 * sp.sign(x - sp.sin(t))},
+        10,
+        {"x": sin(10), "y": cos(10)},
+        {x: 1},
+    ),
+    # The relay holds x at zero until t = 11, when the load grows faster than y can.
+    "super-twisting by a quotient, then overrun": Case(
+        {x: y + t**2 / 20 - 1.5 * x / sp.sqrt(abs(x)), y: -1.1 * sp.sign(x)}, 13, {"y": -6.05 - 2.2}, {x: 1}
+    ),
+    "twisting onto a moving target": Case(
+        {x: v, v: -5 * sp.sign(x - sp.sin(t)) - 2 * sp.sign(v - sp.cos(t))}, 10, {"v": cos(10)}, {x: 1}
+    ),
+    # v + 100 x + y keeps its value, and the motion ends at x = v = 0.
+    "damped relay servo": Case({x: v, v: -sp.sign(x) - 100 * v, y: sp.sign(x)}, 120, {"y": 100}, {x: 1}),
+    "puck that comes to rest": on_a_plane((0, 0), 10, {"x": 3.75, "y": 5}, {v: 3, w: 4}),
+    # Thrown at u across a pull g, with a friction f: x = g u²/(4 f² − 4 g²), and y = 2 f u²/(4 f² − g²).
+    "puck thrown across a slope": on_a_plane((1, 0), 20, {"x": 0.75, "y": 2.4, "F": -1}, {w: 3}),
+    "puck held on a slope": on_a_plane((1, 1), 5, {"F": -1}),
+    "puck that slips from rest": on_a_plane((3, 4), 2, {"x": 3.6, "y": 4.8}),
+    "puck pushed harder and harder": on_a_plane((0.6 * t, 0.8 * t), 5, {"v": 2.7, "y": 3.6}),
+    "puck that stops, then is pushed away": on_a_plane(
+        (0, sp.Max(0, t - 3)), 8, {"x": 3.75, "y": 9.5}, {v: 3, w: 4}
+    ),
+    "puck struck at rest": on_a_plane([k * sp.Heaviside(t - 1) for k in (3, 4)], 3, {"x": 3.6, "y": 4.8}),
+    # Friction keeps the angular momentum about the contact, and the ball ends up rolling.
+    "ball that skids, then rolls": Case(
+        {
+            state: gain * slip / sp.sqrt((v - x) ** 2 + (w - y) ** 2)
+            for state, gain, slip in [(v, -1, v - x), (w, -1, w - y), (x, 2.5, v - x), (y, 2.5, w - y)]
+        },
+        10,
+        {"v": 15 / 7, "w": 22 / 7, "y": 22 / 7},
+        {v: 3, w: 4, y: 1},
+    ),
+    "puck dropped on a belt": on_a_plane((0, 0), 10, {"x": 26.25, "y": 35}, slip=(v - 3, w - 4)),
+    "puck on a belt that runs away": on_a_plane(
+        (0, 0), 5, {"v": 1 + 0.6 * 8, "w": 0.8 * 8}, {v: 1}, slip=(v - 1 - 0.3 * t**2, w - 0.4 * t**2)
+    ),
+    # The puck and its tray go together until t = 12, when each needs all the friction.
+    "puck on a tray that is pulled after a wait": Case(
+        {
+            state: pull * sp.Max(0, t - 10) + way * slip / sp.sqrt((v - x) ** 2 + (w - y) ** 2)
+            for state, pull, way, slip in [
+                (v, 0, -1, v - x),
+                (w, 0, -1, w - y),
+                (x, 0.6, 1, v - x),
+                (y, 0.8, 1, w - y),
+            ]
+        },
+        15,
+        {"v": 0.6 * 4, "y": 0.8 * 8.5},
+    ),
     "Torricelli's tank": Case({x: -sp.sqrt(x), y: x}, 3, {"y": 2 / 3}, {x: 1}),
     "pulse by two sigmoids": Case(
         {x: 1 / (1 + sp.exp(1e3 * (5 - t))) - 1 / (1 + sp.exp(1e3 * (5.1 - t)))}, 10, {"x": 0.1}
@@ -234,6 +304,12 @@ CASES = {
     "sawtooth that lands on zero": stops({x: 3}, sp.Mod(x, 0.7), 0.2, start={x: 0.1}),
     "conical tank": stops({x: -(x**-1.5)}, x, 0.4, start={x: 1}),
     "ball that starts on the floor": stops({y: v, v: -9.81}, y, 0, direction=-1),
+    "stop as a puck sticks": stops(
+        {v: 1 - 2 * v / sp.sqrt(v**2 + w**2), w: -2 * w / sp.sqrt(v**2 + w**2)},
+        sp.sqrt(v**2 + w**2),
+        2,
+        start={w: 3},
+    ),
     "stop as the friction sticks": stops({v: -sp.sign(2 * a * v)}, v, 1, start={v: 1}),
 }
 

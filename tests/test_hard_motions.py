@@ -14,6 +14,7 @@ from pendulum_lib.simulation import Event, Mode, State, System, t
 
 # Compiling takes seconds, so numba gets one case of each kind. NumPy runs the same code on all.
 COMPILED = ["narrow Gaussian", "square wave by Mod", "dry friction sticks", "motor of 1 nH", "ball in a bowl"]
+COMPILED += ["puck that stops, then is pushed away", "super-twisting"]
 
 
 def assert_right(case, system, method):

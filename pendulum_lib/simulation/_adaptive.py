@@ -83,7 +83,7 @@ class AdaptiveSteps:
             self.instants = self.instants + 1 if brief else 0
             if self.explicit_step and self.wanted < 2 * self.explicit_step:
                 self.explicit_step = None
-            attempt = (radau if self.stiff else dormand_prince)(field, t, y, h, sizes)
+            attempt = (radau if self.stiff or field.sticks else dormand_prince)(field, t, y, h, sizes)
             factor = 0.8 * max(attempt.error, 1e-30) ** (-1 / attempt.order)
             self.last = self.wanted
             self.wanted *= 0.2 if math.isnan(factor) else min(max(factor, 0.2), growth)
@@ -109,5 +109,6 @@ class AdaptiveSteps:
 
     def restart(self, event: bool) -> None:
         """The last step was cut short. A jump wakes the fast modes of a stiff system."""
-        self.wanted = min(self.wanted, self.last, self.explicit_step or math.inf)
+        # Steps that are cut again and again shrink, until their samples fall within each swing.
+        self.wanted = min(self.wanted, 0.9 * self.last, self.explicit_step or math.inf)
         self.explicit_step, self.suspicion, self.patience = None, 0, PATIENCE

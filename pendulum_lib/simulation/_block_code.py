@@ -92,6 +92,8 @@ class _Blocks(NumPyPrinter):
     def _print_Held(self, value: Held) -> str:
         return f"({self._print(value.args[1])})"
 
+    _print_Cusp = _print_Held
+
     def _print_Strict(self, value: Strict) -> str:
         return f"({self._joined(value, '')} - {sys.float_info.min!r})"
 

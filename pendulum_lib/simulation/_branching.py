@@ -6,7 +6,7 @@ import numpy as np
 
 from ._codegen import Array, Function, Mask
 from ._equations import ModeEquations
-from ._regime import SLIDES, Contact, Regime, scattered
+from ._regime import BESIDE, SLIDES, Contact, Regime, scattered
 
 
 class Undetermined(Exception):
@@ -26,6 +26,7 @@ def bounds_of(regime: Regime) -> tuple[Array, Array]:
     for contact in regime.sliding:
         low[contact.members], high[contact.members] = -np.inf, np.inf
         low[contact.members[0]], high[contact.members[0]] = 0, 1
+    low[regime.code.norms], high[regime.code.norms] = 0, np.inf
     return low, high
 
 
@@ -79,6 +80,17 @@ class Choice:
                 raise Undetermined
         return self._held()
 
+    def stilled(self, index: int) -> tuple[Array, float]:
+        """The state once a switch's jump has stopped the motion across its surface, and the time it takes."""
+        contact = replace(self._contact(index, *self._touching()), side=SLIDES, second_order=True)
+        regime, y, delay = self._regime([contact]), self.y, 0.0
+        for _ in range(2):  # by Newton's method
+            base, (jump,), _ = regime.mixture(self.t, y)
+            speed = self._surfaces(regime.slopes(self.t, y, 1, base))[index]
+            lasts = speed / regime.slopes(self.t, y, 0, jump)[regime.slope_row(contact)]
+            y, delay = y - lasts * jump, delay + abs(lasts)
+        return y, delay
+
     def _regime(self, contacts: list[Contact] | None = None) -> Regime:
         return Regime(self.code, self.p, self.free, self.contacts if contacts is None else contacts)
 
@@ -90,7 +102,9 @@ class Choice:
         surfaces = self._surfaces(regime.values(self.t, self.y))
         blur = self._surfaces(regime.blur(self.t, self.y, self.doubt))
         levels = np.where(self.periodic, np.round(surfaces), 0)
-        return (abs(surfaces - levels) <= blur) | (abs(surfaces - self.reached) <= blur), levels
+        touching = (abs(surfaces - levels) <= blur) | (abs(surfaces - self.reached) <= blur)
+        touching[self.code.norms] = False
+        return touching, levels
 
     def _contact(self, index: int, touching: Mask, levels: Array) -> Contact:
         """Switches such as sign(v) and |m v| share a surface: their gradients are parallel."""
@@ -108,13 +122,13 @@ class Choice:
         before = self.contacts[rank]
         for second_order in (False, True):
             contact = replace(before, second_order=second_order)
-            pushes = {side: self._push(rank, replace(contact, side=side)) for side in (-1, 0, 1)}
+            pushes = {side: self._push(rank, replace(contact, side=side * BESIDE)) for side in (-1, 0, 1)}
             if any(pushes.values()):
                 break
         index = contact.members[0]
         way = int(np.nan_to_num(pushes[0], nan=np.nan_to_num(pushes[1], nan=-1)) or self.hints[index])
         if not any(pushes.values()) and contact.side in (-1, 1):
-            side = contact.side  # other contacts hold this one too, and count on what it bears
+            side = int(contact.side)  # other contacts hold this one too, and count on what it bears
         elif pushes[-1] > 0 > pushes[1]:
             side = SLIDES
         elif pushes[way] * way < 0:

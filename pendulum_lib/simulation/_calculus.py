@@ -9,7 +9,7 @@ import sympy as sp
 
 from ._overflow import Shift, exp
 from ._routine import Routine
-from ._switches import Fold, Held, Plan
+from ._switches import Cusp, Fold, Held, Plan
 
 JOLT = 2e-14  # a hundred times the rounding of one operation
 JOLTS = 7
@@ -60,7 +60,7 @@ def slopes(plan: Plan) -> Routine:
     """How fast the guards and the surfaces change when (t, y) moves at the velocity d, a further argument.
 
     Then the same for the speed of each surface, or 0 if a branch acts on that speed: a force that jumps with
-    a position is felt only by the position's second derivative.
+    a position is felt only by the position's second derivative. Then for the rates, if they divide by a norm.
     """
     whole, moving = plan.routine, {}
     for symbol, source in whole.reads.items():
@@ -71,11 +71,20 @@ def slopes(plan: Plan) -> Routine:
     speeds = _derived(surfaces, {symbol: velocity[i] for symbol, i in moving.items()}, "e")
     whole = replace(whole, steps=whole.steps + speeds.steps[len(surfaces.steps) :])
     branched = whole.depending_on("c")
-    smooth = [sp.S.Zero if speed.free_symbols & branched else speed for speed in speeds.returns]
+    # A branch that comes with a root of the surface, as in √|x| sign(x), is nothing on that surface.
+    smooth = [
+        sp.S.Zero if speed.free_symbols & branched and not _has_cusp(whole.returning([speed])) else speed
+        for speed in speeds.returns
+    ]
     direction = {symbol: sp.Symbol(f"d{symbol}") for symbol in moving}
     reads = whole.reads | {direction[symbol]: f"d[{i}]" for symbol, i in moving.items()}
-    changes = _derived(whole.returning([*plan.crossable, *smooth]), direction, "d")
+    rates = plan.rates if plan.norms else []
+    changes = _derived(whole.returning([*plan.crossable, *smooth, *rates]), direction, "d")
     return Routine((*whole.arguments, "d"), reads, changes.steps, []).returning(changes.returns)
+
+
+def _has_cusp(routine: Routine) -> bool:
+    return any(v.has(Cusp) for values in (routine.returns, *dict(routine.steps).values()) for v in values)
 
 
 def _derived(routine: Routine, given: dict[sp.Symbol, sp.Expr], prefix: str) -> Routine:
@@ -98,6 +107,8 @@ def _change(part: sp.Basic, changes: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
         return sp.S.Zero
     if part.is_Symbol:
         return changes[part]
+    if isinstance(part, Cusp):
+        return Cusp(part.args[0], _change(part.args[1], changes))
     if isinstance(part, sp.Piecewise):
         return sp.Piecewise(*((_change(branch, changes), test) for branch, test in part.args))
     inner = [_change(argument, changes) for argument in part.args]

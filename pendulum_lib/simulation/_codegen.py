@@ -39,6 +39,8 @@ class _Scalars(NumPyPrinter):
         cell, surface = map(self._print, value.args)
         return f"({cell} if {cell} == {cell} else {surface})"
 
+    _print_Cusp = _print_Held
+
     def _print_Piecewise(self, value: sp.Piecewise) -> str:
         branches = (
             f"float64({self._print(branch)}) if {self._print(test)} else " for branch, test in value.args
@@ -71,6 +73,8 @@ class _JavaScript(JavascriptCodePrinter):
     def _print_Held(self, value: sp.Function) -> str:
         cell, surface = map(self._print, value.args)
         return f"({cell}==={cell}?{cell}:{surface})"
+
+    _print_Cusp = _print_Held
 
     def _print_Shift(self, value: sp.Function) -> str:
         return f"Math.max({self.stringify(value.args, ', ')})"

@@ -218,9 +218,8 @@ class Members:
     def _is_stiff(self, mode: int, column: Array) -> bool:
         code, states = self.system._numpy.modes[mode], len(self.system.states)
         y, size, p = np.split(column[FIRST_STATE:], [states, 2 * states])
-        return is_stiff(
-            Regime(code, p), column[TIME], y, Sizes(size, self.scale[:, 0]), column[STEP], self.tolerance
-        )
+        regime = Regime(code, np.append(p, np.zeros(len(code.norms))))
+        return is_stiff(regime, column[TIME], y, Sizes(size, self.scale[:, 0]), column[STEP], self.tolerance)
 
     @cached_property
     def _stopping(self) -> "System":

@@ -21,16 +21,18 @@ Code = TypeVar("Code")
 
 
 class ModeEquations(Generic[Code]):
-    """Functions of (t, y, p, c), where c holds the cells of the switches.
+    """Functions of (t, y, p, c): c holds the cells of the switches, and p ends with the widths of norms.
 
     `resets` gives the state after each event, from (t, y, p), and `next_modes` the mode's index.
     """
 
     def __init__(self, system: "System", mode: Mode, translate: Callable[[Routine], Code]) -> None:
-        plan = plan_of(system, mode, [e.guard for e in mode.events], [o.symbol for o in system.outputs])
+        guards, outputs = [e.guard for e in mode.events], [o.symbol for o in system.outputs]
+        plan = plan_of(system, mode, guards, outputs, widths=len(system.parameters))
         self.plan, self._translate = plan, translate
         self.guard_count, self.watches = len(plan.guards), bool(plan.watched)
         self.periodic = [switch.periodic for switch in plan.switches]
+        self.norms = plan.norms
         self.limits = [[gauge.slack, gauge.share] for gauge in plan.gauges]
         self.rates, self.outputs, self.watched = (
             translate(plan.routine.returning(values)) for values in (plan.rates, plan.outputs, plan.watched)
@@ -99,9 +101,15 @@ def rates_of(system: "System", mode: Mode) -> list[sp.Expr]:
     return [rates[state.name] for state in system.states]
 
 
-def plan_of(system: "System", mode: Mode, guards: Sequence[sp.Expr], outputs: Sequence[sp.Expr] = ()) -> Plan:
+def plan_of(
+    system: "System",
+    mode: Mode,
+    guards: Sequence[sp.Expr],
+    outputs: Sequence[sp.Expr] = (),
+    widths: int | None = None,
+) -> Plan:
     targets = [*rates_of(system, mode), *guards, *outputs]
-    return planned(moving(system, mode, targets), len(system.states), len(guards))
+    return planned(moving(system, mode, targets), len(system.states), len(guards), widths)
 
 
 def _shared_definitions(system: "System") -> dict[str, sp.Expr]:

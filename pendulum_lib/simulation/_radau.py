@@ -48,7 +48,8 @@ def radau(field: Field, t: float, y: Array, h: float, sizes: Sizes) -> Attempt:
         return Attempt(Step(t, t + h, y + gains[-1], at), error, order=STAGES + 1)
 
     first, nudges = field.rates(t, y), 1e-7 * (1e-4 * sizes.reached + abs(y))
-    jacobian = (rates(np.zeros(len(y)), np.diag(nudges)) - first).T / nudges
+    if (jacobian := field.jacobian(t, y)) is None:
+        jacobian = (rates(np.zeros(len(y)), np.diag(nudges)) - first).T / nudges
     try:
         inverses = np.linalg.inv(np.eye(len(y)) - h * np.append(EIGENVALUES, REACH)[:, None, None] * jacobian)
     except np.linalg.LinAlgError:

@@ -16,6 +16,7 @@ from ._equations import ModeEquations
 
 JUST_AFTER = 1e-100
 SLIDES = 2  # a fourth side, after −1, 0 and 1
+BESIDE = 0.5  # the branch of a side, taken on the surface itself: there, a `Cusp` is zero
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,11 @@ class Contact:
     members: NDArray[np.intp]
     levels: Array
     ways: Array
-    side: int
+    side: float
     grazes: bool = False  # nothing but round-off moves the motion across the surface
     second_order: bool = False  # the jump acts on the surface's acceleration, not on its speed
 
-    def cells(self, side: int) -> Array:
+    def cells(self, side: float) -> Array:
         return self.levels + self.ways * side / 2
 
 
@@ -48,16 +49,17 @@ class Regime:
         self.cells = (self.free if cells is None else cells).copy()
         self.sliding = [contact for contact in contacts if contact.side == SLIDES]
         for contact in contacts:
-            self.cells[contact.members] = contact.cells(-1 if contact.side == SLIDES else contact.side)
+            self.cells[contact.members] = contact.cells(-BESIDE if contact.side == SLIDES else contact.side)
         self.across = [self.cells.copy() for _ in self.sliding]
         for contact, cells in zip(self.sliding, self.across, strict=True):
-            cells[contact.members] = contact.cells(1)
+            cells[contact.members] = contact.cells(BESIDE)
         self.sliding_rows = [code.guard_count + contact.members[0] for contact in self.sliding]
+        self.sticks = bool(code.norms) and bool((p[-len(code.norms) :] > 0).any())
 
     @property
     def clings(self) -> bool:
         """Whether the motion stays on some surface."""
-        return any(contact.side in (0, SLIDES) for contact in self.contacts)
+        return self.sticks or any(contact.side in (0, SLIDES) for contact in self.contacts)
 
     def rates(self, t: float, y: Array) -> Array:
         if not self.sliding:
@@ -82,6 +84,13 @@ class Regime:
     def slopes(self, t: float, y: Array, dt: float, dy: Array) -> Array:
         """Of the guards, of the surfaces, then of the surfaces' speeds."""
         return self.code.slopes(t, y, self.p, self.cells, [dt, *dy])
+
+    def jacobian(self, t: float, y: Array) -> Array | None:
+        """Near zero, a norm turns too sharply for finite differences."""
+        if not self.code.norms or self.sliding:
+            return None
+        matrix = np.transpose([self.slopes(t, y, 0, unit)[-len(y) :] for unit in np.eye(len(y))])
+        return matrix if np.isfinite(matrix).all() else None
 
     def outputs(self, t: float, y: Array) -> Array:
         """Only the surfaces that the motion stays on are held, so that a jump takes its written value."""

@@ -125,7 +125,19 @@ def _rebuilt(value: sp.Expr, renaming: tuple[tuple[sp.Symbol, sp.Symbol], ...]) 
             lambda part: isinstance(part, sp.Max | sp.Min),
             lambda part: (Max if isinstance(part, sp.Max) else Min)(*part.args),
         )
+    if value.has(sp.Abs):
+        value = value.replace(lambda part: part.is_Mul, _signed)
     return without_overflow(value).xreplace(dict(renaming))
+
+
+def _signed(product: sp.Mul) -> sp.Expr:
+    """u/√|u| is 0/0 at zero, unlike √|u| sign(u)."""
+    for size, exponent in (factor.as_base_exp() for factor in product.args):
+        if isinstance(size, sp.Abs) and exponent.is_number and -1 <= exponent < 0:
+            for way in (1, -1):
+                if (u := way * size.args[0]) in product.args:
+                    return product / u * size * sp.sign(u)
+    return product
 
 
 @lru_cache(maxsize=1024)

@@ -18,9 +18,10 @@ class Sizes(NamedTuple):
 
     reached: Array
     scale: Array
+    tolerance: float = TOLERANCE
 
     def allowed(self, y: Array, noise: Array) -> Array:
-        return TOLERANCE * (self.reached + y) + np.minimum(noise, NOISIEST * (self.scale + y))
+        return self.tolerance * (self.reached + y) + np.minimum(noise, NOISIEST * (self.scale + y))
 
 
 class Singular(Exception):
@@ -28,7 +29,12 @@ class Singular(Exception):
 
 
 class Field(Protocol):
+    sticks: bool  # a norm is within its width, which makes the equations stiff
+
     def rates(self, t: float, y: Array) -> Array: ...
+
+    def jacobian(self, t: float, y: Array) -> Array | None:
+        """Of the rates, where finite differences would not do."""
 
     def noise(self, t: float, y: Array, rates: Array) -> Array:
         """What rounding leaves uncertain in the `rates` at (t, y)."""

@@ -19,6 +19,10 @@ class Held(sp.Function):
     """`Held(cell, surface)` is the cell, or the surface itself where the cell is NaN."""
 
 
+class Cusp(sp.Function):
+    """`Cusp(zero, root)` is the root of a surface, or `zero` if that is not NaN: on it, or held past it."""
+
+
 class Fold(sp.Function):
     """An absolute value whose corner hides nothing."""
 
@@ -56,6 +60,7 @@ class Plan:
     outputs: list[sp.Expr]
     switches: list[Switch]
     gauges: list[Gauge]
+    norms: list[int]  # the switches that watch a norm, see `_Rewriter.divisor`
 
     @property
     def crossable(self) -> list[sp.Expr]:
@@ -66,17 +71,21 @@ class Plan:
         return [*self.crossable, *(gauge.value for gauge in self.gauges)]
 
 
-def planned(routine: Routine, rates: int, guards: int) -> Plan:
-    """`routine` returns so many rates, so many guards, then outputs. Inner switches come first."""
+def planned(routine: Routine, rates: int, guards: int, widths: int | None = None) -> Plan:
+    """`routine` returns so many rates, so many guards, then outputs. Inner switches come first.
+
+    `widths` is the place in p from which each norm reads its width. Without it, norms stay as written.
+    """
     driving, outputs = routine.returns[: rates + guards], routine.returns[rates + guards :]
-    rewriter = _Rewriter(routine, routine.returning(routine.returns[rates : rates + guards]))
+    rewriter = _Rewriter(routine, routine.returning(routine.returns[rates : rates + guards]), widths)
     needed = {symbols for symbols, _ in routine.returning(driving).steps}
     for symbols, values in routine.steps:
         values = list(map(rewriter.rewritten, values)) if symbols in needed else values
         rewriter.steps.append((symbols, values))
     driving = list(map(rewriter.rewritten, driving))
     whole = Routine((*routine.arguments, "c"), rewriter.reads, rewriter.steps, [])
-    plan = Plan(whole, driving[:rates], driving[rates:], outputs, list(rewriter.cells), [])
+    norms = [i for i, switch in enumerate(rewriter.cells) if switch in rewriter.norms]
+    plan = Plan(whole, driving[:rates], driving[rates:], outputs, list(rewriter.cells), [], norms)
     return replace(plan, gauges=_gauges(plan))
 
 
@@ -88,11 +97,13 @@ def _parts(routine: Routine) -> list[sp.Basic]:
 class _Rewriter:
     """Makes every branch depend on a cell, and on nothing else that moves."""
 
-    def __init__(self, routine: Routine, guards: Routine) -> None:
+    def __init__(self, routine: Routine, guards: Routine, widths: int | None) -> None:
         self.reads, self.moving = dict(routine.reads), routine.depending_on("t", "y")
         self.steps: list[Step] = []
         self.cells: dict[Switch, sp.Symbol] = {}
-        self.in_guards = set(_parts(guards))
+        self.in_guards, self.widths = set(_parts(guards)), widths
+        self.norms: list[Switch] = []
+        self.recipes = {symbols[0]: values[0] for symbols, values in routine.steps if len(values) == 1}
 
     def cell(self, surface: sp.Expr, periodic: bool = False) -> sp.Expr:
         if not surface.free_symbols & self.moving:
@@ -110,6 +121,8 @@ class _Rewriter:
     def rewritten(self, part: Any) -> sp.Basic:
         if part.is_Atom or not part.free_symbols & self.moving:
             return part
+        for _, test in part.args if isinstance(part, sp.Piecewise) else ():
+            self.rewritten(test)  # a branch may hold a root of its surface
         arguments = list(map(self.rewritten, part.args))
         if isinstance(part, sp.asin | sp.acos | sp.atan | sp.acot):
             arc = _arc(self.cell, part.func, self._spelled_out(arguments[0]))
@@ -122,7 +135,53 @@ class _Rewriter:
                 return rule(self.cell, part.func, *arguments)
         if part.is_Pow and part.exp.is_Rational and part.exp.q == 2 and (root := _square_root(arguments[0])):
             return (sp.sign(self.cell(root)) * root) ** part.exp.p
+        if part.is_Pow and part.exp.is_Number and (power := self._power(part, arguments[0])) is not None:
+            return power
         return part if arguments == list(part.args) else part.func(*arguments)
+
+    def _power(self, part: sp.Pow, base: sp.Expr) -> sp.Expr | None:
+        """The root of a surface, or the inverse of a norm. `base` is the rewritten one."""
+        inner, exponent = self._recipe(part.base), part.exp
+        is_root = 0 < exponent < 1 and part not in self.in_guards
+        for factor in map(self._recipe, sp.Mul.make_args(inner)) if is_root else ():
+            u = factor.args[0] if isinstance(factor, sp.Abs) else factor
+            for index, (surface, periodic) in enumerate(self.cells):
+                if self._recipe(surface) in (self._recipe(u), -self._recipe(u)) and not periodic:
+                    held = sp.Symbol(f"h{index}")
+                    on_or_past = (held**2 < 0.1) | (held * surface <= 0)
+                    return Cusp(sp.Piecewise((0, on_or_past), (sp.nan, True)), base**exponent)
+        if inner.is_Pow:
+            inner, exponent = self._recipe(inner.base), exponent * inner.exp
+        is_norm = (2 * exponent + 1).is_zero and inner.is_Add and self._is_squares(inner)
+        return 1 / self.divisor(base**-part.exp) if is_norm and self.widths is not None else None
+
+    def divisor(self, norm: sp.Expr) -> sp.Expr:
+        """Friction in a plane goes as v/|v|, which is 0/0 at rest. Within a tiny width w, it goes as v/w.
+
+        A negative w says that the norm is outside. The surface is positive until the norm has to go out, at
+        w, or in, at half of that.
+        """
+        width, divisor = sp.symbols(f"r{len(self.norms)} n{len(self.norms)}")
+        self.reads[width] = f"p[{(self.widths or 0) + len(self.norms)}]"
+        surface = sp.Piecewise((width - norm, width > 0), (norm + width / 2, True))
+        self.cell(surface)
+        self.norms.append(Switch(surface, False))
+        self.steps.append(((divisor,), [sp.Piecewise((width, width > 0), (norm, True))]))
+        self.moving.add(divisor)
+        return divisor
+
+    def _recipe(self, value: sp.Expr) -> sp.Expr:
+        return self._recipe(self.recipes[value]) if value in self.recipes else value
+
+    def _is_squares(self, value: sp.Expr) -> bool:
+        """Whether it is a sum of squares that all move."""
+        value = self._recipe(value)
+        moving = [part for part in value.args if part.free_symbols & self.moving]
+        if value.is_Add:
+            return len(moving) == len(value.args) and all(map(self._is_squares, moving))
+        if value.is_Mul:
+            return not value.could_extract_minus_sign() and all(map(self._is_squares, moving))
+        return bool(value.is_Pow and (value.exp - 2).is_zero)
 
     def _spelled_out(self, value: sp.Expr) -> sp.Expr:
         """With the variables among its factors replaced by their formulas, down to sines and cosines."""

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import french
-from ._adaptive import AdaptiveSteps
+from ._adaptive import FIRST_STEP, AdaptiveSteps
 from ._branching import Choice, Undetermined, bounds_of
+from ._calculus import JOLT
 from ._codegen import Array, Mask
-from ._regime import Regime
+from ._regime import SLIDES, Regime, scattered
 from ._run import SimulationError
 from ._scan import Bands, Exit, first_exit
 from ._stepping import SMALLEST, TOLERANCE, FixedSteps, Singular, Sizes, Step
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 RUNAWAY, FIXED_RUNAWAY = 1e150, 1e12
 INSTANT = 1e-9  # of the time: the least gap between two occurrences of an event that has an effect
 LOWEST_BOUNCE, CREEPING = 1e3, 1e4  # times what is uncertain in the guard
+LEAST_SWING = 1e3  # the same for a surface: a motion that swings less about it has settled there
+NARROWEST = 1e-10  # of the states in a norm: rounding would blur its direction within a lesser width
+FINEST = 1e-14  # a tolerance that is still above rounding
 JUST_OVER_ZERO = np.finfo(float).tiny
 
 Arrivals = dict[int, tuple[float, float]]  # for each guard that has just crossed zero, its way and its value
@@ -32,12 +36,12 @@ class Walk:
 
     def __init__(self, system: "System", steps: AdaptiveSteps | FixedSteps, end: float) -> None:
         self.system, self.steps, self.end = system, steps, end
-        self.equations, self.p = system._numpy, system._vector
+        self.equations = system._numpy
         self.fixed = isinstance(steps, FixedSteps)
-        self.t, self.y = 0.0, self.equations.initial(self.p)
+        self.t, self.y = 0.0, self.equations.initial(system._vector)
         self.scale = np.array([state.scale for state in system.states], dtype=float)
         self.size = SMALLEST * self.scale
-        starts = np.flatnonzero(self.equations.starts(self.p))
+        starts = np.flatnonzero(self.equations.starts(system._vector))
         if not starts.size:
             raise SimulationError(f"Aucun mode de {system.name} ne convient à t = 0 : revoyez les starts_if.")
         self.events: dict[str, list[float]] = {e.name: [] for mode in system.modes for e in mode.events}
@@ -58,7 +62,8 @@ class Walk:
 
     @property
     def sizes(self) -> Sizes:
-        return Sizes(self.size, self.scale)
+        # What is left of a speed that sticks tells the friction, however small it is.
+        return Sizes(self.size, self.scale, FINEST if self.regime.sticks else TOLERANCE)
 
     def reach(self, t: float, y: Array) -> None:
         """Move there. Errors are measured against the size that each state has had, whatever its unit."""
@@ -67,10 +72,13 @@ class Walk:
 
     def advance(self, record: Recorder) -> None:
         """Make one step, or its part before something happens. `record` is shown it, and where it is cut."""
+        self._fit_widths()
         try:
             step = self.steps.step(self.field, self.t, self.y, self.sizes)
         except Singular:
             self._meet_singularity()
+            return
+        if self._outgrows(step) and self.steps.retakes_shorter(step):
             return
         found, retaken = None, False
 
@@ -127,7 +135,9 @@ class Walk:
 
     def _enter(self, mode: int) -> None:
         self.mode, self.code, self.declared = mode, self.equations.modes[mode], self.system.modes[mode].events
+        self.p = np.append(self.system._vector, np.zeros(len(self.code.norms)))
         self.regime = self.as_written = Regime(self.code, self.p)
+        self.passes: dict[int, tuple[float, float]] = {}  # when each surface was last crossed, and how fast
         self.limits = np.reshape(self.code.limits, (-1, 2))
 
     def _doubt(self) -> Array:
@@ -137,7 +147,70 @@ class Walk:
             doubt += INSTANT * self.t * regime.noise(self.t, self.y, regime.rates(self.t, self.y))
         return doubt
 
+    def _fit_widths(self) -> None:
+        """Tell the norms that stick from those that do not, and give each its width."""
+        for slot, index in enumerate([] if self.fixed else self.code.norms, len(self.system.parameters)):
+            before, (norm, width) = self.p[slot], self._norm(index, self._leeway(FINEST))
+            if before > max(norm, width / 3):
+                continue
+            if sticks := norm < before:
+                width *= 3
+            else:
+                width = self._norm(index, self._leeway(TOLERANCE))[1]
+                # One that lets go sticks again only if its width was far too narrow.
+                sticks = norm < (0.1 if before > 0 else 0.6) * width
+            if sticks and 0 < -before < 2 * norm:
+                continue  # the next step finds where it goes in, and the events there
+            self.regime = self._with_width(width if sticks else -min(width, norm), slot)
+            self.p = self.regime.p
+            if sticks:
+                self.size = np.clip(abs(self.y), SMALLEST * self.scale, self.size)
+
+    def _outgrows(self, step: Step) -> bool:
+        """Whether the states grow so much that their rounding would hide a norm that sticks."""
+        return any(
+            self.p[slot] < self._norm(index, NARROWEST * step.y)[1] / 10
+            for slot, index in enumerate(self.code.norms, len(self.system.parameters))
+            if self.p[slot] > 0
+        )
+
+    def _norm(self, index: int, doubt: Array) -> tuple[float, float]:
+        """Its value, and what this doubt on the state leaves uncertain in it."""
+        plain, row = self._with_width(0), len(self.declared) + index
+        norm, *moved = (plain.values(self.t, y)[row] for y in (self.y, *(self.y + np.diag(doubt))))
+        rounding = plain.blur(self.t, self.y, 0 * doubt)[row] * NARROWEST / JOLT
+        return norm, max(*abs(np.subtract(moved, norm)), rounding, SMALLEST)
+
+    def _leeway(self, share: float) -> Array:
+        """What the state gains in this share of the time, with friction or without, and its rounding."""
+        astir = self.y + TOLERANCE * self.size * scattered(len(self.y), 0)  # at rest, friction is 0/0
+        pushes = np.nansum([abs(self._with_width(w).rates(self.t, astir)) for w in (0, np.inf)], axis=0)
+        return max(share * self.t, FINEST * FIRST_STEP) * pushes + NARROWEST * abs(self.y)
+
+    def _with_width(self, width: float, slot: int | None = None) -> Regime:
+        """For the norm of this slot, or for all."""
+        p = self.p.copy()
+        p[slot if slot is not None else slice(len(self.system.parameters), None)] = width
+        return Regime(self.code, p, self.regime.cells, self.regime.contacts)
+
+    def _settled(self, index: int, came_by: Array) -> Regime | None:
+        """Swings about a surface may shrink without end. Once they are negligible, the motion stays on it."""
+        t, row = self.t, len(self.declared) + index
+        speed = abs(self.regime.slopes(t, self.y, 1, came_by)[row])
+        (then, faster), self.passes[index] = self.passes.get(index, (0, 0)), (t, speed)
+        if not speed < faster or not speed * (t - then) / 4 < (least := LEAST_SWING * self._blur()[row]):
+            return None
+        y, delay = self._choice().after(self.regime, self.y).stilled(index)
+        if not speed * delay < 4 * least:
+            return None
+        regime = self._chosen(Choice(self.code, self.p, t, y, self._doubt()).after(self.regime, self.y))
+        if not any(index in each.members and each.side in (0, SLIDES) for each in regime.contacts):
+            return None
+        self.y = y
+        return regime
+
     def _choice(self) -> Choice:
+        self._fit_widths()
         return Choice(self.code, self.p, self.t, self.y, self._doubt())
 
     def _chosen(self, choice: Choice) -> Regime:
@@ -165,7 +238,7 @@ class Walk:
         if any(contact.grazes for contact in regime.contacts):
             doubt += (step.end - step.start) * regime.noise(self.t, self.y, regime.rates(self.t, self.y))
         blur = regime.blur(self.t, self.y, doubt)
-        blur[self.regime.sliding_rows] = 0
+        blur[[*regime.sliding_rows, *(count + index for index in self.code.norms)]] = 0
         low, high = bounds_of(regime)
         floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * JUST_OVER_ZERO), low])
         ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * JUST_OVER_ZERO), high])
@@ -186,11 +259,16 @@ class Walk:
         count, left = len(self.declared), bands.left(found.values)
         self.reach(found.t, found.y)
         came_by, (before, blur) = self.field.rates(self.t, self.y), self._guards()
+        for slot, index in enumerate(self.code.norms, len(self.system.parameters)):
+            if left[count + index] and self.p[slot] < 0:  # a speed that sticks has reached zero
+                blur = np.fmax(blur, self.regime.blur(self.t, self.y, 4 * self._leeway(TOLERANCE))[:count])
         # A guard that comes within its blur crosses now: the next branch might hold it there.
         was_clear = np.where(self.sides > 0, bands.low[:count], -bands.high[:count]) > 0
         was_clear |= last_chance & ~self.armed
         reached = (left[:count] & (self.sides * before <= 0)) | (was_clear & (abs(before) <= blur))
-        self.regime = self._chosen(self._choice().after(self.regime, self.y, left[count:]))
+        passed = [] if self.fixed else np.flatnonzero(left[count:]).tolist()
+        settled = self._settled(passed[0], came_by) if passed else None
+        self.regime = settled or self._chosen(self._choice().after(self.regime, self.y, left[count:]))
         after, blur = self._guards()
         jumped = ~(abs(after - before) <= blur)
         crossed = (self.sides != 0) & (reached | (jumped & (self.sides * after <= blur)))

@@ -74,7 +74,7 @@ def _mode_data(mode: Mode, code: ModeEquations[Data]) -> Data:
         "label": french.typeset(mode.label),
         **{
             name: getattr(code, name)
-            for name in ("rates", "outputs", "watched", "slopes", "periodic", "limits")
+            for name in ("rates", "outputs", "watched", "slopes", "periodic", "norms", "limits")
         },
         "shakenRates": code.shaken_rates,
         "shakenWatched": code.shaken_watched,

@@ -5,7 +5,7 @@ import { combine, zeros } from "./linear.js";
 import { radau } from "./radau.js";
 import { TOLERANCE, allowedError } from "./steppers.js";
 
-const FIRST_STEP = 1e-6;
+export const FIRST_STEP = 1e-6;
 // A looser tolerance takes longer steps anyway.
 const [STIFF, MOST_STIFF] = [0.9, 4];
 const LEAP = 10;
@@ -104,7 +104,7 @@ export function adaptiveSteps(tables, firstStep = FIRST_STEP) {
         const h = brief ? wanted : t + wanted - t;
         instants = brief ? instants + 1 : 0;
         if (wanted < 2 * explicitStep) explicitStep = 0;
-        const attempt = (explicitStep ? radau : dormandPrince)(tables, field, t, y, h, sizes);
+        const attempt = (explicitStep || field.sticks ? radau : dormandPrince)(tables, field, t, y, h, sizes);
         const factor = 0.8 * attempt.error ** (-1 / attempt.order);
         last = wanted;
         wanted *= Number.isNaN(factor) ? 0.2 : Math.min(Math.max(factor, 0.2), growth);
@@ -130,7 +130,8 @@ export function adaptiveSteps(tables, firstStep = FIRST_STEP) {
       return true;
     },
     restart() {
-      wanted = Math.min(wanted, last, explicitStep || Infinity);
+      // Steps that are cut again and again shrink, until their samples fall within each swing.
+      wanted = Math.min(wanted, 0.9 * last, explicitStep || Infinity);
       [explicitStep, suspicion, patience] = [0, 0, PATIENCE];
     },
   };

@@ -1,7 +1,8 @@
 /** Choose the branch of every switch at an instant, and say how long that choice holds. */
 
 /** @import { Contact, Setting } from "./regime.js" */
-import { Regime, SLIDES, clings } from "./regime.js";
+import { combine } from "./linear.js";
+import { BESIDE, Regime, SLIDES, clings } from "./regime.js";
 import { Breakdown } from "./steppers.js";
 
 const UNDETERMINED =
@@ -19,6 +20,7 @@ export function boundsOf({ mode, cells, sliding }) {
   for (const { members } of sliding) {
     members.forEach(({ index }, rank) => (bounds[index] = rank ? [-Infinity, Infinity] : [0, 1]));
   }
+  for (const index of mode.norms) bounds[index] = [0, Infinity];
   return bounds;
 }
 
@@ -89,6 +91,24 @@ export class Choice {
     return this.#held();
   }
 
+  /**
+   * The state once a switch's jump has stopped the motion across its surface, and the time it takes.
+   * @param {number} index
+   */
+  stilled(index) {
+    const contact = { ...this.#contact(index, this.#touched()), side: SLIDES, secondOrder: true };
+    const [regime, t] = [this.#regime([contact]), this.t];
+    let [y, delay] = [this.y, 0];
+    // By Newton's method.
+    for (let round = 0; round < 2; round++) {
+      const { base, jumps } = regime.mixture(t, y);
+      const speed = this.#surfaces(regime.slopes(t, y, 1, base))[index];
+      const lasts = speed / regime.slopes(t, y, 0, jumps[0])[regime.slopeRow(contact)];
+      [y, delay] = [combine(y, -lasts, [1], jumps), delay + Math.abs(lasts)];
+    }
+    return { y, delay };
+  }
+
   #regime(contacts = this.#contacts) {
     return new Regime(this.setting, contacts);
   }
@@ -116,6 +136,7 @@ export class Choice {
     const regime = this.#regime();
     const blur = this.#surfaces(regime.blur(this.t, this.y, this.doubt));
     return this.#surfaces(regime.values(this.t, this.y)).map((u, i) => {
+      if (this.setting.mode.norms.includes(i)) return NaN;
       const level = this.setting.mode.periodic[i] ? Math.round(u) : 0;
       return Math.abs(u - level) <= blur[i] || Math.abs(u - this.#reached[i]) <= blur[i] ? level : NaN;
     });
@@ -152,7 +173,7 @@ export class Choice {
    */
   #decide(rank) {
     let contact = { ...this.#contacts[rank], secondOrder: false };
-    const tried = () => [-1, 0, 1].map((side) => this.#push(rank, { ...contact, side }));
+    const tried = () => [-1, 0, 1].map((side) => this.#push(rank, { ...contact, side: side * BESIDE }));
     let pushes = tried();
     if (pushes.every((push) => push === 0)) {
       contact = { ...contact, secondOrder: true };

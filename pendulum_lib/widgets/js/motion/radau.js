@@ -44,7 +44,9 @@ export function radau({ implicit: table }, field, t, y, h, sizes) {
   const changes = (fractions, gains) =>
     gains.map((gain, i) => field.rates(t + h * fractions[i], combine(y, 1, [1], [gain])).map((k) => h * k));
 
+  const exact = field.jacobian(t, y);
   const jacobian = y.map((value, j) => {
+    if (exact) return exact[j].map((slope) => h * slope);
     const nudge = 1e-7 * (1e-4 * sizes.reached[j] + Math.abs(value));
     const nudged = field.rates(
       t,

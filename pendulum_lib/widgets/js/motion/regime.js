@@ -10,8 +10,9 @@ import { combine, minus, solve } from "./linear.js";
  */
 
 export const SLIDES = 2; // a fourth side, after −1, 0 and 1
+export const BESIDE = 0.5; // the branch of a side, taken on the surface itself: there, its root is zero
 const JUST_AFTER = 1e-100;
-const JOLT = 2e-14;
+export const JOLT = 2e-14;
 
 /** @param {Contact} contact */
 export const clings = ({ side }) => side === 0 || side === SLIDES;
@@ -39,12 +40,13 @@ export class Regime {
     this.contacts = contacts;
     this.free = this.mode.periodic.map(() => NaN);
     this.cells = contacts.reduce(
-      (held, contact) => placed(held, contact, contact.side === SLIDES ? -1 : contact.side),
+      (held, contact) => placed(held, contact, contact.side === SLIDES ? -BESIDE : contact.side),
       cells ?? this.free,
     );
     this.sliding = contacts.filter(({ side }) => side === SLIDES);
-    this.across = this.sliding.map((contact) => placed(this.cells, contact, 1));
+    this.across = this.sliding.map((contact) => placed(this.cells, contact, BESIDE));
     this.slidingRows = this.sliding.map(({ members }) => this.mode.events.length + members[0].index);
+    this.sticks = this.mode.norms.some((_, k) => this.p[this.p.length - 1 - k] > 0);
     this.#factors = setting.patterns.map((pattern) => pattern.map((each) => 1 + JOLT * each));
   }
 
@@ -93,6 +95,14 @@ export class Regime {
         rows.map((row) => -drift[row]),
       ),
     };
+  }
+
+  /** Near zero, a norm turns too sharply for finite differences. @param {number} t @param {number[]} y */
+  jacobian(t, y) {
+    if (!this.mode.norms.length || this.sliding.length) return null;
+    const units = y.map((_, j) => y.map((_, i) => +(i === j)));
+    const columns = units.map((unit) => this.slopes(t, y, 0, unit).slice(-y.length));
+    return columns.flat().every(Number.isFinite) ? columns : null;
   }
 
   /** @param {Contact} contact */

@@ -26,6 +26,7 @@
  * @property {Law} shakenRates
  * @property {Law} shakenWatched
  * @property {boolean[]} periodic For each switch.
+ * @property {number[]} norms The switches that watch a norm. Their widths follow the parameters.
  * @property {number[][]} limits For each gauge.
  * @property {ModeEvent[]} events
  */
@@ -51,6 +52,8 @@
 
 /**
  * @typedef {object} Field
+ * @property {boolean} sticks A norm is within its width, which makes the equations stiff.
+ * @property {(t: number, y: number[]) => number[][] | null} jacobian By columns, where finite differences would not do.
  * @property {(t: number, y: number[]) => number[]} rates
  * @property {(t: number, y: number[], rates: number[]) => number[]} noise What rounding leaves uncertain in them.
  */

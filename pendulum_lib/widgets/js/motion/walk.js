@@ -2,9 +2,10 @@
 
 /** @import { Sample } from "./scan.js" */
 /** @import { ModeEvent, Model, Step, Steps } from "./types.js" */
+import { FIRST_STEP } from "./adaptive.js";
 import { Choice, boundsOf } from "./branching.js";
 import { zeros } from "./linear.js";
-import { Regime, clings } from "./regime.js";
+import { JOLT, Regime, clings } from "./regime.js";
 import { Bands, firstExit } from "./scan.js";
 import { Breakdown, TOLERANCE } from "./steppers.js";
 
@@ -14,7 +15,8 @@ const [RUNAWAY, FIXED_RUNAWAY] = [1e150, 1e12];
 const LOOKS = [0.23, 0.52, 0.79, 1];
 const SMALLEST = 1e-60;
 const INSTANT = 1e-9;
-const [LOWEST_BOUNCE, CREEPING] = [1e3, 1e4];
+const [LOWEST_BOUNCE, CREEPING, LEAST_SWING] = [1e3, 1e4, 1e3];
+const [NARROWEST, FINEST] = [1e-10, 1e-14];
 
 export class Walk {
   t = 0;
@@ -28,6 +30,8 @@ export class Walk {
   #sides = [];
   /** @type {boolean[]} */
   #armed = [];
+  /** @type {Map<number, number[]>} When each surface was last crossed, and how fast. */
+  #passes = new Map();
   #chosenAt = 0;
   #started = false;
   #usual;
@@ -42,7 +46,7 @@ export class Walk {
     this.p = p;
     this.y = model.initial(p);
     this.mode = Math.max(model.starts(p).indexOf(1), 0);
-    this.regime = this.asWritten = new Regime(this.#setting());
+    this.regime = this.asWritten = this.#entered();
     this.scale = model.states.map((state) => state.scale);
     this.#size = this.scale.map((each) => SMALLEST * each);
     this.sizes = { reached: this.#size, scale: this.scale, tolerance };
@@ -69,8 +73,12 @@ export class Walk {
    */
   advance(steps, end, record) {
     if (!this.#started) this.#start(steps.fixed);
-    const step = steps.step(this.field, this.t, this.y, this.sizes);
+    this.#fitWidths();
+    // What is left of a speed that sticks tells the friction, however small it is.
+    const sizes = this.regime.sticks ? { ...this.sizes, tolerance: FINEST } : this.sizes;
+    const step = steps.step(this.field, this.t, this.y, sizes);
     if (!step) return this.#meetSingularity(steps);
+    if (this.#outgrows(step) && steps.retakesShorter(step)) return;
     const { regime } = this;
     const { periodic, limits } = regime.mode;
     const branches = periodic.length + limits.length > 0;
@@ -143,8 +151,95 @@ export class Walk {
     this.#takeSides(null, new Map());
   }
 
-  #setting() {
-    return { mode: this.model.modes[this.mode], p: this.p, patterns: this.model.tables.patterns };
+  /** The current mode as written, where no norm has a width yet. */
+  #entered() {
+    const mode = this.model.modes[this.mode];
+    this.#passes.clear();
+    return new Regime({ mode, p: this.p.concat(zeros(mode.norms)), patterns: this.model.tables.patterns });
+  }
+
+  /** Tells the norms that stick from those that do not, and gives each its width. */
+  #fitWidths() {
+    const { y } = this;
+    if (this.fixed) return;
+    this.regime.mode.norms.forEach((index, k) => {
+      const slot = this.p.length + k;
+      const [before, [norm, least]] = [this.regime.p[slot], this.#norm(index, this.#leeway(FINEST))];
+      if (before > Math.max(norm, least / 3)) return;
+      const width = norm < before ? 3 * least : this.#norm(index, this.#leeway(TOLERANCE / 10))[1];
+      // One that lets go sticks again only if its width was far too narrow.
+      const sticks = norm < before || norm < (before > 0 ? 0.1 : 0.6) * width;
+      // The next step finds where it goes in, and the events there.
+      if (sticks && before < 0 && -before < 2 * norm) return;
+      this.regime = this.#withWidth(sticks ? width : -Math.min(width, norm), slot);
+      for (let j = 0; sticks && j < y.length; j++) {
+        this.#size[j] = Math.min(Math.max(Math.abs(y[j]), SMALLEST * this.scale[j]), this.#size[j]);
+      }
+    });
+  }
+
+  /** Whether the states grow so much that their rounding would hide a norm that sticks. @param {Step} step */
+  #outgrows({ y }) {
+    return this.regime.mode.norms.some((index, k) => {
+      const [width, rounding] = [this.regime.p[this.p.length + k], y.map((value) => NARROWEST * value)];
+      return width > 0 && width < this.#norm(index, rounding)[1] / 10;
+    });
+  }
+
+  /**
+   * Its value, and what a doubt on the state leaves uncertain in it.
+   * @param {number} index
+   * @param {number[]} doubt
+   */
+  #norm(index, doubt) {
+    const [plain, row] = [this.#withWidth(0), this.#declared.length + index];
+    const norm = plain.values(this.t, this.y)[row];
+    const moved = doubt.map((each, j) => this.y.map((value, i) => (i === j ? value + each : value)));
+    const rounding = (plain.blur(this.t, this.y, zeros(doubt))[row] * NARROWEST) / JOLT;
+    return [
+      norm,
+      Math.max(SMALLEST, rounding, ...moved.map((y) => Math.abs(plain.values(this.t, y)[row] - norm))),
+    ];
+  }
+
+  /** What the state gains in a share of the time, with friction or without, and its rounding. @param {number} share */
+  #leeway(share) {
+    const { t, y, regime } = this;
+    // At rest, friction is 0/0.
+    const astir = y.map((value, j) => value + (TOLERANCE / 10) * this.#size[j] * regime.scattered(j, 0));
+    const [a, b] = [0, Infinity].map((width) => this.#withWidth(width).rates(t, astir));
+    const pushes = y.map((_, j) => (Math.abs(a[j]) || 0) + (Math.abs(b[j]) || 0));
+    return y.map(
+      (value, j) => Math.max(share * t, FINEST * FIRST_STEP) * pushes[j] + NARROWEST * Math.abs(value),
+    );
+  }
+
+  /** For the norm of this slot, or for all. @param {number} width @param {number} [slot] */
+  #withWidth(width, slot) {
+    const { setting, contacts, cells, p } = this.regime;
+    const changed = p.map((each, i) => (i >= this.p.length && i === (slot ?? i) ? width : each));
+    return new Regime({ ...setting, p: changed }, contacts, cells);
+  }
+
+  /**
+   * Swings about a surface may shrink without end. Once they are negligible, the motion stays on it.
+   * @param {number} index
+   * @param {number[]} cameBy
+   * @returns {boolean} Whether it now does.
+   */
+  #settles(index, cameBy) {
+    const [t, row] = [this.t, this.#declared.length + index];
+    const [speed, least] = [Math.abs(this.#slopes(cameBy)[row]), LEAST_SWING * this.#blur()[row]];
+    const [then, faster] = this.#passes.get(index) ?? [0, 0];
+    this.#passes.set(index, [t, speed]);
+    if (!(speed < faster && (speed * (t - then)) / 4 < least)) return false;
+    const { y, delay } = this.#choice().after(this.regime, this.y, []).stilled(index);
+    if (!(speed * delay < 4 * least)) return false;
+    const regime = new Choice(this.regime.setting, t, y, this.#doubt()).after(this.regime, this.y, []).made();
+    const held = regime.contacts.filter(clings).flatMap(({ members }) => members);
+    if (!held.some((each) => each.index === index)) return false;
+    [this.y, this.regime, this.#chosenAt] = [y, regime, t];
+    return true;
   }
 
   /** @param {number} t @param {number[]} y */
@@ -160,7 +255,8 @@ export class Walk {
   /** What is uncertain in the state. One that friction has held at zero has no size to go by. */
   #doubt() {
     const { regime, t, y } = this;
-    const noise = regime.contacts.some(clings) ? regime.noise(t, y, regime.rates(t, y)) : null;
+    const noise =
+      regime.sticks || regime.contacts.some(clings) ? regime.noise(t, y, regime.rates(t, y)) : null;
     return this.#size.map((size, j) => (TOLERANCE / 10) * size + (noise ? INSTANT * t * noise[j] : 0));
   }
 
@@ -170,7 +266,8 @@ export class Walk {
   }
 
   #choice() {
-    return new Choice(this.#setting(), this.t, this.y, this.#doubt());
+    this.#fitWidths();
+    return new Choice(this.regime.setting, this.t, this.y, this.#doubt());
   }
 
   /** @param {Choice} choice */
@@ -200,6 +297,7 @@ export class Walk {
     const [values, blur] = [regime.watched(start, this.y), regime.blur(start, this.y, doubt)];
     for (const row of regime.slidingRows) blur[row] = 0;
     const count = this.#sides.length;
+    for (const index of regime.mode.norms) blur[count + index] = 0;
     const calm = start > 1.01 * this.#chosenAt; // amid quick switches, nothing creeps
     const onEdge = regime.contacts.flatMap(({ members }) => members.map(({ index }) => count + index));
     const edges = this.#sides
@@ -230,8 +328,17 @@ export class Walk {
     const left = bands.edges.map((_, i) => bands.left(values, i));
     this.#reach(t, y);
     const [cameBy, before, blurBefore] = [this.field.rates(t, y), this.regime.values(t, y), this.#blur()];
-    this.#choose(this.#choice().after(this.regime, y, left.slice(this.#declared.length)));
-    const [after, blur] = [this.regime.values(t, y), this.#blur()];
+    const switches = left.slice(this.#declared.length);
+    this.regime.mode.norms.forEach((index, k) => {
+      // A speed that sticks has reached zero.
+      if (!switches[index] || !(this.regime.p[this.p.length + k] < 0)) return;
+      const leeway = this.#leeway(TOLERANCE / 10).map((each) => 4 * each);
+      this.regime.blur(t, y, leeway).forEach((each, i) => (blurBefore[i] = Math.max(blurBefore[i], each)));
+    });
+    if (this.fixed || !switches.includes(true) || !this.#settles(switches.indexOf(true), cameBy)) {
+      this.#choose(this.#choice().after(this.regime, y, switches));
+    }
+    const [after, blur] = [this.regime.values(t, this.y), this.#blur()];
     /** @type {Arrivals} */
     const arrived = new Map();
     this.#sides = this.#sides.map((side, i) => {
@@ -293,7 +400,7 @@ export class Walk {
     this.#reach(t, y);
     if (next !== mode) {
       this.mode = next;
-      this.regime = this.asWritten = new Regime(this.#setting());
+      this.regime = this.asWritten = this.#entered();
       this.#choose(this.#choice());
       this.#takeSides(cameBy, new Map());
     } else if (y.some((value, j) => value !== before[j])) {
