@@ -23,7 +23,7 @@ def install_command(extra: str) -> str:
     python = quoted(sys.executable)
     # An environment made by uv has no pip.
     installer = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
-    return " ".join([installer, *map(quoted, wanted)])
+    return " ".join([installer, "--only-binary :all:", *map(quoted, wanted)])
 
 
 def quoted(word: object) -> str:

@@ -22,8 +22,9 @@ from .plain_markdown import PlainMarkdown
 HIDDEN = {"remove-input", "remove-cell", "hide-input"}
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 RUN_ME = (
-    '*Installez `pendulum_lib`, la bibliothèque du cours : `pip install "PAQUET.whl[lab]"` avec le fichier '
-    'fourni par votre professeur, ou `pip install ".[lab]"` dans le dépôt du cours. Exécutez ensuite '
+    "*Installez `pendulum_lib`, la bibliothèque du cours : "
+    '`pip install --only-binary :all: "PAQUET.whl[lab]"` avec le fichier fourni par votre professeur, '
+    'ou avec `".[lab]"` dans le dépôt du cours. Exécutez ensuite '
     "toutes les cellules (menu Run, Run All Cells) pour voir résultats, figures, animations et questions.*"
 )
 # JupyterLab shows the first line of a collapsed cell, which could give an answer away.
