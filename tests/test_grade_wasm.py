@@ -42,6 +42,8 @@ def test_mishaps_and_missing_modules(new_course, blank):
     helpers = {"outils.py": b"import numpy\nDEUX = numpy.loadtxt('deux.csv')", "deux.csv": b"2"}
     expected["plots"] = ({"demo.ipynb": plots, **helpers}, FULL, "")
     expected["scipy"] = (right.period(NEEDS_SCIPY), "", "module scipy, absent du bac à sable")
+    threads = f"import threading\nthreading.Thread(target=print).start()\n{PERIOD}"
+    expected["threads"] = (right.period(threads), "", "module threading, absent du bac à sable")
     copies = write_folder(course / "copies", {name: hand_in for name, (hand_in, *_) in expected.items()})
     rows = graded(course, copies, seconds=0.6, sandbox="wasm")
     assert {name: row["Points automatiques"] for name, row in rows.items()} == {

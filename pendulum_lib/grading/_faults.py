@@ -124,6 +124,8 @@ class Program:
                 error.module = module[1]
             elif module[2] in words(*self.sources) or exists(module[2]):
                 error.module = module[2]
+        elif error.kind == "RuntimeError" and text == "can't start new thread":  # WebAssembly has none
+            error.module = "threading"
         elif error.kind == "SyntaxError" and is_newer(line):
             error.doubt = f"« {line.strip()[:80]} » demande un Python plus récent que celui de la correction"
         elif error.kind == "FileNotFoundError":

@@ -3,7 +3,6 @@
 import json
 import multiprocessing
 import os
-import shlex
 import signal
 import threading
 from collections import deque
@@ -12,6 +11,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import asdict, dataclass, replace
 
+from .. import extras
 from ..errors import CommandError
 from ._assignment import Assignment
 from ._autograded import answer_text, autograded
@@ -105,7 +105,7 @@ def _mark(record: Record, files: list[File]) -> Marked:
         laid_out = plan(copy, assignment)
         outcome = _examiner.examine(laid_out)
     except NeedsInstalledModule as reason:
-        command = f"pendule grade {assignment.name} --regrade {shlex.quote(record.id)} --sandbox none"
+        command = f"pendule grade {assignment.name} --regrade {extras.quoted(record.id)} --sandbox none"
         return Marked(replace(record, failure=f"{reason} : lisez la copie, puis lancez « {command} »"))
     except Unmarkable as reason:
         return Marked(replace(record, failure=str(reason)))
