@@ -19,8 +19,22 @@ class _Abs(sp.Function):
         return sp.sign(self.args[0])
 
 
+@lru_cache(maxsize=20_000)
 def partial(expression: sp.Expr, symbol: sp.Symbol) -> sp.Expr:
     """A derivative in which every symbol is real. It leaves out the impulses, which `jumps` gives."""
+    if symbol not in expression.free_symbols:
+        return sp.S.Zero
+    # Term by term, so that the cache serves: SymPy's diff is slow to start.
+    parts = expression.args
+    if expression.is_Add:
+        return sp.Add(*(partial(term, symbol) for term in parts))
+    if expression.is_Mul:
+        slopes = enumerate(partial(factor, symbol) for factor in parts)
+        return sp.Add(*(sp.Mul(*parts[:i], slope, *parts[i + 1 :]) for i, slope in slopes if slope != 0))
+    if expression.is_Pow and expression.exp.is_Integer:
+        return sp.Mul(
+            expression.exp, expression.base ** (expression.exp - 1), partial(expression.base, symbol)
+        )
     if not expression.has(sp.Abs, sp.re, *STEPS):
         return expression.diff(symbol)
     real = {each: sp.Dummy(real=True) for each in expression.atoms(sp.Symbol, *STEPS) | {symbol}}
@@ -37,7 +51,7 @@ def jumps(expression: sp.Expr) -> dict[sp.Expr, sp.Expr]:
     frozen, released = expression.xreplace(held), {dummy: step for step, dummy in held.items()}
     found = {}
     for step, dummy in held.items():
-        slope = frozen.diff(dummy)
+        slope = partial(frozen, dummy)
         if not (slope == 0 or _vanishes_at_its_edge(slope, step.args[0].xreplace(held), step)):
             found[step] = slope.xreplace(released)
     return found

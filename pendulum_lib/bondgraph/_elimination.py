@@ -1,6 +1,7 @@
 """Gaussian elimination on sparse symbolic rows. SymPy's solvers would simplify the right-hand sides too."""
 
 from collections.abc import Collection, Iterable, Set
+from functools import lru_cache
 
 import sympy as sp
 
@@ -111,6 +112,7 @@ def _bounded(coefficient: sp.Expr) -> sp.Expr:
     return coefficient
 
 
+@lru_cache(maxsize=4096)
 def lowest_terms(coefficient: sp.Expr) -> sp.Expr:
     """So that no pivot that may vanish stays in a denominator."""
     if (

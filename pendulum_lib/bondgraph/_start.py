@@ -38,7 +38,7 @@ def initial_states(
             impulse = sp.Add(*(c * (d - start_of(d)) for d, c in row.items() if d in given))
         else:
             # A slider, or with_values, gives a start by moving it from 0.
-            is_free = roots.named(sp.Piecewise((0, sp.Ne(start_of(x), 0)), (1, True)))
+            is_free = roots.named(1 - sp.sign(start_of(x)) ** 2)
             impulse = is_free * sp.Add(*(c * d for d, c in row.items()))
         residuals.append(reduction.between_jumps(reduction.final(x - start_of(x) - impulse)))
     at_start = {t: sp.S.Zero} | {x: value for x, value in initial.items() if x not in unknowns}
