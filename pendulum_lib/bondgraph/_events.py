@@ -9,7 +9,7 @@ from itertools import pairwise
 import sympy as sp
 
 from ..simulation import Event, t
-from ._gears import energies
+from ._gears import kept_by
 from ._impulses import Motion
 from ._roots import Roots
 
@@ -26,11 +26,10 @@ def events(motion: Motion, roots: Roots) -> Iterator[Event]:
     for step, held in motion.held.items():
         invariants = [value.xreplace(holds) for value in motion.invariants[step]]
         residuals = [*(value - roots.named(value) for value in invariants), *ties]
-        gears, kept = motion.gears[step], []
-        if gears and len(motion.solved) > 1:
-            # The energy has two roots. Newton's method sets out from the side on which the gear turns.
-            kept.append([gear.side.xreplace(holds) for gear in gears])
-        kept.append(energies(gears, residuals, motion.solved, holds, held, roots))
+        gears = motion.gears[step]
+        momenta, energies = kept_by(gears, residuals, motion.solved, holds, held, roots)
+        # The energy has two roots. Newton's method sets out from the side on which the gear turns.
+        kept = [momenta, energies] if gears else [[]]
         stages = [[*residuals, *(value - roots.named(value) for value in values)] for values in kept]
         # From elsewhere, Newton's method only creeps toward the rest of a flat store.
         guesses = {x: sp.S.Zero if motion.flat and not gears else x for x in motion.solved}
@@ -39,7 +38,7 @@ def events(motion: Motion, roots: Roots) -> Iterator[Event]:
             for stage in stages:
                 reset = roots.solve([residual.xreplace(reached) for residual in stage], reset)
             # Short of zero at t = 0, so that a step which leaves its edge at once is seen to.
-            guard = direction * sp.Min(direction * guard, t)
+            guard = direction * sp.Min(direction * guard, t, evaluate=False)
             yield Event(f"{held}_{rank}", guard, direction, reset=reset | {held: level})
 
 

@@ -22,13 +22,13 @@ MIDWAY = sp.Rational(7, 11)  # a level of the step at which the ratio is unlikel
 
 @dataclass(frozen=True)
 class Gear:
-    """`speed` is zero when the transformer is at rest. `side` tells which way it turns, before as after.
+    """`speed` is zero when the transformer is at rest. `momentum` is the one seen from its port.
 
     `laws` are those of the stores that it moves, and `states` gives theirs from the states that remain.
     """
 
     speed: sp.Expr
-    side: sp.Expr
+    momentum: sp.Expr
     laws: Sequence[Law]
     states: Formulas
 
@@ -57,10 +57,9 @@ def gears_of(reduction: Reduction, totals: Formulas, step: sp.Expr) -> tuple[For
         port = {x: lowest_terms(push / pushes[d][k]) for x, push in pushes[d].items()}
         pivot = values.pop(k)
         values |= {x: values[x] - push * pivot for x, push in port.items() if x != k}
-        side = reduction.final(sp.Add(*(push * gradient.get(x, 0) for x, push in port.items())))
         states = {x: reduction.final(x) for x in gradient if x in group}
         own = [law for law in laws if law.arguments[0] in group]
-        gears.append(Gear(lowest_terms(speed / pushes[d][k]), side, own, states))
+        gears.append(Gear(lowest_terms(speed / pushes[d][k]), pivot, own, states))
     return values, gears
 
 
@@ -71,23 +70,28 @@ def _linked(first: sp.Symbol, links: Sequence[set[sp.Symbol]]) -> set[sp.Symbol]
     return group
 
 
-def energies(
+def kept_by(
     gears: Sequence[Gear],
     residuals: Sequence[sp.Expr],
     unknowns: Sequence[sp.Symbol],
     holds: Mapping[sp.Expr, sp.Expr],
     held: sp.Symbol,
     roots: Roots,
-) -> list[sp.Expr]:
-    """What each gear conserves. The `residuals` say all else about the jump of the step that is `held`."""
+) -> tuple[list[sp.Expr], list[sp.Expr]]:
+    """For each gear, the momentum counted from rest, which keeps its sign, and the energy, its value.
+
+    The `residuals` say all else about the jump of the step that is `held`.
+    """
     if not gears:
-        return []
+        return [], []
     equations = [*residuals, *(gear.speed.xreplace(holds) for gear in gears)]
     rest = roots.solve(
         [each.xreplace({held: MIDWAY}) for each in equations], dict.fromkeys(unknowns, sp.S.Zero)
     )
-    found = []
+    momenta, energies = [], []
     for gear in gears:
+        momentum = gear.momentum.xreplace(holds)
+        momenta.append(momentum - momentum.xreplace(rest))
         states = {x: value.xreplace(holds) for x, value in gear.states.items()}
         at_rest = {x: value.xreplace(rest | {held: MIDWAY}) for x, value in states.items()}
         terms = [law.energy for law in gear.laws]
@@ -95,5 +99,5 @@ def energies(
             terms += [
                 -roots.named(w.xreplace(at_rest)) * x for x, w in zip(law.arguments, law.values, strict=True)
             ]
-        found.append(sp.Add(*terms).xreplace(states))
-    return found
+        energies.append(sp.Add(*terms).xreplace(states))
+    return momenta, energies

@@ -126,7 +126,8 @@ def as_system(
         return off_rest(formula, tied).xreplace(holds)
 
     rates = {state.symbol: written(motion.rates.get(state.symbol, sp.S.Zero)) for state in states}
-    named = {} if motion.held else roots.solve(motion.residuals, dict.fromkeys(motion.solved, sp.S.Zero))
+    guesses = dict.fromkeys(motion.solved, sp.S.Zero)
+    named = {} if motion.held else roots.solve(motion.residuals, guesses, in_rates=True)
     parameters = {name: _parameter(name, "paramètre", values[name]) for name in constants}
     parameters |= {
         name: _parameter(name, "valeur initiale", values.get(name, x)) for name, x in starts.items()

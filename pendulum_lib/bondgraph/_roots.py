@@ -1,18 +1,21 @@
 """Equations that are solved in numbers, as definitions of a `System`: they then run wherever it does."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import combinations
 
 import sympy as sp
 
 from ..simulation import Linear
 from ._algebra import partial, vanishes
 from ._elimination import eliminate, linear_form
+from ._loops import Item, loop
 
 ITERATIONS = 30
+DAMPED_ITERATIONS = 60
 TOLERANCE = 1e-12
 TINY = 1e-300  # keeps 0/0 away from an exact root
 NUDGE = 1e-30  # from rest, to where a flat store has a slope
-PROBES = 12
+PROBES = 11
 
 
 def is_flat(residuals: Sequence[sp.Expr], unknowns: Collection[sp.Symbol]) -> bool:
@@ -36,15 +39,21 @@ class Roots:
         self.definitions: dict[sp.Symbol, sp.Expr] = {}
         self.solves: list[Linear] = []
         self.count = 0
+        self.in_loop = self.in_rates = False
 
     def named(self, value: sp.Expr) -> sp.Symbol:
-        self.definitions[symbol := self._symbol()] = value
+        if not (symbol := next((x for x, known in self.definitions.items() if known == value), None)):
+            self.definitions[symbol := self._symbol()] = value
         return symbol
 
     def solve(
-        self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr]
+        self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr], in_rates: bool = False
     ) -> dict[sp.Symbol, sp.Expr]:
-        """The values that cancel the residuals, or NaN. Newton's method starts from the `guesses`."""
+        """The values that cancel the residuals, or NaN. Newton's method starts from the `guesses`.
+
+        `in_rates` writes its iterations out, since the rates are differentiated and compiled.
+        """
+        self.in_rates = in_rates
         if not guesses or all(residual.xreplace(guesses) == 0 for residual in residuals):
             return dict(guesses)
         if not is_flat(residuals, guesses):
@@ -62,7 +71,8 @@ class Roots:
         unknowns, errors = list(guesses), sp.Matrix(residuals)
         slopes = sp.Matrix([[partial(residual, x) for x in unknowns] for residual in residuals])
         if all(linear_form(residual, unknowns) for residual in residuals):
-            point = self._linear(slopes, -errors.xreplace(dict.fromkeys(unknowns, sp.S.Zero)))
+            rest = -errors.xreplace(dict.fromkeys(unknowns, sp.S.Zero))
+            point = self._linear(slopes, rest) if len(rest) > 1 else [self.named(rest[0] / slopes[0])]
         else:
             point = (self._from_flat if flat else self._newton)(errors, slopes, guesses)
         return dict(zip(unknowns, point, strict=True))
@@ -70,19 +80,22 @@ class Roots:
     def _newton(
         self, errors: sp.Matrix, slopes: sp.Matrix, guesses: Mapping[sp.Symbol, sp.Expr]
     ) -> sp.Matrix:
-        """Written out, as a formula has no loop. A step shrinks near a pole, or if the tangent misleads."""
+        """A step shrinks near a pole, or if the tangent misleads."""
         at = _evaluation(guesses)
         ahead = sp.Matrix([sp.Dummy() for _ in guesses])
         nearness = _nearness_of_poles(errors, dict(zip(guesses, ahead, strict=True)))
-        point = start = sp.Matrix(list(guesses.values()))
-        for _ in range(ITERATIONS):
+
+        def improved(point: sp.Matrix) -> sp.Matrix:
             tangent = at(slopes, point)
             whole = self._linear(tangent, at(errors, point))
             danger = nearness.xreplace(dict(zip([*guesses, *ahead], [*point, *whole], strict=True)))
             step = whole if danger == 0 else (whole / sp.sqrt(1 + 4 * danger)).applyfunc(self.named)
             surprise = self._linear(tangent, at(errors, point - step)) - (whole - step)
             overshoot = self.named(surprise.dot(surprise) / (step.dot(step) + TINY))
-            point = (point - step / (1 + sp.log(1 + overshoot**2) / 2)).applyfunc(self.named)
+            return point - step / (1 + sp.log(1 + overshoot**2) / 2)
+
+        start = sp.Matrix(list(guesses.values()))
+        point = self._repeated(DAMPED_ITERATIONS, improved, start)
         miss = sum(error**2 / (_squared_size(error) + TINY) for error in errors)
         first = self.named(at(miss, start)) < TOLERANCE**2
         last = sp.And(*(self.named(at(slack, point)) > 0 for slack in _slacks(errors, slopes, guesses)))
@@ -99,24 +112,52 @@ class Roots:
         It has no quotient and no Piecewise: within the rates, the integrator would watch each of them.
         """
         at = _evaluation(guesses)
-        start, ones, reach = sp.Matrix(list(guesses.values())), sp.ones(len(guesses), 1), sp.Float(1e-3)
-        # The scale is the distance at which a tangent asks for a step of that length.
-        for _ in range(PROBES):
-            step = self._unwatched(at(slopes, start + reach * ones), at(errors, start))
-            reach = self.named(reach ** sp.Rational(5, 6) * step.dot(step) ** sp.Rational(1, 12) + NUDGE)
-        point = (start - step).applyfunc(self.named)
-        for _ in range(ITERATIONS):
-            step = self._unwatched(at(slopes, point + NUDGE * ones), at(errors, point))
-            point = (point - step).applyfunc(self.named)
+        start, ones = sp.Matrix(list(guesses.values())), sp.ones(len(guesses), 1)
+
+        def step(point: sp.Matrix, reach: sp.Expr) -> sp.Matrix:
+            return self._linear(at(slopes, point + reach * ones), at(errors, point))
+
+        def rescaled(reach: sp.Matrix) -> sp.Matrix:
+            """The scale is the distance at which a tangent asks for a step of that length."""
+            asked = step(start, reach[0])
+            return sp.Matrix([reach[0] ** sp.Rational(5, 6) * asked.dot(asked) ** sp.Rational(1, 12) + NUDGE])
+
+        reach = self._repeated(PROBES, rescaled, sp.Matrix([1e-3]))[0]
+        point = self._repeated(ITERATIONS, lambda x: x - step(x, NUDGE), start - step(start, reach))
         slack = [self.named(at(each, point)) for each in _slacks(errors, slopes, guesses)]
         return point * self.named(1 + TINY * sum(map(sp.sqrt, slack)))  # times 1, or NaN
 
-    def _linear(self, matrix: sp.Matrix, vector: sp.Matrix) -> sp.Matrix:
-        if len(vector) == 1:
-            return sp.Matrix([self.named(vector[0] / matrix[0])])
-        return self._unwatched(matrix, vector)
+    def _repeated(self, turns: int, turn: Callable[[sp.Matrix], sp.Matrix], point: sp.Matrix) -> sp.Matrix:
+        if self.in_rates:
+            for _ in range(turns):
+                point = turn(point).applyfunc(self.named)
+            return point
+        start = {self._symbol(): value for value in point}
+        outer, self.definitions, self.in_loop = self.definitions, {}, True
+        following = list(turn(sp.Matrix(list(start))))
+        inner, self.definitions, self.in_loop = self.definitions, outer, False
+        last = self.named(loop(turns, start, following, inner))
+        return sp.Matrix([self.named(Item(last, i)) for i in range(len(start))])
 
-    def _unwatched(self, matrix: sp.Matrix, vector: sp.Matrix) -> sp.Matrix:
+    def _by_rotations(self, rows: sp.Matrix) -> sp.Matrix:
+        """Givens's method on a matrix and its right-hand side: a loop holds no `Linear`, and no pivoting."""
+        rows = rows.applyfunc(lambda entry: entry if entry.is_Atom else self.named(entry))
+        for k, i in combinations(range(rows.rows), 2):
+            if (b := rows[i, k]) != 0:
+                a = rows[k, k] + TINY**0.5
+                length = self.named(sp.sqrt(a**2 + b**2))
+                cos, sin = self.named(a / length), self.named(b / length)
+                upper, lower = rows[k, :], rows[i, :]
+                rows[k, :] = (cos * upper + sin * lower).applyfunc(self.named)
+                rows[i, :] = (cos * lower - sin * upper).applyfunc(self.named)
+        found = sp.zeros(rows.rows, 1)
+        for i in reversed(range(rows.rows)):
+            found[i] = self.named((rows[i, -1] - rows[i, :-1].dot(found)) / rows[i, i])
+        return found
+
+    def _linear(self, matrix: sp.Matrix, vector: sp.Matrix) -> sp.Matrix:
+        if self.in_loop:
+            return self._by_rotations(matrix.row_join(vector))
         self.solves.append(Linear([self._symbol() for _ in vector], matrix, vector))
         return sp.Matrix(self.solves[-1].unknowns)
 
