@@ -20,6 +20,7 @@ from ._structure import SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Law, N
 
 # An element as it was written, the value of one of its components, and a step in that value.
 Change = tuple[Node, sp.Expr, sp.Expr]
+INSTANT = sp.Rational(1, 10**14)  # of a date, for its round-off
 
 
 def one_at_a_time(graph: Structure, strokes: Mapping[Bond, bool]) -> Iterator[Condition]:
@@ -29,10 +30,10 @@ def one_at_a_time(graph: Structure, strokes: Mapping[Bond, bool]) -> Iterator[Co
     states = {x for node in graph.nodes if node.law for x in node.law.arguments}
     states |= {x for integral in graph.integrals for x in integral.symbols}
     pairs = [
-        (a, b, gap)
+        (a, b, apart)
         for a, b in combinations(levels, 2)
         if a[:2] != b[:2] and (a[0].kind in TWO_PORTS or b[0].kind in TWO_PORTS)
-        if (gap := _gap(a[2], b[2], states)) == 0 or (gap is not None and gap.free_symbols)
+        if (apart := _apart(a, b, states)) != sp.true
     ]
     if not pairs:
         return
@@ -49,16 +50,16 @@ def one_at_a_time(graph: Structure, strokes: Mapping[Bond, bool]) -> Iterator[Co
     def along(a: Change, b: Change, x: sp.Symbol) -> sp.Expr:
         return sp.Add(*(partial(fields[b][x], y) * push for y, push in fields[a].items()))
 
-    for a, b, gap in pairs:
+    for a, b, apart in pairs:
         if not all(vanishes(along(a, b, x) - along(b, a, x)) for x in rates):
             who = f"Deux coefficients de {a[0]}" if a[0] is b[0] else f"{a[0]} et {b[0]}"
             message = (
                 f"{who} sautent au même instant, et le résultat dépend de l'ordre des deux sauts : "
                 "décalez l'un d'eux, même très peu, ou donnez leur forme avec tanh."
             )
-            if gap == 0:
+            if apart == sp.false:
                 raise CausalityError(message)
-            yield Condition(sp.Ne(gap, 0), message)
+            yield Condition(apart, message)
 
 
 def _name_levels(graph: Structure) -> dict[Change, sp.Symbol]:
@@ -71,19 +72,27 @@ def _name_levels(graph: Structure) -> dict[Change, sp.Symbol]:
     return levels
 
 
-def _gap(first: sp.Expr, second: sp.Expr, states: set[sp.Symbol]) -> sp.Expr | None:
-    """The time between two steps. None if the motion decides it, or if one is made before the start."""
-    instants = []
-    for step in (first, second):
-        form = linear_form(step.args[0], {t})
+def _apart(a: Change, b: Change, states: set[sp.Symbol]) -> sp.Basic:
+    """That two steps do not meet. True too if only the motion tells, or if one is made before the start."""
+    dates = {}
+    for change in (a, b):
+        form = linear_form((step := change[2]).args[0], {t})
         if form and form[0] and not (isinstance(step, sp.floor) or step.free_symbols & states):
-            instants.append(-form[1] / form[0][t])
-    if any(instant.is_nonpositive for instant in instants):
-        return None
-    if len(instants) == 2:
-        return instants[0] - instants[1]
-    moves = first.free_symbols & {t, *states}
-    return sp.S.Zero if moves and sp.cancel(first.args[0] / second.args[0]).is_number else None
+            dates[change] = -form[1] / form[0][t]
+    if any(date.is_nonpositive for date in dates.values()):
+        return sp.true
+    if len(dates) == 2:
+        return sp.Ne(dates[a] - dates[b], 0)
+    if a[2].free_symbols & {t, *states} and sp.cancel(a[2].args[0] / b[2].args[0]).is_number:
+        return sp.false
+    _, value, step = b if a in dates else a
+    if not dates or step.free_symbols & states:
+        return sp.true
+    # The other follows the clock. Its value is the better witness: min(floor(t), 1) jumps only once.
+    (date,) = dates.values()
+    witness = value if value.has(step) and not value.free_symbols & states else step
+    levels = (step.subs(t, date * (1 + side)) for side in (-INSTANT, INSTANT))
+    return sp.Eq(*(witness.xreplace({step: level}).subs(t, date) for level in levels))
 
 
 def _linear_stand_in(law: Law, rank: int) -> Law:
