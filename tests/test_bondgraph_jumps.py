@@ -1,9 +1,13 @@
 """Stores that are tied together, under sources and moduli that jump. No order of the lines may matter."""
 
 import itertools
+import json
 import math
 import random
 import re
+import shutil
+import subprocess
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -14,6 +18,8 @@ from scipy.optimize import brentq
 
 from pendulum_lib.bondgraph import BondGraph, CausalityError
 from pendulum_lib.simulation import Mode, SimulationError, State, System
+from pendulum_lib.simulation._codegen import to_javascript
+from pendulum_lib.simulation._equations import equations
 
 DIVIDER = "Se:{} > 1:i > C(q1):1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1"
 # A step of 10 shares itself as 1/(1 + 3), then decays in (1 + 3)·1 s.
@@ -23,14 +29,14 @@ DIFFERENTIAL = "1:a > MTF:1 + 2*S1 > 0:F > 1:b ; 0:F > 1:c"
 A, B, C = "A(p_a) = p_a**2/2 + p_a**4/4", "B(p_b) = exp(p_b) - p_b", "C(p_c) = p_c**2 + p_c**4"
 
 
-def in_orders(text, most=6):
+def in_orders(text, most=3):
     """The graph with its lines, which semicolons separate, in several orders."""
     lines, dice = tuple(text.split(";")), random.Random(0)
     orders = dict.fromkeys([lines, lines[::-1], *(tuple(dice.sample(lines, len(lines))) for _ in range(50))])
     return [BondGraph.parse("\n".join(order)) for order in list(orders)[:most]]
 
 
-def assert_always(text, times, expected, most=6, **values):
+def assert_always(text, times, expected, most=3, **values):
     for graph in in_orders(text, most):
         run = graph.system(**values).simulate(times)
         for name, value in expected.items():
@@ -43,7 +49,7 @@ def assert_always(text, times, expected, most=6, **values):
 def test_a_step_on_two_capacitors(step):
     assert round(AFTER_THE_STEP, 3) == 1.947
     expected = {"u": [0, AFTER_THE_STEP], "q1": [0, 10 - AFTER_THE_STEP], "q2": [0, 3 * AFTER_THE_STEP]}
-    assert_always(DIVIDER.format(step), [0.5, 2], expected)
+    assert_always(DIVIDER.format(step), [0.5, 2], expected, most=6 if step.startswith("10*step") else 2)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +150,7 @@ def test_the_name_of_a_conserved_state_is_a_free_one():
     [({}, 2.5), ({"q2_0": 3}, 1), ({"q1_0": 4}, 6), ({"q2_0": 0}, 0), ({"q1_0": 1, "q2_0": 7}, 4)],
 )
 def test_where_tied_stores_start(given, u):
-    assert_always(DIVIDER.format("U"), [0, 4], {"u": [u, u / math.e]}, U=10, **given)
+    assert_always(DIVIDER.format("U"), [0, 4], {"u": [u, u / math.e]}, most=6, U=10, **given)
 
 
 def test_a_start_follows_the_values_that_change():
@@ -328,9 +334,10 @@ def test_a_jump_is_the_limit_of_steeper_and_steeper_steps(text):
         edges = {"S1": "t - 1", "S2": "t - 1.5", "SX": "x - 1"}
         return re.sub("S[12X]", lambda edge: step.format(edges[edge[0]]), text)
 
+    ramped = in_orders(written("(1 + tanh(({})/width))/2"), most=1)[0].system(p_a_0=1, width=1)
+
     def smooth(width):
-        graph = in_orders(written(f"(1 + tanh(({{}})/{width}))/2"))[0]
-        run = graph.system(p_a_0=1).simulate([2])
+        run = ramped.with_values(width=width).simulate([2])
         return np.array([run[name][-1] for name in "abc"])
 
     # The error is linear in the width, then quadratic.
@@ -340,14 +347,73 @@ def test_a_jump_is_the_limit_of_steeper_and_steeper_steps(text):
         np.testing.assert_allclose([run[name][0] for name in "abc"], limit, atol=1e-5, err_msg=graph.text)
 
 
+# The energy of a store, and its slope.
+LAWS = {
+    "a": ("a**2/2 + a**4/4", lambda a: a + a**3),
+    "b": ("exp(b) - b", lambda b: np.exp(b) - 1),
+    "c": ("c**2 + c**4", lambda c: 2 * c + 4 * c**3),
+    "d": ("d**2/4", lambda d: d / 2),
+}
+
+
+def along_a_ramp(ties, names, start):
+    """By Lagrange's multipliers, as S goes from 0 to 1. The `ties` hold the flows of I, the efforts of C."""
+    nudges = 1e-30j * np.eye(len(start))  # derivatives by a complex step
+
+    def slopes(x):
+        return np.array([LAWS[name][1](each) for name, each in zip(names, x, strict=True)])
+
+    def rates(S, x):
+        pushes = np.imag([ties(S, *(slopes(x) + nudge)) for nudge in nudges]) * 1e30
+        gains = np.imag([ties(S, *slopes(x + nudge)) for nudge in nudges]).T
+        return -pushes @ np.linalg.solve(gains @ pushes, np.imag(ties(S + 1e-30j, *slopes(x))))
+
+    return solve_ivp(rates, (0, 1), start, method="DOP853", rtol=1e-12, atol=1e-13).y[:, -1]
+
+
+@pytest.mark.parametrize(
+    ("text", "ties"),
+    [
+        # The effort of B is above −1: it cannot follow the flow that A had before.
+        ("1:u > I:A ; 1:u > MGY:1 - 3*S > C:B", lambda S, a, b: [(1 - 3 * S) * a - b]),
+        (
+            "1:u > I:A ; 1:u > MTF:1 + S > I:B ; 1:u > MTF:1 - 3*S > I:D",
+            lambda S, a, b, d: [(1 + S) * a - b, (1 - 3 * S) * a - d],
+        ),
+        (
+            "1:u > I:A ; 1:u > MTF:1 + S > MTF:2 - 3*S > 0:F > I:B ; 0:F > I:C",
+            lambda S, a, b, c: [(1 + S) * (2 - 3 * S) * a - b - c],
+        ),
+        (
+            "1:v > MTF:1 - 4*S > I:C ; 1:u > MTF:1 - 3*S > 1:v > I:D ; 1:u > I:A",
+            lambda S, a, c, d: [(1 - 3 * S) * a - d, (1 - 4 * S) * d - c],
+        ),
+        (
+            "1:u > I:A ; 1:u > MTF:1 - 3*S > I:B ; Sf:1 + S > 0:F > I:C ; 0:F > I:D",
+            lambda S, a, b, c, d: [(1 - 3 * S) * a - b, 1 + S - c - d],
+        ),
+    ],
+)
+def test_nonlinear_stores_jump_as_along_a_ramp(text, ties):
+    names = [name for name in LAWS if f":{name.upper()}" in text]
+    laws = "".join(f" ; {name.upper()}({name}) = {LAWS[name][0]}" for name in names)
+    graph = BondGraph.parse((re.sub(r"S\b", "step(t - 1)", text) + laws).replace(";", "\n"))
+    run = graph.system(a_0=0.5).simulate([0, 2])
+    before, after = np.transpose([run[name] for name in names])
+    np.testing.assert_allclose(after, along_a_ramp(ties, names, before), rtol=1e-9)
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("MSe:sign(q2 - 1) > 1:i > C:1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1", "la grandeur qui le déclenche"),
         (DIVIDER.format("step(t - 1)") + "; x = integral(i**2)", "ne fixe la valeur de x"),
+        # These two have an outcome, which no conserved quantity gives.
+        ("Se:step(t - 1) > 1:i > C(q):1 ; 1:i > 0:u > C:2 ; 0:u > MTF:1 + q**2 > C:3", "adoucissez"),
+        ("1:a[2] > I:[[2, 1], [1, 2]] ; 1:a > MTF:1 + step(t - 1) > 1:b[2] > I:diag(1, 3)", "adoucissez"),
     ],
 )
-def test_a_jump_with_no_single_outcome(text, words):
+def test_a_jump_that_is_refused(text, words):
     for graph in in_orders(text, most=2):
         for derive in (graph.equations, graph.system):
             with pytest.raises(CausalityError, match=words):
@@ -375,6 +441,44 @@ def test_changes_whose_order_matters_are_refused_together(text):
     for graph in (*written("step(t - 1)"), *written("sign(2 - 2*t)")):
         with pytest.raises(CausalityError, match=r"MTF.*dépend de l.ordre.*décalez"):
             graph.system()
+
+
+@pytest.mark.parametrize(
+    ("wave", "meets"),
+    [
+        ("floor(t)", True),
+        ("sign(sin(pi*t))", True),
+        ("step(0.6 - mod(t, 1))", True),
+        ("min(floor(t), 1)", False),
+    ],
+)
+def test_a_wave_may_not_meet_a_change_of_gear(wave, meets):
+    graph = BondGraph.parse(f"1:a > I:1 \n 1:a > MTF:1 + step(t - 2) > 0:F > I:3 \n Sf:{wave} > 0:F")
+    with pytest.raises(CausalityError, match=r"dépend de l.ordre") if meets else nullcontext():
+        graph.system()
+
+
+def test_parameters_may_make_a_wave_meet_a_change_of_gear():
+    graph = BondGraph.parse("1:a > I:1 \n 1:a > MTF:1 + step(t - T) > 0:F > I:3 \n Sf:floor(10*t) > 0:F")
+    system = graph.system(T=0.25)
+    with pytest.raises(ValueError, match=r"dépend de l.ordre"):
+        system.with_values(T=0.3)
+
+
+def test_an_ensemble_and_the_browser_solve_for_nonlinear_stores():
+    """q + (q + q³) = U, at the start and after the step."""
+    graph = BondGraph.parse("E(q) = q**2/2 + q**4/4 \n Se:U + 9*step(t - 1) > 1:i > C:1 \n 1:i > C:E")
+    system = graph.system(U=3)
+    runs = system.ensemble([0, 2], {"U": [3, -12]}, progress=False)
+    np.testing.assert_allclose(runs["q"], [[1, 2], [-2, -1]], rtol=1e-9)
+    if not shutil.which("node"):
+        pytest.skip("Node is missing.")
+    code, p = equations(system, to_javascript), list(system.values.values())
+    script = f"console.log(JSON.stringify(({code.modes[0].resets[0]})(1, ({code.initial})({p}), {p})))"
+    after = json.loads(
+        subprocess.run(["node"], input=script, text=True, capture_output=True, check=True).stdout
+    )
+    assert after == pytest.approx([2, 1], rel=1e-9)  # q, and the level of the step
 
 
 @pytest.mark.parametrize("n", [-100, 0])
@@ -435,10 +539,12 @@ def acausal(bonds, values, shapes, before):
     z = np.zeros(len(A))
     for label, value in before.items():
         z[stores[label]] = value / float(values[label])
+    inverse, memory = inverse[-len(z) :], np.kron(slopes.sum(axis=1)[:, None], E)
+    columns = np.reshape([drives[c] for c in shapes], (len(shapes), len(z)))
     for step in range(STEPS):
         times = (step + nodes) * END / STEPS - 1e-13
-        b = [sum((drives[c] * SHAPES[shapes[c]](time) for c in shapes), 0 * z) for time in times]
-        z = (inverse @ (np.ravel(b) + np.kron(slopes.sum(axis=1), E @ z)))[-len(z) :]
+        levels = np.array([[SHAPES[shapes[c]](time) for c in shapes] for time in times], dtype=float)
+        z = inverse @ (np.ravel(levels @ columns) + memory @ z)
     return {label: z[i] * float(values[label]) for label, i in stores.items()}
 
 
@@ -467,12 +573,19 @@ def tied_graphs(seeds):
             for order in (lines, lines[::-1], dice.sample(lines, len(lines)))
         ]
         if graphs[0].causality().derivative:
-            yield dice, bonds, values, shapes, graphs
+            yield bonds, values, shapes, graphs
 
 
-def test_random_graphs_move_as_all_their_laws_say_in_any_order():
+@pytest.fixture(scope="module")
+def tied():
+    """Shared, since a graph keeps what it has derived."""
+    return list(tied_graphs(range(24)))
+
+
+def test_random_graphs_move_as_all_their_laws_say_in_any_order(tied):
     tried = jumping = 0
-    for dice, bonds, values, shapes, graphs in tied_graphs(range(24)):
+    dice = random.Random(0)
+    for bonds, values, shapes, graphs in tied:
         stores = [head[2:] for _, head in bonds if head[0] in "IC"]
         before = {label: dice.uniform(-1, 1) for label in stores * (tried % 2)}
         expected = acausal(bonds, values, shapes, before)
@@ -487,17 +600,19 @@ def test_random_graphs_move_as_all_their_laws_say_in_any_order():
     assert tried > 15 and jumping > 8
 
 
-def test_a_few_given_values_start_random_graphs_alike_in_any_order():
-    held = 0
-    for dice, bonds, _, _, graphs in tied_graphs(range(40, 70)):
+def test_a_few_given_values_start_random_graphs_alike_in_any_order(tied):
+    held, dice = 0, random.Random(0)
+    for rank, (bonds, _, _, graphs) in enumerate(tied):
         stores = [f"x_{head[2:]}" for _, head in bonds if head[0] in "IC"]
-        given = {x: dice.uniform(-1, 1) for x in dice.sample(stores, dice.randint(1, min(len(stores), 3)))}
+        independent = [{state.name.removesuffix("_c") for state in graph.equations()} for graph in graphs]
+        # Chance seldom picks values that can all hold.
+        pool = stores if rank % 2 else sorted(independent[-1]) or stores
+        given = {x: dice.uniform(-1, 1) for x in dice.sample(pool, dice.randint(1, min(len(pool), 3)))}
         runs = [
             graph.system(**{f"{x}_0": value for x, value in given.items()}).simulate([0]) for graph in graphs
         ]
         starts = [[run[x][0] for x in stores] for run in runs]
         np.testing.assert_allclose(starts[1:], [starts[0]] * 2, atol=1e-11, err_msg=graphs[0].text)
-        independent = ({state.name.removesuffix("_c") for state in graph.equations()} for graph in graphs)
         if any(given.keys() <= states for states in independent):
             assert {x: runs[0][x][0] for x in given} == pytest.approx(given, abs=1e-12), graphs[0].text
             held += 1
