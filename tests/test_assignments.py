@@ -128,7 +128,7 @@ def test_the_notebooks_are_clean(dm):
             assert set(re.findall(r"attachment:([^)]+)", cell.source)) == set(cell.get("attachments", ()))
             if cell.cell_type == "code":
                 compile(cell.source, cell.id, "exec")  # a magic is a syntax error
-        assert any(cell.get("attachments") for cell in notebook.cells)
+        assert any(re.search(r"\]\((attachment:|data:image/)", cell.source) for cell in notebook.cells)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -212,6 +212,8 @@ for path in ("trace", "/tmp/trace", "/lib/trace"):
     "expression",
     [
         "np.arange(10**5)[-3:] ** 2",
+        "np.array([np.power(10, 10), np.prod(range(1, 15)), np.sum([2**30] * 4), np.dot([2**30], [8])])",
+        "(np.ones(2, int) * 2**20) ** 2 + np.power.outer([2], [1, 2])[0]",
         "210 * 10**9 * np.array([1, 0], dtype=int) + np.full(2, 10**6) * np.asarray([10**6])",
         "np.bincount(np.array([1, 1, 3])) + np.take([1, 2], np.arange(1))",
         "np.asarray(a := np.zeros(2, int)) is a",

@@ -54,6 +54,54 @@ def test_mishaps_and_missing_modules(new_course, blank):
     assert "--regrade scipy --sandbox none" in rows["scipy"]["Statut"]
 
 
+@pytest.fixture(scope="module")
+def demo(new_course):
+    with closing(examiner_of("demo", new_course(), sandbox="wasm")) as examiner:
+        yield examiner
+
+
+PYPLOT = "import matplotlib.pyplot as plt\n"
+WITH_TWO = PERIOD.replace("2", "DEUX")
+
+
+@pytest.mark.parametrize(
+    ("above", "body", "expected"),
+    [
+        (
+            f"{PYPLOT}DEUX = 0\nfor i in range(2):\n    plt.plot([0,\n  i], label='é'); DEUX += 1",
+            WITH_TWO,
+            "right",
+        ),
+        (f"{PYPLOT}with plt.style.context('ggplot'):\n    plt.plot([1]); DEUX = 2", WITH_TWO, "right"),
+        ("", f"{PYPLOT}figure, axes = plt.subplots()\naxes.plot([L])\n{PERIOD}", "right"),
+        ("from matplotlib.pyplot import *", f"plot([L])\n{PERIOD}", "right"),
+        ("from scipy import *\nfrom scipy.optimize import *", PERIOD.replace("L", "longueur"), "wrong"),
+        ("from scipy.constants import g", "return L", "wrong"),
+        ("from scipy.constants import *", PERIOD.replace("np.pi", "pi"), "scipy"),
+        (
+            "",
+            "try:\n    from scipy.constants import pi\n    return pi\nexcept Exception:\n    return 0.0",
+            "scipy",
+        ),
+        (
+            f"{PYPLOT}k = [0]\nfor axes in plt.subplots(2)[1]:\n    k[0] += 1",
+            PERIOD.replace("2", "k[0]"),
+            "matplotlib",
+        ),
+    ],
+    ids=range(9),
+)
+def test_drawing_costs_nothing_and_a_missing_module_never_gives_a_wrong_mark(
+    demo, blank, above, body, expected
+):
+    copy = blank.solved().plus(above, after="donnees").period(body)
+    if expected in ("right", "wrong"):
+        assert lost(outcome(demo, copy)) == ({"q1-periode"} if expected == "wrong" else set())
+    else:
+        with pytest.raises(NeedsInstalledModule, match=expected):
+            outcome(demo, copy)
+
+
 def test_a_solution_that_needs_scipy_stops_the_run_and_names_the_remedies(tmp_path):
     cells = [
         ("q1-reponse", "from scipy.constants import pi\ndef f(): return pi"),

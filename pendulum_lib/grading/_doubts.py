@@ -18,12 +18,15 @@ class NeedsInstalledModule(Unmarkable):
 
 def check_modules(error: StudentError | None) -> None:
     """An answer that lacks a module gets no mark, rather than a wrong one."""
-    if not (error and error.module):
-        return
-    need = f"une réponse a besoin du module {error.module}"
-    if exists(error.module):
-        raise NeedsInstalledModule(f"{need}, absent du bac à sable")
-    raise Unmarkable(f"{need}, qui n'est ni installé ni rendu : installez-le, ou joignez-le à la copie")
+    if error and error.module:
+        raise lacking(error.module)
+
+
+def lacking(module: str) -> Unmarkable:
+    need = f"une réponse a besoin du module {module}"
+    if exists(module):
+        return NeedsInstalledModule(f"{need}, absent du bac à sable")
+    return Unmarkable(f"{need}, qui n'est ni installé ni rendu : installez-le, ou joignez-le à la copie")
 
 
 def doubts(tests: Sequence[tuple[Cell, Run]], plan: Plan) -> list[str]:

@@ -15,10 +15,11 @@ from functools import cached_property
 from types import CodeType
 from typing import Any
 
+from ._absent import adapted
 from ._assignment import Assignment, Cell
 from ._copies import Unmarkable, as_copy
-from ._doubts import check_modules, doubts
-from ._faults import StudentError
+from ._doubts import check_modules, doubts, lacking
+from ._faults import Code, StudentError
 from ._plan import Plan, plan
 from ._processes import Launcher
 from ._python import definitions, plain, words
@@ -73,9 +74,13 @@ class Examiner:
 
     @cached_property
     def _solution(self) -> Plan:
-        return plan(
+        whole = plan(
             as_copy(self.assignment, [cell.source for cell in self.assignment.cells]), self.assignment
         )
+        return replace(whole, cells=self._adapted(whole)[0])
+
+    def _adapted(self, plan: Plan) -> tuple[list[Code], dict[str, str]]:
+        return adapted(plan.cells) if self.launcher.sandbox == "wasm" else (plan.cells, {})
 
     @cached_property
     def _teachers_words(self) -> re.Pattern[str]:
@@ -83,7 +88,8 @@ class Examiner:
 
     def examine(self, plan: Plan) -> Outcome:
         assignment, runs = self.assignment, {}
-        sandbox = Sandbox(self.launcher, plan.cells, assignment.files, self.seconds, plan.helpers)
+        cells, needs = self._adapted(plan)
+        sandbox = Sandbox(self.launcher, cells, assignment.files, self.seconds, plan.helpers)
         answers = Answers(assignment, self._order, sandbox, lambda: self._solution)
         namespace: dict[str, Any] = {"__name__": "__main__"}
         with (
@@ -104,6 +110,12 @@ class Examiner:
             except (BrokenWire, OSError, StudentError, Refused) as error:
                 raise Unmarkable(f"son exécution a échoué ({error!r}) : relancez la commande") from None
         tests = [(cell, runs[cell.name]) for cell in assignment.having("test")]
+        for cell, run in tests:
+            # The copy may have caught the error, or a loop that it cut short may have left a wrong value.
+            asked = (name for name, (home, _) in assignment.answers.items() if home.question == cell.question)
+            used = [name for name in asked if name in needs and name in words(cell.source)]
+            if used and cell.points and not run.verdict.passed:
+                raise lacking(needs[used[0]])
         return Outcome(said_once(tests), doubts(tests, plan), sandbox.guarded, sandbox.overran)
 
     def _test(self, cell: Cell, namespace: dict[str, Any], answers: Answers) -> Run:

@@ -13,7 +13,7 @@ MOST_PIECES, LONGEST_RUN = 200, 12
 
 
 @lru_cache(maxsize=512)
-def _tree(source: str) -> ast.Module | None:
+def parsed(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
@@ -23,20 +23,20 @@ def _tree(source: str) -> ast.Module | None:
 
 def plain(source: str) -> str:
     """Magics become calls to `get_ipython()`, as in a kernel, and newer syntax older. No line moves."""
-    if _tree(source) is not None:
+    if parsed(source) is not None:
         return source
     from IPython.core.inputtransformer2 import TransformerManager
 
     if wrapped := re.match(r"\s*%%(?:time|capture)\b.*", source):
         source = "\n" * wrapped[0].count("\n") + source[wrapped.end() :]
-    if _tree(rewritten := older(source)) is not None:
+    if parsed(rewritten := older(source)) is not None:
         return rewritten
     blank = source[: len(source) - len(source.lstrip())].count("\n")
     try:
         source = "\n" * blank + TransformerManager().transform_cell(source)
     except (SyntaxError, RuntimeError):
         return source
-    return rewritten if _tree(source) is None and _tree(rewritten := older(source)) else source
+    return rewritten if parsed(source) is None and parsed(rewritten := older(source)) else source
 
 
 def unknown_magics(source: str) -> list[str]:
@@ -58,7 +58,7 @@ def unknown_magics(source: str) -> list[str]:
 
 def statements(source: str) -> list[str]:
     """A script cut before each top-level statement, or, if it does not parse, each unindented paragraph."""
-    if (tree := _tree(source)) is None:
+    if (tree := parsed(source)) is None:
         return re.split(r"\n\s*\n(?=\S)", source)
     lines = source.split("\n")
     starts = sorted(
@@ -71,7 +71,7 @@ def statements(source: str) -> list[str]:
 
 def readable_parts(source: str) -> list[str]:
     """A cell, cut around what does not parse, so that a slip in one function spares the others."""
-    if _tree(source) is not None:
+    if parsed(source) is not None:
         return [source]
     pieces, parts = re.split(r"(?m)(?<=\n\n)(?=\w)|^(?=@|(?:def|class|import|from) )", source), []
     if len(pieces) > MOST_PIECES:
@@ -79,22 +79,22 @@ def readable_parts(source: str) -> list[str]:
     while pieces:
         # A cut may have fallen within a long string, or after a decorator.
         runs = ("".join(pieces[:count]) for count in range(1, min(len(pieces), LONGEST_RUN) + 1))
-        count = next((count for count, run in enumerate(runs, start=1) if _tree(older(run))), 1)
+        count = next((count for count, run in enumerate(runs, start=1) if parsed(older(run))), 1)
         part, pieces = "".join(pieces[:count]), pieces[count:]
-        parts.append(older(part) if _tree(part) is None and _tree(older(part)) else part)
+        parts.append(older(part) if parsed(part) is None and parsed(older(part)) else part)
     return parts
 
 
 def fingerprint(statement: str) -> str:
     """The same whatever its comments and spacing."""
-    return ast.dump(tree) if (tree := _tree(statement)) else statement
+    return ast.dump(tree) if (tree := parsed(statement)) else statement
 
 
 def unwrapped(script: str) -> str:
     """Exports hide the code of a `%%time` cell: nbconvert in a string, Colab in comments."""
 
     def from_string(call: re.Match[str]) -> str:
-        match _tree(call[1]):
+        match parsed(call[1]):
             case ast.Module([ast.Expr(ast.Constant(str(code)))]):
                 return code
         return call[0]
@@ -114,7 +114,7 @@ def definitions(source: str) -> dict[str, str]:
 
     If the source does not parse, what it seems to assign is "unread".
     """
-    if (tree := _tree(source)) is None:
+    if (tree := parsed(source)) is None:
         unread = dict.fromkeys(re.findall(r"^(\w+) *=", source, re.MULTILINE), "unread")
         return unread | dict.fromkeys(re.findall(r"^ ?def\s+(\w+)", source, re.MULTILINE), "function")
     found: dict[str, str] = {}
@@ -155,7 +155,7 @@ def words(*sources: str) -> set[str]:
 
 
 def _nodes(source: str) -> Iterable[ast.AST]:
-    return ast.walk(tree) if (tree := _tree(source)) else ()
+    return ast.walk(tree) if (tree := parsed(source)) else ()
 
 
 def used_names(source: str) -> set[str]:

@@ -8,13 +8,35 @@ from typing import Any
 import numpy as np
 
 # Each with the rank of its argument `dtype`.
-MAKERS = {"array": 1, "asarray": 1, "arange": 3, "full": 2}
+MAKERS = {"array": 1, "asarray": 1, "arange": 3, "full": 2, "zeros": 1, "ones": 1}
+# These make an array of their first argument by themselves.
+TAKERS = ("power", "square", "sum", "cumsum", "prod", "cumprod", "dot")
 
 
 def widen_integers() -> None:
     """The arrays that a copy makes from Python's integers get 64 bits, as on its student's computer."""
     for name, rank in MAKERS.items():
         setattr(np, name, _widened(getattr(np, name), rank))
+    for name in TAKERS:
+        setattr(np, name, _Taker(getattr(np, name)))
+
+
+class _Taker:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._function, name)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        if arguments and type(arguments[0]) in (int, list, tuple, range) and not _is_numpy_calling():
+            arguments = (np.asarray(arguments[0]), *arguments[1:])
+        return self._function(*arguments, **keywords)
+
+
+def _is_numpy_calling() -> bool:
+    """Its own code needs indices of the machine's size."""
+    return sys._getframe(2).f_globals.get("__name__", "").startswith("numpy.")
 
 
 def _widened(make: Callable[..., Any], rank: int) -> Callable[..., Any]:
@@ -25,9 +47,6 @@ def _widened(make: Callable[..., Any], rank: int) -> Callable[..., Any]:
             return array
         dtype = arguments[rank] if len(arguments) > rank else keywords.get("dtype")
         is_asked = not (dtype is None or dtype is int) or any(each is array for each in arguments)
-        # NumPy's own code needs indices of the machine's size.
-        if is_asked or sys._getframe(1).f_globals.get("__name__", "").startswith("numpy."):
-            return array
-        return array.astype(np.int64)
+        return array if is_asked or _is_numpy_calling() else array.astype(np.int64)
 
     return widened
