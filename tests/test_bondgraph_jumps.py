@@ -27,6 +27,7 @@ DIVIDER = "Se:{} > 1:i > C(q1):1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1"
 AFTER_THE_STEP = 2.5 * math.exp(-1 / 4)
 
 DIFFERENTIAL = "1:a > MTF:1 + 2*S1 > 0:F > 1:b ; 0:F > 1:c"
+READING = "Se:{} > 1:i > C(q):1 ; 1:i > 0:u > C:2 ; 0:u > MTF:1 + q**2 > 0:w > C:3"
 A, B, C = "A(p_a) = p_a**2/2 + p_a**4/4", "B(p_b) = exp(p_b) - p_b", "C(p_c) = p_c**2 + p_c**4"
 
 
@@ -418,9 +419,11 @@ def test_nonlinear_stores_jump_as_along_a_ramp(text, ties):
     [
         ("MSe:sign(q2 - 1) > 1:i > C:1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1", "la grandeur qui le déclenche"),
         (DIVIDER.format("step(t - 1)") + "; x = integral(i**2)", "ne fixe la valeur de x"),
-        # These two have an outcome, which no conserved quantity gives.
-        ("Se:step(t - 1) > 1:i > C(q):1 ; 1:i > 0:u > C:2 ; 0:u > MTF:1 + q**2 > C:3", "adoucissez"),
-        ("1:a[2] > I:[[2, 1], [1, 2]] ; 1:a > MTF:1 + step(t - 1) > 1:b[2] > I:diag(1, 3)", "adoucissez"),
+        # Two sources, on either side of a ratio that reads what they move.
+        (
+            READING.format("step(t - 1)") + " ; Se:step(t - 1) > 1:j ; 1:j > C:1 ; 1:j > 0:w",
+            "dépend de l.ordre",
+        ),
     ],
 )
 def test_a_jump_that_is_refused(text, words):
@@ -475,20 +478,105 @@ def test_parameters_may_make_a_wave_meet_a_change_of_gear():
         system.with_values(T=0.3)
 
 
+def reset_in_node(system):
+    """The states after the first event, at t = 1, if nothing has moved until then."""
+    if not shutil.which("node"):
+        pytest.skip("Node is missing.")
+    code, p = equations(system, to_javascript), list(system.values.values())
+    script = f"console.log(JSON.stringify(({code.modes[0].resets[0]})(1, ({code.initial})({p}), {p})))"
+    after = subprocess.run(["node"], input=script, text=True, capture_output=True, check=True).stdout
+    return dict(zip((state.name for state in system.states), json.loads(after), strict=True))
+
+
 def test_an_ensemble_and_the_browser_solve_for_nonlinear_stores():
     """q + (q + q³) = U, at the start and after the step."""
     graph = BondGraph.parse("E(q) = q**2/2 + q**4/4 \n Se:U + 9*step(t - 1) > 1:i > C:1 \n 1:i > C:E")
     system = graph.system(U=3)
     runs = system.ensemble([0, 2], {"U": [3, -12]}, progress=False)
     np.testing.assert_allclose(runs["q"], [[1, 2], [-2, -1]], rtol=1e-9)
-    if not shutil.which("node"):
-        pytest.skip("Node is missing.")
-    code, p = equations(system, to_javascript), list(system.values.values())
-    script = f"console.log(JSON.stringify(({code.modes[0].resets[0]})(1, ({code.initial})({p}), {p})))"
-    after = json.loads(
-        subprocess.run(["node"], input=script, text=True, capture_output=True, check=True).stdout
-    )
-    assert after == pytest.approx([2, 1], rel=1e-9)  # q, and the level of the step
+    assert reset_in_node(system) == pytest.approx({"q": 2, "palier1": 1}, rel=1e-9)
+
+
+def assert_everywhere(text, name, values, expected, **given):
+    """After a step at t = 1, for two `values` of a parameter. `expected` maps one to the states."""
+    wanted = [expected(value) for value in values]
+    first, other = (graph.system(**{name: values[0]}, **given) for graph in in_orders(text, most=2))
+    runs = first.ensemble([2], {name: values}, progress=False)
+    alone = [first.simulate([2], method="gauss"), other.simulate([2])]
+    for x in wanted[0]:
+        np.testing.assert_allclose(runs[x].ravel(), [each[x] for each in wanted], rtol=1e-10)
+        np.testing.assert_allclose([run[x][0] for run in alone], wanted[0][x], rtol=1e-10)
+    after = reset_in_node(first)
+    assert after.pop("palier1") == 1
+    assert after == pytest.approx({x: wanted[0][x] for x in after}, rel=1e-10)
+
+
+def read_charge(U):
+    """The q of READING. With n = 1 + q² and u = U − q, dq = 2 du + 3 d(u/n)/n."""
+
+    def slope(u, q):
+        return (2 + 3 / (1 + q**2) ** 2) / (1 + 6 * u * q / (1 + q**2) ** 3)
+
+    def rate(source, q):
+        return 1 / (1 + 1 / slope(source - q, q))
+
+    return solve_ivp(rate, (0, U), [0], method="DOP853", rtol=1e-13, atol=1e-15).y[0, -1]
+
+
+def test_a_ratio_reads_a_state_that_jumps():
+    """The first step is the start, which takes its impulse by the same way."""
+    text = READING.format("U*(1 + 3*step(t - 1))/4")
+    assert_everywhere(text, "U", [1, -30], lambda U: {"q": read_charge(U)})
+
+
+def test_a_ratio_that_reads_a_state_follows_steps_both_ways_in_any_unit():
+    text = "Se:step(t - 1) > 1:i > C(q):c ; 1:i > 0:u > C:2*c ; 0:u > MTF:1 + (q/c)**2 > C:3*c"
+    system = in_orders(text.replace("t - 1", "-cos(t)"), most=1)[0].system(c=1e-12)
+    np.testing.assert_allclose(system.simulate([2, 5])["q"] / 1e-12, [read_charge(1), 0], rtol=0, atol=1e-11)
+
+
+@pytest.mark.parametrize("given", [{}, {"q_0": 0.4}])
+def test_a_start_follows_a_ratio_that_reads_a_state(given):
+    assert_always(READING.format(2), [0], {"q": [given.get("q_0", read_charge(2))]}, most=2, **given)
+
+
+def test_a_signal_weighs_an_impulse_by_a_state():
+    """dx/dq = q² + x, up to q³ = 8. The store is flat, so q sets out at an infinite rate."""
+    text = "E(q) = q**4/4 ; Se:8*step(t - 1) > 1:i > C:E ; x = integral(q**2*i + x*i)"
+    x = 2 * math.exp(2) - 2**2 - 2 * 2 - 2
+    assert_always(text, [2], {"q": [2], "x": [x]}, most=1)
+
+
+COUPLED = "1:a[2] > I(p):[[2, 1], [1, 2]] ; 1:a > MTF:{} > 1:b[2] > I:diag(1, 3)"
+
+
+def coupled_momenta(turn):
+    """Those of COUPLED, from p = (1, 0). With b = T·a and T = 1 + s·turn, M·da + Tᵀ·J·db = 0."""
+    M, J = np.array([[2, 1], [1, 2]]), np.diag([1, 3])
+
+    def rates(s, a):
+        T = np.eye(2) + s * turn
+        return -np.linalg.solve(M + T.T @ J @ T, T.T @ J @ turn @ a)
+
+    run = solve_ivp(rates, (0, 1), np.linalg.solve(M, [1, 0]), method="DOP853", rtol=1e-13, atol=1e-15)
+    return dict(zip(["p_1", "p_2"], M @ run.y[:, -1], strict=True))
+
+
+def test_a_ratio_jumps_on_coupled_components():
+    text = COUPLED.format("1 + n*step(t - 1)")
+    assert_everywhere(text, "n", [1, -20], lambda n: coupled_momenta(n * np.eye(2)), p_1_0=1, p_2_0=0)
+
+
+def test_a_matrix_with_one_step_is_one_ratio():
+    text = COUPLED.format("[[1, step(t - 1)], [-2*step(t - 1), 1]]")
+    assert_always(text, [2], coupled_momenta(np.array([[0, 1], [-2, 0]])), most=1, p_1_0=1, p_2_0=0)
+
+
+def test_a_state_that_diverges_within_a_jump_is_an_error():
+    """x = tan(q), and q passes π/2."""
+    text = "Se:2*step(t - 1) > 1:i > C(q):1 ; x = integral((1 + x**2)*i)"
+    with pytest.raises(SimulationError):
+        in_orders(text, most=1)[0].system().simulate([2])
 
 
 @pytest.mark.parametrize("n", [-100, 0])

@@ -3,6 +3,7 @@
 The impulse turns as the ratio changes, but only within a plane, so all but one of the conserved quantities
 remain. The last is the energy, less the work of the sources. That work is w·Δx, where w holds the flows of
 the I and the efforts of the C in a motion that leaves the transformer at rest, and so suits every ratio.
+Unlike a ramp, this holds where a flat store passes through rest, at an infinite rate.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,7 @@ from ._algebra import jumps
 from ._elimination import lowest_terms
 from ._equations import Reduction
 from ._roots import Roots
-from ._structure import STORES, Law
+from ._structure import STORES, TWO_PORTS, Law
 
 Formulas = dict[sp.Symbol, sp.Expr]
 MIDWAY = sp.Rational(7, 11)  # a level of the step at which the ratio is unlikely to be special
@@ -44,6 +45,8 @@ def gears_of(reduction: Reduction, totals: Formulas, step: sp.Expr) -> tuple[For
         pushes[d] = {x: push for x, row in shares.items() if (push := jumps(row.get(d, sp.S.Zero)).get(step))}
         if speed := jumps(reduction.final(reduction.ties.get(d, d))).get(step):
             speeds[d] = speed
+    parts = [n.written for n in reduction.graph.nodes if n.kind in TWO_PORTS and step in jumps(n.value)]
+    wide = {node for node in parts if parts.count(node) > 1}
     values, gears, moved = dict(totals), [], set[sp.Symbol]()
     for d, speed in speeds.items():
         if d in moved or (k := next((x for x in pushes[d] if x in gradient), None)) is None:
@@ -52,6 +55,9 @@ def gears_of(reduction: Reduction, totals: Formulas, step: sp.Expr) -> tuple[For
         ratios = sp.Tuple(*(c for x in group & shares.keys() for c in shares[x].values()))
         # The energy says nothing if a source of these stores jumps too, or if a ratio follows the impulse.
         if any(not pushes[e] for e in group & speeds.keys()) or ratios.has(*reduction.jumping):
+            continue
+        # Nor if a ratio has several components here: no motion need leave them all at rest.
+        if any(node.value.is_Matrix or len(group & speeds.keys()) > 1 for node in wide):
             continue
         moved |= group
         port = {x: lowest_terms(push / pushes[d][k]) for x, push in pushes[d].items()}

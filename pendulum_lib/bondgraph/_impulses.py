@@ -27,7 +27,8 @@ class Motion:
     """The `rates` to integrate, and how the states of `named` that jump are `solved`.
 
     They follow at all times from the ties and the states that are `conserved`, unless each step has its own
-    `invariants` and `gears`, and a state in which it is `held`. Stores that are `flat` have one root.
+    `invariants` and `gears`, or failing those its `pushes`, and a state in which it is `held`.
+    Stores that are `flat` have one root.
     """
 
     named: Solution
@@ -38,6 +39,7 @@ class Motion:
     gears: dict[sp.Expr, list[Gear]] = field(default_factory=dict)
     held: dict[sp.Expr, sp.Symbol] = field(default_factory=dict)
     flat: bool = False
+    pushes: dict[sp.Expr, Formulas] = field(default_factory=dict)
 
     @property
     def residuals(self) -> list[sp.Expr]:
@@ -83,20 +85,19 @@ def motion(solution: Solution) -> Motion:
         )
 
     steps = list(sp.ordered({step for steps in reduction.jumping.values() for step in steps}))
-    invariants, gears = {}, dict[sp.Expr, list[Gear]]()
+    invariants, pushes, gears = {}, {}, dict[sp.Expr, list[Gear]]()
     for step in steps:
         conserved, gears[step] = _through_moduli(reduction, totals, [step]) if is_linear else totals, []
         if lost(conserved, [step]):
             conserved, gears[step] = gears_of(reduction, totals, step)
-        if (missing := lost(conserved, [step])) or not isinstance(step, STEPS):
-            raise CausalityError(
-                f"Au saut de {french.listed(steps)}, aucune grandeur conservée ne fixe la valeur de "
-                f"{french.listed(missing or reduction.jumping)} : adoucissez ce saut, avec tanh, "
-                "ou ajoutez un R qui rende la causalité intégrale."
-            )
-        invariants[step] = [reduction.between_jumps(value) for value in conserved.values()]
+        if lost(conserved, [step]) or not isinstance(step, STEPS):
+            pushes[step] = _pushes(reduction, step)
+        else:
+            invariants[step] = [reduction.between_jumps(value) for value in conserved.values()]
     held = _fresh_names({step: f"palier{rank}" for rank, step in enumerate(steps, 1)}, solution)
-    return Motion(solution, solution.rates, solved if steps else (), {}, invariants, gears, held, flat)
+    return Motion(
+        solution, solution.rates, solved if steps else (), {}, invariants, gears, held, flat, pushes
+    )
 
 
 def explicit(motion: Motion) -> Solution:
@@ -137,6 +138,22 @@ def _through_moduli(reduction: Reduction, conserved: Formulas, steps: Collection
             values[k] = speed / sp.sqrt(mobility)
             ports.add(k)
     return values
+
+
+def _pushes(reduction: Reduction, step: sp.Expr) -> Formulas:
+    """The derivative of each state by the level of the step. It must not depend on how steep the step is."""
+    moved = [x for x, steps in reduction.jumping.items() if step in steps]
+    pushes = {x: partial(reduction.rate(x), reduction.impulses[step]) for x in moved}
+    if loose := [
+        x for x in moved if not isinstance(step, STEPS) or pushes[x].has(*reduction.impulses.values())
+    ]:
+        steps = [each for each in reduction.impulses if isinstance(each, STEPS)]
+        raise CausalityError(
+            f"Au saut de {french.listed(steps)}, aucune grandeur conservée ne fixe la valeur de "
+            f"{french.listed(loose)} : adoucissez ce saut, avec tanh, "
+            "ou ajoutez un R qui rende la causalité intégrale."
+        )
+    return pushes
 
 
 def _has_one_root(reduction: Reduction, unknowns: Collection[sp.Symbol]) -> bool:

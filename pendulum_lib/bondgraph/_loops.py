@@ -9,10 +9,14 @@ from ..simulation._routine import Routine, routine
 
 
 class Loop(sp.Function):
-    """The list of its arguments, after `turn` has replaced the first of them `turns` times."""
+    """The list of its arguments, after `turn` has replaced the first of them `turns` times.
+
+    With `until_one`, it stops as soon as the very first is no longer below 1, in any member of an ensemble.
+    """
 
     turn: Routine
     turns: int
+    until_one: bool
     is_number = False
 
     def _turn(self, printer: CodePrinter, read: str, sign: str) -> str:
@@ -23,10 +27,12 @@ class Loop(sp.Function):
     def _numpycode(self, printer: CodePrinter) -> str:
         turn = f"{self._turn(printer, 'numpy.float64', ':=')},a:=b+a[len(b):]"
         start = printer.stringify(self.args, ",")
-        return f"(lambda a:[({turn}) for _ in range({self.turns})][-1][-1])([{start}])"
+        going = " if numpy.any(a[0]<1)" if self.until_one else ""
+        return f"(lambda a:[({turn}) for _ in range({self.turns}){going}][-1][-1])([{start}])"
 
     def _javascript(self, printer: CodePrinter) -> str:
-        turn = f"const {self._turn(printer, '', '=')};return Object.assign(a,b)"
+        stop = "if(!(a[0]<1))return a;" if self.until_one else ""
+        turn = f"{stop}const {self._turn(printer, '', '=')};return Object.assign(a,b)"
         return f"Array({self.turns}).fill().reduce(a=>{{{turn}}},[{printer.stringify(self.args, ',')}])"
 
 
@@ -44,10 +50,12 @@ def loop(
     start: Mapping[sp.Symbol, sp.Expr],
     following: Sequence[sp.Expr],
     definitions: Mapping[sp.Symbol, sp.Expr],
+    until_one: bool,
 ) -> Loop:
     """The symbols of `start` take the values `following`, whose `definitions` hold within a turn."""
     used = sp.Tuple(*following, *definitions.values()).free_symbols
     given = sorted(used - {*start, *definitions}, key=str)
     names = [symbol.name for symbol in (*start, *given)]
     turn = routine({"a": names}, following, {symbol.name: value for symbol, value in definitions.items()})
-    return type("Loop", (Loop,), {"turn": turn, "turns": turns})(*start.values(), *given, evaluate=False)
+    kind = type("Loop", (Loop,), {"turn": turn, "turns": turns, "until_one": until_one})
+    return kind(*start.values(), *given, evaluate=False)

@@ -1,9 +1,11 @@
 """Whether changes that happen at the same instant have one outcome, whichever comes first.
 
 Each change moves the states along a vector field, and two changes commute if their Lie bracket is zero.
-Two sources do, and two gearboxes on one shaft. A gearbox and a source that loads it do not.
+Two gearboxes on one shaft do, and two sources unless a ratio or a signal reads what they move.
+A gearbox and a source that loads it do not.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
@@ -29,10 +31,12 @@ def one_at_a_time(graph: Structure, strokes: Mapping[Bond, bool]) -> Iterator[Co
     levels = _name_levels(graph)
     states = {x for node in graph.nodes if node.law for x in node.law.arguments}
     states |= {x for integral in graph.integrals for x in integral.symbols}
+    is_read = graph.integrals or any(node.kind in TWO_PORTS and node.modulated for node in graph.nodes)
     pairs = [
         (a, b, apart)
         for a, b in combinations(levels, 2)
-        if a[:2] != b[:2] and (a[0].kind in TWO_PORTS or b[0].kind in TWO_PORTS)
+        if a[:2] != b[:2] and levels[a] != levels[b]
+        if is_read or a[0].kind in TWO_PORTS or b[0].kind in TWO_PORTS
         if (apart := _apart(a, b, states)) != sp.true
     ]
     if not pairs:
@@ -63,11 +67,13 @@ def one_at_a_time(graph: Structure, strokes: Mapping[Bond, bool]) -> Iterator[Co
 
 
 def _name_levels(graph: Structure) -> dict[Change, sp.Symbol]:
-    """Puts a symbol of its own in place of each step of each source and ratio."""
+    """Puts a symbol of its own in place of each step of each source and ratio, be it a matrix."""
     levels: dict[Change, sp.Symbol] = {}
+    symbols: dict[tuple[Node, sp.Expr], sp.Symbol] = defaultdict(sp.Dummy)
     for node in graph.nodes:
         if node.kind in (*SOURCES, *TWO_PORTS) and (steps := jumps(value := node.value)):
-            own = {step: levels.setdefault((node.written, value, step), sp.Dummy()) for step in steps}
+            own = {step: symbols[node.written, step] for step in steps}
+            levels |= {(node.written, value, step): level for step, level in own.items()}
             node.value = value.replace(sp.Abs, lambda x: x * sp.sign(x)).xreplace(own)
     return levels
 

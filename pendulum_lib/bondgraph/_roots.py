@@ -95,8 +95,8 @@ class Roots:
             return point - step / (1 + sp.log(1 + overshoot**2) / 2)
 
         start = sp.Matrix(list(guesses.values()))
-        point = self._repeated(DAMPED_ITERATIONS, improved, start)
-        miss = sum(error**2 / (_squared_size(error) + TINY) for error in errors)
+        point = self.repeated(DAMPED_ITERATIONS, improved, start)
+        miss = sum(error**2 / (squared_size(error) + TINY) for error in errors)
         first = self.named(at(miss, start)) < TOLERANCE**2
         last = sp.And(*(self.named(at(slack, point)) > 0 for slack in _slacks(errors, slopes, guesses)))
         # At rest the slope may be zero, but then there is nothing to solve.
@@ -122,13 +122,15 @@ class Roots:
             asked = step(start, reach[0])
             return sp.Matrix([reach[0] ** sp.Rational(5, 6) * asked.dot(asked) ** sp.Rational(1, 12) + NUDGE])
 
-        reach = self._repeated(PROBES, rescaled, sp.Matrix([1e-3]))[0]
-        point = self._repeated(ITERATIONS, lambda x: x - step(x, NUDGE), start - step(start, reach))
+        reach = self.repeated(PROBES, rescaled, sp.Matrix([1e-3]))[0]
+        point = self.repeated(ITERATIONS, lambda x: x - step(x, NUDGE), start - step(start, reach))
         slack = [self.named(at(each, point)) for each in _slacks(errors, slopes, guesses)]
         return point * self.named(1 + TINY * sum(map(sp.sqrt, slack)))  # times 1, or NaN
 
-    def _repeated(self, turns: int, turn: Callable[[sp.Matrix], sp.Matrix], point: sp.Matrix) -> sp.Matrix:
-        if self.in_rates:
+    def repeated(
+        self, turns: int, turn: Callable[[sp.Matrix], sp.Matrix], point: sp.Matrix, until_one: bool = False
+    ) -> sp.Matrix:
+        if self.in_rates and not until_one:
             for _ in range(turns):
                 point = turn(point).applyfunc(self.named)
             return point
@@ -136,7 +138,7 @@ class Roots:
         outer, self.definitions, self.in_loop = self.definitions, {}, True
         following = list(turn(sp.Matrix(list(start))))
         inner, self.definitions, self.in_loop = self.definitions, outer, False
-        last = self.named(loop(turns, start, following, inner))
+        last = self.named(loop(turns, start, following, inner, until_one))
         return sp.Matrix([self.named(Item(last, i)) for i in range(len(start))])
 
     def _by_rotations(self, rows: sp.Matrix) -> sp.Matrix:
@@ -174,19 +176,19 @@ def _slacks(errors: sp.Matrix, slopes: sp.Matrix, unknowns: Collection[sp.Symbol
     """Positive at a root. An unknown that should be zero keeps the round-off of the others."""
     size = sum(x**2 for x in unknowns)
     return [
-        TOLERANCE**2 * (_squared_size(error) + slopes[i, :].dot(slopes[i, :]) * size) + TINY - error**2
+        TOLERANCE**2 * (squared_size(error) + slopes[i, :].dot(slopes[i, :]) * size) + TINY - error**2
         for i, error in enumerate(errors)
     ]
 
 
-def _squared_size(formula: sp.Expr) -> sp.Expr:
+def squared_size(formula: sp.Expr) -> sp.Expr:
     """As if none of its terms cancelled: its round-off is in proportion."""
     if formula.is_Add or formula.is_Mul:
-        return formula.func(*map(_squared_size, formula.args))
+        return formula.func(*map(squared_size, formula.args))
     if formula.is_Pow and formula.exp.is_positive:
-        return _squared_size(formula.base) ** formula.exp
+        return squared_size(formula.base) ** formula.exp
     if isinstance(formula, sp.Abs):
-        return _squared_size(formula.args[0])
+        return squared_size(formula.args[0])
     return formula**2 + 1 if isinstance(formula, sp.log | sp.sin | sp.cos | sp.tan) else formula**2
 
 

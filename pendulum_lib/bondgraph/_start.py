@@ -4,15 +4,20 @@ A value that is given holds. The other stores are empty just before t = 0, and t
 sources and the given values ask of them. Given values that contradict each other exchange an impulse too.
 """
 
-from collections.abc import Set
+from collections.abc import Callable, Set
+from dataclasses import replace
 
 import sympy as sp
 
 from ..simulation import t
-from ._algebra import vanishes
-from ._elimination import Row
-from ._equations import Solution
-from ._roots import Roots
+from ._algebra import partial, vanishes
+from ._elimination import Row, eliminate, linear_form
+from ._equations import Reduction, Solution, solve
+from ._paths import followed
+from ._roots import Roots, off_rest
+from ._structure import SOURCES, TWO_PORTS
+
+LEVEL = sp.Symbol("#level")  # from 0 to 1, as the sources and the given values rise together
 
 
 def start_of(state: sp.Symbol) -> sp.Symbol:
@@ -24,26 +29,59 @@ def initial_states(
 ) -> tuple[dict[sp.Symbol, sp.Expr], set[sp.Symbol]]:
     """The value at t = 0 of each state that remains, and the states whose start is a parameter."""
     initial = {x: start_of(x) for x in solution.rates}
-    if not (reduction := solution.reduction):
+    if not solution.reduction:
         return initial, set(initial)
+    reduction = _rising(solution.reduction)
     rows = {x: dict(form[0]) for x, form in reduction.exchanges.items() if x in reduction.rank}
     unknowns = [*rows, *solution.ties]
     for d in (*solution.dependent, *solution.ties):
         if d in given:
             _exchange(rows, d, given)
     chosen = {*given, *rows, *initial.keys() - unknowns}
-    residuals = list(solution.ties.values())
-    for x, row in rows.items():
-        if x in given:
-            impulse = sp.Add(*(c * (d - start_of(d)) for d, c in row.items() if d in given))
-        else:
-            # A slider, or with_values, gives a start by moving it from 0.
-            is_free = roots.named(1 - sp.sign(start_of(x)) ** 2)
-            impulse = is_free * sp.Add(*(c * d for d, c in row.items()))
-        residuals.append(reduction.between_jumps(reduction.final(x - start_of(x) - impulse)))
     at_start = {t: sp.S.Zero} | {x: value for x, value in initial.items() if x not in unknowns}
-    guesses = {x: start_of(x) if x in chosen else sp.S.Zero for x in unknowns}
-    return initial | roots.solve([each.xreplace(at_start) for each in residuals], guesses), chosen
+
+    def residuals(gain: Callable[[sp.Expr], sp.Expr]) -> list[sp.Expr]:
+        found = [gain(reduction.final(tie)) for tie in reduction.ties.values()]
+        for x, row in rows.items():
+            gains = {y: gain(reduction.final(y)) for y in (x, *row)}
+            if x in given:
+                impulse = sp.Add(*(c * (gains[d] - start_of(d)) for d, c in row.items() if d in given))
+            else:
+                # A slider, or with_values, gives a start by moving it from 0.
+                is_free = roots.named(1 - sp.sign(start_of(x)) ** 2)
+                impulse = is_free * sp.Add(*(c * gains[d] for d, c in row.items()))
+            found.append(gains[x] - start_of(x) - impulse)
+        return [reduction.between_jumps(each).xreplace(at_start) for each in found]
+
+    if not any(c.has(LEVEL, *unknowns) for x in rows.keys() - given for c in rows[x].values()):
+        guesses = {x: start_of(x) if x in chosen else sp.S.Zero for x in unknowns}
+        whole = [each.xreplace({LEVEL: sp.S.One}) for each in residuals(lambda value: value)]
+        return initial | roots.solve(whole, guesses), chosen
+
+    # The shares change on the way, so the same balance holds only for each bit of the impulse.
+    slopes, empty = {x: sp.Dummy() for x in unknowns}, dict.fromkeys([*unknowns, LEVEL], sp.S.Zero)
+
+    def slope(value: sp.Expr) -> sp.Expr:
+        # What it holds when all is empty comes in little by little, as a source does.
+        return sum(partial(value, x) * dx for x, dx in (slopes | {LEVEL: 1}).items()) + value.xreplace(empty)
+
+    solved, _ = eliminate(filter(None, (linear_form(each, slopes.values()) for each in residuals(slope))))
+    pushes = {x: off_rest(solved[dx], unknowns) for x, dx in slopes.items()}
+    return initial | followed(pushes, LEVEL, sp.S.One, roots, start=empty), chosen
+
+
+def _rising(reduction: Reduction) -> Reduction:
+    """The same with each source times LEVEL, if a ratio may read what the impulse moves."""
+    graph, rules = reduction.graph, reduction.rules
+    moved = [y for x, (row, _) in reduction.exchanges.items() if x in reduction.rank for y in (x, *row)]
+    if not any(node.kind in TWO_PORTS and node.value.has(*moved, *rules.explicit) for node in graph.nodes):
+        return reduction
+    sources = {
+        (rules.effort if node.kind == "Se" else rules.flow)[graph.around[node][0]]: LEVEL * node.value
+        for node in graph.nodes
+        if node.kind in SOURCES
+    }
+    return solve(graph, replace(rules, explicit=rules.explicit | sources), steady=True).reduction or reduction
 
 
 def _exchange(rows: dict[sp.Symbol, Row], d: sp.Symbol, given: Set[sp.Symbol]) -> None:
