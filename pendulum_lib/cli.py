@@ -121,7 +121,7 @@ def _describe_grade(grade: argparse.ArgumentParser) -> None:
     add("--regrade", nargs="*", metavar="ÉLÈVE", help="refait ses tests ; sans nom, ceux de tous")
 
     add = grade.add_argument_group("l'exécution des copies").add_argument
-    add("--timeout", type=float, default=10, metavar="SECONDES", help="par appel ou cellule ; 10 par défaut")
+    add("--timeout", type=float, metavar="SECONDES", help="par appel ou cellule ; 10, ou la dernière donnée")
     add(
         "--sandbox",
         choices=("auto", "kernel", "wasm", "none"),
@@ -197,7 +197,7 @@ def _assign(course: Path, options: argparse.Namespace) -> None:
 def _grade(course: Path, options: argparse.Namespace) -> None:
     if bool(options.name) == options.demo:
         raise CommandError("Écrivez « pendule grade DEVOIR COPIES », ou bien « pendule grade --demo ».")
-    if not 0.1 <= options.timeout <= 3600:
+    if options.timeout is not None and not 0.1 <= options.timeout <= 3600:
         raise CommandError(
             f"--timeout vaut {french.number(options.timeout)} : donnez de 0.1 à 3600 secondes."
         )

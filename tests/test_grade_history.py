@@ -89,6 +89,12 @@ def test_a_replacement_cut_short_is_finished_by_any_later_run(course, blank, mon
     assert state(graded(course, None, undo=[ALIX])) == ("19", False)
 
 
+def test_a_longer_time_limit_is_remembered(course, capsys):
+    graded(course, None, seconds=30)
+    graded(course, course / "copies")
+    assert "inchangées, déjà corrigées : 1" in capsys.readouterr().out
+
+
 def test_a_copy_that_is_removed_comes_back_with_its_marks(course, blank):
     graded(course, write_folder(course / "retards", {"Noé Exemple": blank.solved()}))
     for options in ({"remove": [ALIX]}, {"regrade": []}):

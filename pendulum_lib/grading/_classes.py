@@ -52,6 +52,7 @@ class Habits:
     """
 
     worksheet: Worksheet | None = None
+    seconds: float = 10
     outs: dict[str, str] = field(default_factory=dict)
     handed_out: str | None = None
 

@@ -61,6 +61,7 @@ def grade(request: Request) -> None:
             )
             habits = group.habits.setdefault(name, Habits())
             group.roster, habits.worksheet = roster or group.roster, worksheet or habits.worksheet
+            habits.seconds = request.seconds or habits.seconds
             with opened(group.layout) as gradebook:
                 grading = _graded(request, group, subject, gradebook, found)
                 warnings = _unguarded(grading.guarded)

@@ -32,7 +32,8 @@ class Grading:
         self.request, self.group, self.book, self.versions = request, group, book, versions
         self.assignment = assignment = book.assignment
         self.records = Records(group.autograded, assignment.name, assignment.notebook)
-        self.history, self.tests = History(self.records, book), f"{assignment.digest} {request.seconds:g}"
+        self.seconds = group.habits[assignment.name].seconds
+        self.history, self.tests = History(self.records, book), f"{assignment.digest} {self.seconds:g}"
         for id, name in [*((r.id, r.name) for r in self.records), *((id, id) for id in book.student_ids())]:
             group.students.setdefault(id, Student(id, name))
         self.students = Students(group, group.habits[assignment.name].worksheet)
@@ -140,7 +141,7 @@ class Grading:
             return
         request = self.request
         sandbox = prepared(request.sandbox, [request.course, *filter(None, [request.copies])])
-        marking = mark_all(self.assignment, jobs, count, request.seconds, sandbox)
+        marking = mark_all(self.assignment, jobs, count, self.seconds, sandbox)
         pace = 0.1 if sys.stdout.isatty() else 10
         for marked in tqdm(marking, total=count, bar_format=PROGRESS, file=sys.stdout, mininterval=pace):
             record = marked.record

@@ -18,7 +18,7 @@ class Request:
     out: Path | None = None
     roster: Path | None = None
     worksheet: Path | None = None
-    seconds: float = 10
+    seconds: float | None = None
     sandbox: str = "auto"
     class_name: str = ""
     same_class: bool = False
