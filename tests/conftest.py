@@ -1,5 +1,6 @@
 """The built site, a browser, and servers on the loopback address."""
 
+import gc
 import os
 import shutil
 import threading
@@ -19,6 +20,8 @@ BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 # Only a failing test waits this long. Playwright's 5 s are too few for a long page on a busy machine.
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
+# SymPy makes many objects and few cycles: looking for those would take a tenth of the time.
+gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """Stores that are tied together, under sources and moduli that jump. No order of the lines may matter."""
 
-import gc
 import itertools
 import json
 import math
@@ -29,15 +28,6 @@ AFTER_THE_STEP = 2.5 * math.exp(-1 / 4)
 DIFFERENTIAL = "1:a > MTF:1 + 2*S1 > 0:F > 1:b ; 0:F > 1:c"
 READING = "Se:{} > 1:i > C(q):1 ; 1:i > 0:u > C:2 ; 0:u > MTF:1 + q**2 > 0:w > C:3"
 A, B, C = "A(p_a) = p_a**2/2 + p_a**4/4", "B(p_b) = exp(p_b) - p_b", "C(p_c) = p_c**2 + p_c**4"
-
-
-@pytest.fixture(scope="module", autouse=True)
-def rare_collections():
-    """SymPy makes many objects and few cycles: looking for those takes a tenth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
-    yield
-    gc.set_threshold(*usual)
 
 
 def in_orders(text, most=3):

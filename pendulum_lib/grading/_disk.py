@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
 
-from sqlalchemy.exc import OperationalError
-
 from ..errors import CommandError
 from ..files import files_in
 
@@ -50,6 +48,8 @@ def write_folder(destination: Path, files: dict[Path, bytes]) -> None:
 @contextmanager
 def explained() -> Iterator[None]:
     """Turn what the disk and the gradebook refuse into its cause and its remedy."""
+    from sqlalchemy.exc import OperationalError  # workers import this module, and have no use for it
+
     try:
         yield
     except OperationalError as error:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import asdict, dataclass, replace
+from multiprocessing.queues import SimpleQueue
 
 from .. import extras
 from ..errors import CommandError
@@ -51,9 +52,13 @@ def mark_all(
     workers = max(1, min(cores, MOST_WORKERS, count // 2))
     for name, value in ONE_THREAD.items():
         os.environ.setdefault(name, value)
-    pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("spawn"), _start, (assignment, seconds, sandbox)
-    )
+    context = multiprocessing.get_context("spawn")
+    # A test and its copy take turns thousands of times, which is quickest on one core.
+    places = context.SimpleQueue() if sandbox == "kernel" and workers == cores else None
+    if places:
+        for core in os.sched_getaffinity(0):
+            places.put(core)
+    pool = ProcessPoolExecutor(workers, context, _start, (assignment, seconds, sandbox, places))
     try:
         trial, waiting = pool.submit(_try_solution), deque[Future[Marked]]()
         for job in jobs:
@@ -73,8 +78,10 @@ def mark_all(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _start(assignment: Assignment, seconds: float, sandbox: str) -> None:
+def _start(assignment: Assignment, seconds: float, sandbox: str, places: "SimpleQueue[int] | None") -> None:
     global _examiner
+    if places:
+        os.sched_setaffinity(0, {places.get()})
     _examiner = examiner = Examiner(assignment, seconds, sandbox)
 
     def leave(*_: object) -> None:

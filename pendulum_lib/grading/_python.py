@@ -85,6 +85,7 @@ def readable_parts(source: str) -> list[str]:
     return parts
 
 
+@lru_cache(maxsize=512)
 def fingerprint(statement: str) -> str:
     """The same whatever its comments and spacing."""
     return ast.dump(tree) if (tree := parsed(statement)) else statement

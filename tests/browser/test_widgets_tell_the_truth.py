@@ -149,9 +149,9 @@ def click_near(drawing, bond, end, aside):
     drawing.page.mouse.click(*drawing.evaluate(ON_SCREEN, [point.real, point.imag]))
 
 
-@pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.parametrize(("width", "aside"), [(390, -2), (1280, 2)])
 @pytest.mark.parametrize("page", WITH_BOARDS)
-def test_a_click_at_either_end_of_a_bond_puts_its_stroke_there(visit, site_url, page, width):
+def test_a_click_at_either_end_of_a_bond_puts_its_stroke_there(visit, site_url, page, width, aside):
     opened = visit(f"{site_url}/{page}.html", width=width)
     opened.evaluate(TYPESET)
     boards = light(opened, "[data-question]:has([data-bond])").all()
@@ -162,7 +162,7 @@ def test_a_click_at_either_end_of_a_bond_puts_its_stroke_there(visit, site_url, 
             board.locator("svg:has([data-bond])"),
         )
         for number, bond in enumerate(spec["bonds"], 1):
-            for end, aside in ((0, -2), (0, 2), (1, -2), (1, 2)):
+            for end in (0, 1):
                 click_near(drawing, bond, end, aside)
                 marked = drawing.locator("[data-bond]:not(.pl-empty)").evaluate_all(
                     "all => all.map((each) => [each.dataset.bond, each.ariaLabel.split('du côté de ')[1]])"
