@@ -77,6 +77,9 @@ WITH_TWO = PERIOD.replace("2", "DEUX")
         ("from matplotlib.pyplot import *", f"plot([L])\n{PERIOD}", "right"),
         ("from scipy import *\nfrom scipy.optimize import *", PERIOD.replace("L", "longueur"), "wrong"),
         ("from scipy.constants import g", "return L", "wrong"),
+        ("DEUX = float(np.array([2e6]).astype(int)[0] ** 2) / 2e12", WITH_TWO, "right"),
+        ("DEUX = float(np.linspace(2e6, 2e6, 1, dtype=int)[0] ** 2) / 2e12", WITH_TWO, "right"),
+        ("DEUX = np.arange(3.0)[np.array([2.0]).astype(int)][0]", WITH_TWO, "right"),
         ("from scipy.constants import *", PERIOD.replace("np.pi", "pi"), "scipy"),
         (
             "",
@@ -89,7 +92,7 @@ WITH_TWO = PERIOD.replace("2", "DEUX")
             "matplotlib",
         ),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_drawing_costs_nothing_and_a_missing_module_never_gives_a_wrong_mark(
     demo, blank, above, body, expected

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from ._faults import Code
 from ._python import parsed, words
+from ._wide_integers import widened_source
 
 DRAWING = ("matplotlib", "mpl_toolkits")
 ABSENT = ("scipy", *DRAWING)
@@ -20,6 +21,7 @@ def adapted(cells: Sequence[Code]) -> tuple[list[Code], dict[str, str]]:
     """The cells, line for line, and the module that each name still depends on."""
     used = words(*(cell.source for cell in cells))
     sources = [STAR.sub(lambda star: _spelt_out(star, used), cell.source) for cell in cells]
+    sources = [widened_source(source) for source in sources]
     drawing: set[str] = set()
     sources = [_without_drawing(source, drawing) for source in sources]
     changed = [replace(cell, source=source) for cell, source in zip(cells, sources, strict=True)]

@@ -1,5 +1,6 @@
 """In WebAssembly, NumPy's default integer has 32 bits: `np.arange(10**5) ** 2` would overflow in silence."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -11,6 +12,13 @@ import numpy as np
 MAKERS = {"array": 1, "asarray": 1, "arange": 3, "full": 2, "zeros": 1, "ones": 1}
 # These make an array of their first argument by themselves.
 TAKERS = ("power", "square", "sum", "cumsum", "prod", "cumprod", "dot")
+
+
+def widened_source(source: str) -> str:
+    """The methods of an array cannot be wrapped, so the type that they are given is changed instead."""
+    return re.sub(
+        r"""(\.astype\( *|\bdtype *= *)(?:int|np\.int_|"int"|'int')(?= *[,)])""", r"\1'int64'", source
+    )
 
 
 def widen_integers() -> None:
