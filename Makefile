@@ -15,7 +15,7 @@ lab: $(INSTALLED)
 
 # In this order, the long browser files start first and the short notebooks even out the workers at the end.
 test: book
-	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval-lax tests pendulum_lib book solutions exercises
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval-lax tests pendulum_lib pendule book solutions exercises
 
 bench: book
 	$(BIN)/python -m pip install --quiet --no-deps --only-binary heyoka --upgrade --target .venv/peers -r benchmarks/requirements.txt

@@ -16,7 +16,7 @@ parse:
   myst_enable_extensions: [colon_fence, dollarmath]
 
 sphinx:
-  extra_extensions: [pendulum_lib.publishing.extension]
+  extra_extensions: [pendule.publishing.extension]
   config:
     language: fr
     smartquotes: false # they turn the apostrophe of l'*autre* into a quotation mark

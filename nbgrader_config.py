@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum, is_grade, is_solution
 
-from pendulum_lib.grading import allow_brackets, embed_figures
+from pendule.grading import allow_brackets, embed_figures
 
 
 def finish_test_cells(notebook: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:

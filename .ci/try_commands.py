@@ -1,6 +1,6 @@
 """Run a teacher's first commands with the `pendule` of the PATH, and check what they give.
 
-It runs under Wine (tests/test_windows.py), and on GitHub's Windows and macOS.
+It runs under Wine (tests/pendule/test_windows.py), and on GitHub's Windows and macOS.
 """
 
 import csv

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 import psutil
 
-from pendulum_lib import runtime
+from pendule import runtime
 
 ROOT = Path(__file__).parents[1]
 NAME = "dm1-lagrange"

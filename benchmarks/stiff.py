@@ -17,7 +17,7 @@ from scipy.integrate import solve_ivp
 
 from pendulum_lib import play, systems
 from pendulum_lib.simulation import Mode, State, System
-from pendulum_lib.widgets.bundle import _linked
+from pendulum_lib.widgets.bundle import HERE, linked
 
 MOTOR = systems.dc_motor(L=1e-6)
 VALUES = dict(MOTOR.values)
@@ -98,7 +98,7 @@ def in_the_player(duration: float = 10) -> None:
     with sync_playwright() as playwright:
         program = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium"))), None)
         page = playwright.chromium.launch(executable_path=program).new_page()
-        page.add_script_tag(content=_linked("player/player.js"))
+        page.add_script_tag(content=linked(HERE / "js/player/player.js"))
         milliseconds = page.evaluate(PLAY, [play(MOTOR, duration=duration)._spec, duration])
     print(f"The player computes {duration:g} s of the motor in {milliseconds:.0f} ms, at its first run")
 

@@ -13,7 +13,7 @@ from book_files import PAGES, ROOT, pendule
 from filelock import FileLock
 from playwright.sync_api import Error, expect, sync_playwright
 
-from pendulum_lib.publishing.build import server
+from pendule.publishing.build import server
 
 # The headless shell opens a page in a quarter of the time that the whole browser takes.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
@@ -135,7 +135,8 @@ def site_url(site, serve):
 def modules_url(serve, tmp_path_factory):
     """An empty page beside the browser's modules, from which a test can import them."""
     folder = tmp_path_factory.mktemp("modules")
-    shutil.copytree(ROOT / "pendulum_lib" / "widgets" / "js", folder, dirs_exist_ok=True)
+    for scripts in ("widgets/js", "questions/js"):
+        shutil.copytree(ROOT / "pendulum_lib" / scripts, folder / scripts)
     (folder / "index.html").write_text('<!doctype html><link rel="icon" href="data:,">')
     return f"{serve(folder)}/index.html"
 
@@ -145,7 +146,7 @@ def _assigned(tmp_path_factory):
     """Made once: creating a gradebook takes seconds."""
     from hand_ins import make_course
 
-    from pendulum_lib.grading import assign
+    from pendule.grading import assign
 
     assign(folder := make_course(tmp_path_factory.mktemp("assigned")))
     return folder
@@ -167,7 +168,7 @@ def blank(_assigned):
 @pytest.fixture(scope="module")
 def quick_grader():
     """The real marking, but in this process: a test of many runs would spend its time starting workers."""
-    from pendulum_lib.grading import _examiner, _grading, _marking
+    from pendule.grading import _examiner, _grading, _marking
 
     examiners = {}
 

@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ..scene import Scene
-from ..scene._diagram import Diagram
+from ..scene.diagram import Diagram
 from ..simulation import System
-from ..simulation._codegen import to_numpy
+from ..simulation.codegen import to_numpy
 from ..widgets._drawings import Formulas, scene_data
 from ..widgets._spec import formulas_of
 from ..widgets._still import history, paint_scene

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from ..mechanics._printing import symbol_tex
+from ..mechanics.printing import symbol_tex
 
 FUNCTIONS = {"sin": sp.sin, "cos": sp.cos, "tan": sp.tan, "exp": sp.exp, "ln": sp.log, "det": sp.det}
 FUNCTIONS |= {"arcsin": sp.asin, "arccos": sp.acos, "arctan": sp.atan, "abs": sp.Abs}

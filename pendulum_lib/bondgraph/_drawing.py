@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from ..scene._diagram import Channel, Diagram
+from ..scene.diagram import Channel, Diagram
 from ._labels import description, kind_tex, label_tex, readable, signals
 from ._layout import Place
 from ._sheet import Sheet, Text, reach

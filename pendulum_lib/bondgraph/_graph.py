@@ -10,7 +10,7 @@ from typing import Any
 import sympy as sp
 
 from .. import french
-from ..scene._diagram import Diagram
+from ..scene.diagram import Diagram
 from ..simulation import Condition, System
 from ._assembly import assemble
 from ._assignment import Move, assignments, is_derivative

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import sympy as sp
 from sympy.core.alphabets import greeks
 
-from ..mechanics._printing import symbol_tex
-from ..scene._diagram import outlined
+from ..mechanics.printing import symbol_tex
+from ..scene.diagram import outlined
 from ._formulas import OF_MATRICES, OF_NUMBERS
 from ._structure import EULER, JUNCTIONS, Node, Structure
 

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Mapping
 from itertools import product
 
-from ..simulation._quantities import as_real
+from ..simulation.quantities import as_real
 from ._structure import TWO_PORTS, Bond, Node, Structure
 
 Place = tuple[float, float]

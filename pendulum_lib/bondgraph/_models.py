@@ -7,9 +7,9 @@ import sympy as sp
 
 from .. import french
 from ..scene import Axis, View, time_plot
-from ..scene._diagram import Diagram
+from ..scene.diagram import Diagram
 from ..simulation import Condition, Mode, Output, Parameter, State, System, t
-from ..simulation._quantities import as_real
+from ..simulation.quantities import as_real
 from ._elimination import linear_form
 from ._equations import Solution, solve
 from ._events import events, holding

@@ -4,9 +4,9 @@ from ._hamilton import hamilton, legendre
 from ._joints import joint
 from ._lagrange import dot, lagrange, time_derivative
 from ._pfd import Galilean, solve
-from ._printing import latex, show
 from ._solids import Solid, huygens, inertia
 from ._torsors import Torsor, couple, force
+from .printing import latex, show
 
 __all__ = [
     "Galilean",

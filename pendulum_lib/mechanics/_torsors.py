@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import sympy as sp
 from sympy.physics.vector import Point, ReferenceFrame, Vector
 
-from ._printing import latex, symbol_tex
+from .printing import latex, symbol_tex
 
 ZERO = Vector(0)
 

@@ -12,8 +12,8 @@ import sympy as sp
 from .. import french
 from ..authoring._formula import by_name, expression, spelled, value
 from ..simulation import Parameter, Result, SimulationError, System
-from ..simulation._codegen import Array, to_numpy
-from ..simulation._quantities import Quantity
+from ..simulation.codegen import Array, to_numpy
+from ..simulation.quantities import Quantity
 from ..widgets._spec import formulas_of
 from ..widgets._still import history
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from ..authoring._prose import markdown, prose
-from ..scene._diagram import Diagram
+from ..scene.diagram import Diagram
 from ._question import Body, Question, Text
 
 if TYPE_CHECKING:

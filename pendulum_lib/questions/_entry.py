@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from ..authoring._formula import terms
 from ..authoring._prose import mathml, prose
-from ..mechanics._printing import symbol_tex
-from ..simulation._quantities import Quantity
+from ..mechanics.printing import symbol_tex
+from ..simulation.quantities import Quantity
 
 
 def tex_of(quantity: Quantity) -> str:

@@ -12,7 +12,7 @@ from ..authoring._checks import WrongResult
 from ..authoring._formula import expression, terms
 from ..authoring._prose import mathml
 from ..simulation import Parameter, Result, System
-from ..simulation._quantities import Quantity
+from ..simulation.quantities import Quantity
 from ._cases import Model, draws, same
 from ._entry import field, tex_of, typeset
 from ._question import Body, Question, Text

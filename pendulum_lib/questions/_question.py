@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -49,8 +50,8 @@ class Body:
 class Question(anywidget.AnyWidget):
     """Made by `choice`, `number`, `formula` or `causality`."""
 
-    _esm = notebook_module("questions")
-    _css = style_sheet()
+    _esm = notebook_module(Path(__file__).parent / "js/notebook.js")
+    _css = style_sheet(Path(__file__).with_name("questions.css"))
     _html = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, text: Text, body: Body) -> None:

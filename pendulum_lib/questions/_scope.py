@@ -9,8 +9,8 @@ import numpy as np
 
 from .. import french
 from ..authoring._formula import terms
-from ..simulation._codegen import Array
-from ..simulation._quantities import Quantity
+from ..simulation.codegen import Array
+from ..simulation.quantities import Quantity
 from ._cases import Model
 from ._entry import tex_of
 

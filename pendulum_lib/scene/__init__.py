@@ -2,9 +2,9 @@
 
 from ._annotations import angle, basis, dimension, vector
 from ._parts import ball, body, damper, fixed_pivot, ground, pivot, rod, spring, wheel
-from ._shapes import Disc, Drawing, Label, Path, Point, Surface, Trace, group, point, polar, u
+from ._shapes import Disc, Drawing, Label, Path, Point, Shape, Surface, Trace, group, point, polar, u
 from ._solids import box, cone, cylinder, revolved, sphere
-from ._surveys import Section, TimeMap
+from ._surveys import Section, Survey, TimeMap
 from ._view import Axis, Camera, Handle, Layer, Once, Plot, Scene, View, pointer, time_plot
 
 __all__ = [
@@ -21,7 +21,9 @@ __all__ = [
     "Point",
     "Scene",
     "Section",
+    "Shape",
     "Surface",
+    "Survey",
     "TimeMap",
     "Trace",
     "View",

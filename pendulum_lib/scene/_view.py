@@ -8,9 +8,9 @@ from typing import Any
 
 import sympy as sp
 
-from ._diagram import Diagram
 from ._shapes import Drawing, Point, Trace, group, point
 from ._surveys import Survey
+from .diagram import Diagram
 
 # Where the reader's finger is, in the coordinates of a plane scene.
 pointer = point(*sp.symbols("_pointer_x _pointer_y"))

@@ -2,9 +2,9 @@
 
 from ._ensemble import Ensemble
 from ._modes import Event, Linear, Mode
-from ._quantities import NON_NEGATIVE, POSITIVE, Condition, Domain, Output, Parameter, Result, State, t
 from ._run import Run, SimulationError
 from ._system import System
+from .quantities import NON_NEGATIVE, POSITIVE, Condition, Domain, Output, Parameter, Result, State, t
 
 __all__ = [
     "NON_NEGATIVE",

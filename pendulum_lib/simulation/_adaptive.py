@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 from scipy.integrate import DOP853
 
-from ._codegen import Array
 from ._radau import radau
 from ._stepping import TOLERANCE, Attempt, Field, Singular, Sizes, Step, fractions_of
+from .codegen import Array
 
 FIRST_STEP = 1e-6
 STIFF = 0.7  # the step times the fastest rate of the equations; accuracy alone keeps it near 0.2

@@ -8,10 +8,10 @@ import numpy as np
 import sympy as sp
 
 from . import _kernels
-from ._codegen import Function, NumPyPrinter, printed
 from ._guards import Strict
-from ._routine import Routine
 from ._switches import Held
+from .codegen import Function, NumPyPrinter, printed
+from .routine import Routine
 
 
 class _Blocks(NumPyPrinter):

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ._codegen import Array, Function, Mask
 from ._equations import ModeEquations
 from ._regime import BESIDE, SLIDES, Contact, Regime, scattered
+from .codegen import Array, Function, Mask
 
 
 class Undetermined(Exception):

@@ -8,8 +8,8 @@ import numpy as np
 import sympy as sp
 
 from ._overflow import Shift, exp
-from ._routine import Routine
 from ._switches import Cusp, Fold, Held, Plan
+from .routine import Routine
 
 JOLT = 2e-14  # a hundred times the rounding of one operation
 JOLTS = 7

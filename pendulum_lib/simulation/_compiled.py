@@ -16,10 +16,10 @@ import sympy as sp
 from . import _kernels
 from ._block_code import body_of, defined, to_blocks
 from ._calculus import shaken_in_place
-from ._codegen import Function
 from ._equations import at_start, moving, plan_of
 from ._guards import margins
 from ._switches import Plan
+from .codegen import Function
 
 if TYPE_CHECKING:
     from ._system import System

@@ -16,17 +16,17 @@ from numpy.typing import NDArray
 
 from .. import french
 from ._adaptive import is_stiff
-from ._codegen import Array
 from ._compiled import LANES, WORTH_A_TRY, Kernel
 from ._equations import rates_of
 from ._guards import margin, margins
 from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from ._modes import Event, Mode
-from ._quantities import State
 from ._regime import Regime, scattered
 from ._request import MAX_STEPS, checked_members
 from ._run import Named, SimulationError
 from ._stepping import SMALLEST, Sizes
+from .codegen import Array
+from .quantities import State
 
 if TYPE_CHECKING:
     from ._system import System

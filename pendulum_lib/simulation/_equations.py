@@ -11,8 +11,8 @@ import sympy as sp
 from .. import french
 from ._calculus import shaken, slopes
 from ._modes import Mode
-from ._routine import Routine, routine
 from ._switches import Plan, planned
+from .routine import Routine, routine
 
 if TYPE_CHECKING:
     from ._system import System

@@ -8,7 +8,6 @@ import numpy as np
 from .. import french
 from ._adaptive import FIRST_STEP, AdaptiveSteps, is_stiff
 from ._calculus import JOLT
-from ._codegen import Array
 from ._compiled import WORTH_A_TRY
 from ._kernels import FINISHED, STAGES, TIRED
 from ._request import ADAPTIVE, MAX_COMPILED_STEPS, MAX_STEPS
@@ -16,6 +15,7 @@ from ._run import Named, Run, SimulationError
 from ._schemes import SCHEMES
 from ._stepping import TOLERANCE, FixedSteps, Step
 from ._walk import Walk
+from .codegen import Array
 
 if TYPE_CHECKING:
     from ._system import System

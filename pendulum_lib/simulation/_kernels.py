@@ -11,8 +11,8 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy.integrate import DOP853
 
-from ._codegen import Array
 from ._stepping import NOISIEST
+from .codegen import Array
 
 Block = Any  # an array of a few rows, or its counterpart in registers
 

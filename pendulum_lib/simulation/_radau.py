@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.polynomial import chebyshev, legendre
 
-from ._codegen import Array
 from ._stepping import Attempt, Field, Sizes, Step, fractions_of
+from .codegen import Array
 
 STAGES = 10
 MOST_ITERATIONS = 12

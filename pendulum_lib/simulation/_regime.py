@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._calculus import FACTORS, JOLT, PATTERNS
-from ._codegen import Array, Function, solve
 from ._equations import ModeEquations
+from .codegen import Array, Function, solve
 
 JUST_AFTER = 1e-100
 SLIDES = 2  # a fourth side, after −1, 0 and 1

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import french
-from ._codegen import Array
-from ._quantities import as_real
 from ._schemes import SCHEMES
+from .codegen import Array
+from .quantities import as_real
 
 if TYPE_CHECKING:
     from ._system import System

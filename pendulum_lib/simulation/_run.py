@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from .. import french
-from ._codegen import Array
+from .codegen import Array
 
 Value = TypeVar("Value")
 

@@ -8,8 +8,8 @@ from math import sqrt
 import numpy as np
 
 from .. import french
-from ._codegen import Array
 from ._run import SimulationError
+from .codegen import Array
 
 Rates = Callable[[float, Array], Array]
 

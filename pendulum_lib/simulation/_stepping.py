@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ._codegen import Array
 from ._schemes import Scheme
+from .codegen import Array
 
 TOLERANCE = 1e-12
 SMALLEST = 1e-60  # of a state's scale: under this size, its error is no longer relative

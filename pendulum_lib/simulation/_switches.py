@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from ._overflow import exp
-from ._routine import Max, Min, Routine, Step
+from .routine import Max, Min, Routine, Step
 
 WAVES = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc, sp.besselj, sp.bessely)
 ARCS = (sp.asin, sp.acos, sp.atanh, sp.acosh)  # defined on one side of ±1 only

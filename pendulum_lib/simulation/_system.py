@@ -3,27 +3,34 @@
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
 from .. import french
-from ._codegen import Array, Function, to_numpy
 from ._compiled import Blocks
 from ._ensemble import Ensemble, Members
 from ._equations import Equations, equations
 from ._integrate import Integration
 from ._modes import Linear, Mode
-from ._quantities import Condition, Output, Parameter, Result, State
 from ._request import ADAPTIVE, check_ensemble_options, check_method, checked_times
 from ._run import Named, Run
+from .codegen import Array, Function, to_numpy
+from .quantities import Condition, Output, Parameter, Result, State
 
-if TYPE_CHECKING:
-    from ..bondgraph import BondGraph
-    from ..scene import View
+
+class _MadeWhenRead:
+    """A field that holds its value, or a function that gives it when it is first read."""
+
+    def __get__(self, system: "System | None", _: type) -> Any:
+        return system and vars(system)["view"]()
+
+    def __set__(self, system: "System", value: Any) -> None:
+        vars(system)["view"] = cache(value) if callable(value) else lambda: value
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -32,7 +39,7 @@ class System:
 
     `definitions` and `solves` define intermediate symbols for all modes. A system may have no state:
     it then has results, and outputs that depend on time alone. `graphs` are the bond graphs, if any, that
-    its equations come from.
+    its equations come from. `view` is a `scene.View`, or a function that makes one when it is needed.
 
     >>> k, x, x_0 = sp.symbols("k x x_0")
     >>> decay = System(
@@ -56,8 +63,8 @@ class System:
     definitions: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
     solves: Sequence[Linear] = ()
     conditions: Sequence[Condition] = ()
-    view: "View | None" = None
-    graphs: Mapping[str, "BondGraph"] = field(default_factory=dict)
+    view: Any = _MadeWhenRead()
+    graphs: Mapping[str, Any] = field(default_factory=dict)
     _numpy: Equations[Function] = field(init=False)
     _blocks: Blocks = field(init=False)
 

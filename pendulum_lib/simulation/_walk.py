@@ -9,11 +9,11 @@ from .. import french
 from ._adaptive import FIRST_STEP, AdaptiveSteps
 from ._branching import Choice, Undetermined, bounds_of
 from ._calculus import JOLT
-from ._codegen import Array, Mask
 from ._regime import SLIDES, Regime, scattered
 from ._run import SimulationError
 from ._scan import Bands, Exit, first_exit
 from ._stepping import SMALLEST, TOLERANCE, FixedSteps, Singular, Sizes, Step
+from .codegen import Array, Mask
 
 if TYPE_CHECKING:
     from ._system import System

@@ -6,11 +6,10 @@ from typing import Any
 
 import sympy as sp
 
-from ..scene import Axis, Disc, Label, Path, Plot, Scene, Surface, Trace, point, pointer, u
-from ..scene._diagram import Diagram
-from ..scene._shapes import Shape, group
+from ..scene import Axis, Disc, Label, Path, Plot, Scene, Shape, Surface, Trace, group, point, pointer, u
+from ..scene.diagram import Diagram
 from ..simulation import Linear
-from ..simulation._routine import Routine, routine
+from ..simulation.routine import Routine, routine
 
 Data = dict[str, Any]
 GEOMETRY = {"when", "points", "center", "radius", "at", "side", "of", "profile"}

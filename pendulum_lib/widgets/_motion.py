@@ -6,9 +6,9 @@ import numpy as np
 
 from .. import french
 from ..simulation import Mode, System, _adaptive, _calculus, _radau, _scan
-from ..simulation._codegen import to_javascript
 from ..simulation._equations import ModeEquations, equations
-from ..simulation._routine import Routine
+from ..simulation.codegen import to_javascript
+from ..simulation.routine import Routine
 from ._drawings import Data
 
 

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch, Polygon
 from matplotlib.path import Path
 
-from ..scene._glyphs import is_formula
-from ..simulation._codegen import Array
+from ..scene.glyphs import is_formula
+from ..simulation.codegen import Array
 from ._drawings import Data
 from .style import COLORS
 

@@ -4,6 +4,7 @@ import base64
 import html
 import re
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -63,7 +64,7 @@ class Player(anywidget.AnyWidget):
     The browser reports `time` when playback stops, not at every frame.
     """
 
-    _esm = notebook_module("player")
+    _esm = notebook_module(Path(__file__).parent / "js/player/notebook.js")
     _css = style_sheet()
     _spec = traitlets.Dict().tag(sync=True)
     method = traitlets.Unicode(ADAPTIVE).tag(sync=True)

@@ -8,14 +8,14 @@ from typing import Any
 import sympy as sp
 
 from .. import french
-from ..mechanics._printing import symbol_tex
+from ..mechanics.printing import symbol_tex
 from ..scene import Once, View
-from ..scene._glyphs import typeset
+from ..scene.glyphs import typeset
 from ..simulation import Parameter, System
 from ..simulation._guards import margin
-from ..simulation._quantities import Quantity
-from ..simulation._routine import Routine
 from ..simulation._schemes import SCHEMES
+from ..simulation.quantities import Quantity
+from ..simulation.routine import Routine
 from ._drawings import Data, Formulas, diagram_data, plot_data, scene_data
 from ._motion import javascript, motion_data
 from ._surveys import survey_data

@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 
 from .. import french
 from ..scene import Once, View
-from ..scene._diagram import PIXELS_PER_INCH
+from ..scene.diagram import PIXELS_PER_INCH
 from ..simulation import SimulationError, System
-from ..simulation._codegen import Array, to_numpy
 from ..simulation._request import ADAPTIVE
+from ..simulation.codegen import Array, to_numpy
 from ._drawings import Data, Formulas, plot_data, scene_data
 from ._painter import Painter, camera_axes
 from ._spec import _readout, formulas_of

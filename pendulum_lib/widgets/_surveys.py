@@ -10,12 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_hex
 
 from .. import french
-from ..scene import Plot, Section, TimeMap, point, pointer
-from ..scene._surveys import Survey
+from ..scene import Plot, Section, Survey, TimeMap, point, pointer
 from ..simulation import Event, System
-from ..simulation._codegen import Array
 from ..simulation._equations import moving
 from ..simulation._guards import margin, margins
+from ..simulation.codegen import Array
 from ._drawings import Data, Formulas
 from ._motion import javascript, motion_data
 from .bundle import worker_script

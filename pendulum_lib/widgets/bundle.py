@@ -1,16 +1,16 @@
-"""Link the modules of js/ into one script, and complete the style sheet. Neither needs Node.
+"""Link ES modules into one script, and complete the style sheet. Neither needs Node.
 
 The modules keep to two forms: `import { a, b } from "./path.js";` and `export` before a declaration.
 """
 
 import json
-import posixpath
+import os
 import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..scene._palette import PALETTE
+from ..scene.palette import PALETTE
 
 HERE = Path(__file__).parent
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "(\.[\w./]+\.js)";$', re.MULTILINE)
@@ -20,28 +20,29 @@ DARK = 'html[data-theme="dark"], body[data-jp-theme-light="false"], body.vscode-
 
 
 @cache
-def notebook_module(component: str) -> str:
-    """The ES module that anywidget loads for the "player" or for the "questions"."""
-    linked = _linked(f"{component}/notebook.js")
-    return f"{linked}\nexport default {{ render: ${component}_notebook.render }};\n"
+def notebook_module(entry: Path) -> str:
+    """The ES module that anywidget loads."""
+    return f"{linked(entry)}\nexport default {{ render: {exports_of(entry)}.render }};\n"
 
 
-def site_script() -> str:
-    """A classic script, since a page opened from a file may not load modules."""
-    return f'(() => {{\n"use strict";\n{_linked("site.js")}\n}})();\n'
+def classic_script(entry: Path) -> str:
+    """For a page opened from a file, which may not load modules."""
+    return f'(() => {{\n"use strict";\n{linked(entry)}\n}})();\n'
 
 
 @cache
 def worker_script() -> str:
     """What a map or a section runs off the main thread."""
-    return f"{_linked('player/worker.js')}\n$player_worker.serve();\n"
+    entry = HERE / "js/player/worker.js"
+    return f"{linked(entry)}\n{exports_of(entry)}.serve();\n"
 
 
 @cache
-def style_sheet() -> str:
+def style_sheet(*more: Path) -> str:
+    """The colours and the rules of every widget, then those of `more`."""
     light, dark = ("".join(f"--pl-{role}:{pair[i]};" for role, pair in PALETTE.items()) for i in (0, 1))
-    sheets = ("player.css", "questions.css", "diagrams.css", "outputs.css", "surveys.css")
-    rules = "".join((HERE / name).read_text(encoding="utf-8") for name in sheets)
+    sheets = (HERE / name for name in ("player.css", "diagrams.css", "outputs.css", "surveys.css"))
+    rules = "".join(sheet.read_text(encoding="utf-8") for sheet in (*sheets, *more))
     return f":root {{{light}}}\n@media screen {{ {DARK} {{{dark}}} }}\n{rules}"
 
 
@@ -51,25 +52,29 @@ def json_script(data: Any) -> str:
     return '<script type="application/json">' + text.replace("<", r"\u003c") + "</script>"
 
 
-def _linked(entry: str) -> str:
-    linked: dict[str, str] = {}
+def exports_of(module: Path) -> str:
+    """The variable that holds a module's exports, once linked."""
+    return "$" + "_".join(part for part in module.with_suffix("").parts[-3:] if part != "js")
 
-    def link(path: str) -> str:
-        """Link a module after those that it imports, and return the variable that holds its exports."""
-        variable = "$" + path.removesuffix(".js").replace("/", "_")
-        if variable not in linked:
-            source = COMMENT.sub("", (HERE / "js" / path).read_text(encoding="utf-8"))
+
+def linked(entry: Path) -> str:
+    """Each module after those that it imports."""
+    scripts: dict[Path, str] = {}
+
+    def link(module: Path) -> str:
+        if module not in scripts:
+            source = COMMENT.sub("", module.read_text(encoding="utf-8"))
             exported = ", ".join(symbol for _, symbol in EXPORT.findall(source))
             body = IMPORT.sub(
-                lambda line: f"const {line[1]} = {link(posixpath.normpath(f'{path}/../{line[2]}'))};",
+                lambda line: f"const {line[1]} = {link(Path(os.path.normpath(module.parent / line[2])))};",
                 EXPORT.sub(r"\1", source),
             )
             if stray := re.search(r"^(?:import|export)\b.*", body, re.MULTILINE):
-                raise ValueError(f"{path}: cannot link `{stray[0]}`; use named imports and exports.")
-            linked[variable] = (
-                f"const {variable} = (() => {{\n{body.strip()}\nreturn {{ {exported} }};\n}})();"
+                raise ValueError(f"{module}: cannot link `{stray[0]}`; use named imports and exports.")
+            scripts[module] = (
+                f"const {exports_of(module)} = (() => {{\n{body.strip()}\nreturn {{ {exported} }};\n}})();"
             )
-        return variable
+        return exports_of(module)
 
     link(entry)
-    return "\n".join(linked.values())
+    return "\n".join(scripts.values())

@@ -6,7 +6,7 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.ticker import AutoLocator, ScalarFormatter
 
-from ..scene._palette import PALETTE
+from ..scene.palette import PALETTE
 
 COLORS = {role: light for role, (light, _) in PALETTE.items()}
 

@@ -10,7 +10,7 @@ from pendulum_lib.widgets.bundle import style_sheet
 
 SWEEP = """async ([described, width, queries]) => {
     const names = ["compile", "session", "status", "scene", "painter", "link"];
-    const modules = await Promise.all(names.map((name) => import(`./player/${name}.js`)));
+    const modules = await Promise.all(names.map((name) => import(`./widgets/js/player/${name}.js`)));
     const { compile, Session, statusPart, scenePart, Painter, follow } = Object.assign({}, ...modules);
     const session = new Session(compile(described), false);
     const { spec } = session;

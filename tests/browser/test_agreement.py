@@ -13,8 +13,8 @@ from pendulum_lib.simulation import Event, t
 from pendulum_lib.widgets._spec import specification
 
 MOTION = """async ([described, method, step, times]) => {
-    const { compile } = await import("./player/compile.js");
-    const { Trajectory } = await import("./player/trajectory.js");
+    const { compile } = await import("./widgets/js/player/compile.js");
+    const { Trajectory } = await import("./widgets/js/player/trajectory.js");
     const spec = compile(described);
     const motion = new Trajectory(spec, spec.parameters.map(({ value }) => value), method, step);
     motion.work(0);
@@ -155,7 +155,7 @@ def test_a_thinned_curve_stays_within_half_a_pixel_and_keeps_its_gaps(visit, mod
     waves = np.c_[30 * time, 80 * np.sin(time) * np.cos(3 * time)]
     there_and_back = np.c_[100 * np.sin(time), np.full_like(time, 200)]
     curve = np.r_[waves, [[np.nan, np.nan]], there_and_back]
-    thin = "async (points) => (await import('./player/strokes.js')).thinned(points)"
+    thin = "async (points) => (await import('./widgets/js/player/strokes.js')).thinned(points)"
     kept = np.array(visit(modules_url).evaluate(thin, curve.tolist()))
     assert len(kept) < len(curve) / 4
     assert np.isnan(kept[:, 0]).sum() == 1

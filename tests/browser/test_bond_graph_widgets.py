@@ -21,7 +21,7 @@ EVERY_KIND = BondGraph.parse(
 )
 WELDED = BondGraph.parse("Se:F > 1:v > I:a \n 1:v > I:b \n 1:v > R:c \n 1:v > 0:u > R:d \n 0:u > R:e")
 JUDGE_ALL = """async ([spec, tries]) => {
-    const { judgeStrokes } = await import("./questions/causality.js");
+    const { judgeStrokes } = await import("./questions/js/causality.js");
     return tries.map((strokes) => judgeStrokes(spec, strokes));
 }"""
 

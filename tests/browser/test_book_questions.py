@@ -10,7 +10,7 @@ from book_files import PAGES, source
 FEWEST = {"## Énoncé": 3, "## Quiz": 10, "Objectifs": 5}
 ASKING = [page for page in PAGES if any(mark in source(page) for mark in FEWEST)]
 ALL_VARIANTS = """async (spec) => {
-    const { judgeNumber } = await import("./questions/number.js");
+    const { judgeNumber } = await import("./questions/js/number.js");
     const typed = (value) => `${(value * spec.factor).toPrecision(3)} ${spec.unit}`;
     const judge = (variant, value) => judgeNumber(spec, variant, typed(value));
     return spec.variants.map((variant) => [

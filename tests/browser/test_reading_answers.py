@@ -7,13 +7,13 @@ import pytest
 from sample_questions import acceleration, spec_of
 
 RUN = """async ([spec, inputs, task]) => {
-    const { Unreadable } = await import("./questions/reading.js");
-    const { judgeFormula } = await import("./questions/formula.js");
-    const { judgeNumber } = await import("./questions/number.js");
-    const { parse } = await import("./questions/parser.js");
-    const { valueOf } = await import("./questions/algebra.js");
-    const { treesOf } = await import("./questions/equation.js");
-    const { typeset } = await import("./questions/preview.js");
+    const { Unreadable } = await import("./questions/js/reading.js");
+    const { judgeFormula } = await import("./questions/js/formula.js");
+    const { judgeNumber } = await import("./questions/js/number.js");
+    const { parse } = await import("./questions/js/parser.js");
+    const { valueOf } = await import("./questions/js/algebra.js");
+    const { treesOf } = await import("./questions/js/equation.js");
+    const { typeset } = await import("./questions/js/preview.js");
     const glyph = () => document.createTextNode("x");
     const tasks = {
         formula: (typed) => (typeset(treesOf(spec, typed), glyph), judgeFormula(spec, typed)),

@@ -8,9 +8,9 @@ from pendulum_lib.simulation import Mode, State, System
 from pendulum_lib.widgets._spec import specification
 
 SAID = """async ([described, times]) => {
-    const { compile } = await import("./player/compile.js");
-    const { Trajectory } = await import("./player/trajectory.js");
-    const { regimeOf } = await import("./player/status.js");
+    const { compile } = await import("./widgets/js/player/compile.js");
+    const { Trajectory } = await import("./widgets/js/player/trajectory.js");
+    const { regimeOf } = await import("./widgets/js/player/status.js");
     const spec = compile(described);
     const [motion, holding] = [new Trajectory(spec, [], "adaptive", null), regimeOf(spec)];
     motion.work(Infinity);

@@ -35,8 +35,8 @@ COUNT_JOBS = """
     Worker.prototype.postMessage = function (job) { window.jobs++; post.call(this, job); };
 """
 CROSSINGS = """async ([survey, runs, job]) => {
-    const { compile } = await import("./player/compile.js");
-    const { crossings } = await import("./player/worker.js");
+    const { compile } = await import("./widgets/js/player/compile.js");
+    const { crossings } = await import("./widgets/js/player/worker.js");
     return runs.map((run) => crossings(compile(JSON.parse(survey.program)), run, job));
 }"""
 PIXEL = """(canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data]"""

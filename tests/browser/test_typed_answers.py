@@ -12,9 +12,9 @@ from rewriting import formula_cases, number_cases
 
 JUDGE = """async (json) => {
     const [spec, variant, answers] = JSON.parse(json);
-    const { Unreadable, attempt } = await import("./questions/reading.js");
-    const { judgeFormula } = await import("./questions/formula.js");
-    const { judgeNumber } = await import("./questions/number.js");
+    const { Unreadable, attempt } = await import("./questions/js/reading.js");
+    const { judgeFormula } = await import("./questions/js/formula.js");
+    const { judgeNumber } = await import("./questions/js/number.js");
     const data = spec.variants?.[variant];
     const judge = (typed) => (data ? judgeNumber(spec, data, typed) : judgeFormula(spec, typed));
     return answers.map((typed) => {
@@ -25,8 +25,8 @@ JUDGE = """async (json) => {
 }"""
 KEYS = """async (json) => {
     const spec = JSON.parse(json);
-    const { spelling } = await import("./questions/letters.js");
-    const { tokensOf } = await import("./questions/tokens.js");
+    const { spelling } = await import("./questions/js/letters.js");
+    const { tokensOf } = await import("./questions/js/tokens.js");
     return [...spec.symbols, spec.unknown].map((letter) =>
         tokensOf(spelling(letter), spec).map(({ leaf }) => leaf?.index ?? leaf?.type));
 }"""

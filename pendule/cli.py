@@ -1,0 +1,217 @@
+"""The `pendule` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pendulum_lib import french
+
+from . import extras
+from .errors import CommandError
+
+# argparse has no French of its own.
+TRANSLATIONS = {
+    "the following arguments are required:": "il manque",
+    "unrecognized arguments": "arguments inconnus ",
+    "invalid choice": "choix inconnu ",
+    "choose from": "choisissez parmi",
+    "invalid int value": "il faut un entier, et non ",
+    "invalid float value": "il faut un nombre (avec un point), et non ",
+    "expected one argument": "il manque sa valeur",
+    "expected 2 arguments": "il faut deux valeurs, chacune entre guillemets si elle a des espaces",
+}
+NEXT_STEPS = """\
+  jupyter lab           pour travailler : les devoirs sont dans exercises/, le livre dans book/
+                        (clic droit sur une page, puis Open With > Notebook)
+  pendule serve         pour construire le site et le lire
+  pendule grade --demo  pour un enseignant : la correction d'une classe fictive"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(add_help=False, **options)
+        self.add_argument("-h", "--help", action="help", help="affiche cette aide")
+
+    def error(self, message: str) -> NoReturn:
+        for english, translated in TRANSLATIONS.items():
+            message = message.replace(english, translated)
+        self.exit(2, f"{self.prog} : {message}. Voyez « {self.prog} --help ».\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a student's name that the terminal cannot write
+    options = _parser().parse_args(arguments)
+    try:
+        options.run(Path.cwd(), options)
+    except CommandError as error:
+        print(f"pendule : {error}", file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print(
+            f"pendule : il manque le module {error.name}. Cette commande demande l'extra "
+            f"« {options.extra} » du cours, qui s'installe ainsi :\n"
+            f"  {extras.install_command(options.extra)}",
+            file=sys.stderr,
+        )
+        return 1
+    except KeyboardInterrupt:
+        print("\npendule : interrompu. Relancez la commande pour reprendre.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="pendule",
+        description="Les outils du cours. À lancer dans son dossier, que « pendule start » crée.",
+    )
+    commands = parser.add_subparsers(title="commandes", metavar="COMMANDE", required=True)
+    start = commands.add_parser(
+        "start", help="copie le livre et les sujets dans un dossier, sans rien écraser"
+    )
+    start.add_argument("folder", type=Path, metavar="DOSSIER", help="créé au besoin ; complété s'il existe")
+    start.set_defaults(run=_start, extra="lab")
+    build = commands.add_parser("build", help="construit le site dans _build/html")
+    build.add_argument(
+        "--pdf", action="store_true", help="puis le livre à imprimer, dans _build/pdf (demande TeX)"
+    )
+    build.set_defaults(run=_build, extra="book")
+    serve = commands.add_parser("serve", help="construit le site, puis le sert sur cette machine")
+    serve.add_argument("--port", type=int, default=8000, help="8000 par défaut ; 0 prend un port libre")
+    serve.set_defaults(run=_serve, extra="book", pdf=False)
+    assign = commands.add_parser("assign", help="tire de solutions/ les sujets de exercises/")
+    assign.add_argument("names", nargs="*", metavar="DEVOIR", help="tous par défaut")
+    assign.add_argument("--new", metavar="NOM", help="crée solutions/NOM à partir d'un modèle")
+    assign.set_defaults(run=_assign, extra="teacher")
+    _describe_grade(commands.add_parser("grade", help="corrige les copies d'une classe"))
+    return parser
+
+
+def _describe_grade(grade: argparse.ArgumentParser) -> None:
+    grade.add_argument("name", nargs="?", metavar="DEVOIR", help="un dossier de solutions/")
+    grade.add_argument(
+        "copies", nargs="?", type=Path, metavar="COPIES", help="un ZIP ou un dossier ; submitted/ par défaut"
+    )
+    grade.add_argument("--out", type=Path, metavar="DOSSIER", help="où écrire ; dans resultats/ par défaut")
+    grade.add_argument("--demo", action="store_true", help="corrige une classe fictive, pour voir")
+
+    add = grade.add_argument_group("la classe, qui retient sa liste et son formulaire").add_argument
+    add(
+        "--class",
+        dest="class_name",
+        metavar="NOM",
+        help="si vous en avez plusieurs, ou d'une année à l'autre",
+    )
+    add("--same-class", action="store_true", help="ces nouveaux noms sont bien de cette classe")
+    add("--roster", type=Path, metavar="FICHIER", help="la liste de la classe (.csv, .xlsx)")
+    add("--worksheet", type=Path, metavar="FICHIER", help="le formulaire d'évaluation de Moodle")
+    add("--subject", type=Path, metavar="DOSSIER", help="corrige avec cette version du sujet, et la garde")
+
+    add = grade.add_argument_group("une copie ; ÉLÈVE est un nom ou un identifiant de notes.csv").add_argument
+    each: dict[str, Any] = {"action": "append", "default": []}
+    add("--history", metavar="ÉLÈVE", help="énumère ses dépôts", **each)
+    add("--undo", metavar="ÉLÈVE", help="revient à sa copie précédente", **each)
+    add("--keep", nargs=2, metavar=("ÉLÈVE", "NUMÉRO"), help="fait compter ce dépôt", **each)
+    add("--who", nargs=2, metavar=("ÉLÈVE", "VRAI_ÉLÈVE"), help="rend sa copie à son auteur", **each)
+    add("--remove", nargs="+", default=[], metavar="ÉLÈVE", help="retire sa copie de cette classe")
+    add("--regrade", nargs="*", metavar="ÉLÈVE", help="refait ses tests ; sans nom, ceux de tous")
+
+    add = grade.add_argument_group("l'exécution des copies").add_argument
+    add("--timeout", type=float, metavar="SECONDES", help="par appel ou cellule ; 10, ou la dernière donnée")
+    add(
+        "--sandbox",
+        choices=("auto", "kernel", "wasm", "none"),
+        default="auto",
+        help="ce qui les isole : le noyau Linux, WebAssembly ou rien ; auto par défaut",
+    )
+    grade.set_defaults(run=_grade, extra="teacher")
+
+
+def _start(here: Path, options: argparse.Namespace) -> None:
+    from .starting import start
+
+    folder = Path(os.path.expanduser(options.folder))  # noqa: PTH111, which raises on an unknown ~name
+    outcome = start(folder)
+    if count := len(outcome.added):
+        added = f"{count} fichiers ajoutés" if count > 1 else f"{outcome.added[0]} ajouté"
+        print(f"Le cours est dans « {folder.resolve()} » : {added}.")
+    else:
+        print(f"Le cours est déjà dans « {folder.resolve()} » : il n'y manque rien.")
+    if outcome.kept:
+        print("\nCes fichiers diffèrent de ceux du cours, et restent tels quels :")
+        print(*(f"  {name}" for name in outcome.kept), sep="\n")
+        print("Pour retrouver la version du cours, renommez la vôtre, puis relancez la commande.")
+    if extras.absent("lab"):
+        print("\nPour ouvrir les pages du livre dans JupyterLab, installez l'extra « lab » :")
+        print(f"  {extras.install_command('lab')}")
+    print("\nEnsuite :")
+    if folder.resolve() != here.resolve():
+        print(f"  cd {extras.quoted(folder)}")
+    print(NEXT_STEPS)
+
+
+def _build(course: Path, options: argparse.Namespace) -> None:
+    from .publishing.build import build
+
+    # Sphinx would bury a missing package under a traceback.
+    if absent := extras.absent("book"):
+        raise ModuleNotFoundError(name=absent[0])
+    if options.pdf:
+        from .publishing.printing import build_pdf, require_tex
+
+        require_tex()
+    print("Exécution des pages et construction du site…", flush=True)
+    print(f"Le site est prêt : {(build(course) / 'index.html').as_uri()}")
+    if options.pdf:
+        print("Composition du livre à imprimer, en quelques minutes…", flush=True)
+        print(f"Le PDF est prêt : {build_pdf(course).as_uri()}")
+
+
+def _serve(course: Path, options: argparse.Namespace) -> None:
+    from .publishing.build import server
+
+    # The port is taken first, so that a busy one is reported before a long build.
+    with server(course / "_build" / "html", options.port) as listening, suppress(KeyboardInterrupt):
+        _build(course, options)
+        print(f"Ouvrez http://127.0.0.1:{listening.server_port}/ (Ctrl+C pour arrêter).", flush=True)
+        listening.serve_forever()
+
+
+def _assign(course: Path, options: argparse.Namespace) -> None:
+    from .grading import assign
+
+    if options.new is not None:
+        from .grading._demo import new_assignment
+
+        print(f"Modèle écrit : {new_assignment(course, options.new)}")
+        print(f"Adaptez-le dans JupyterLab, puis lancez « pendule assign {options.new} ».")
+        return
+    for notebook in assign(course, options.names):
+        print(f"Sujet écrit : {notebook}")
+
+
+def _grade(course: Path, options: argparse.Namespace) -> None:
+    if bool(options.name) == options.demo:
+        raise CommandError("Écrivez « pendule grade DEVOIR COPIES », ou bien « pendule grade --demo ».")
+    if options.timeout is not None and not 0.1 <= options.timeout <= 3600:
+        raise CommandError(
+            f"--timeout vaut {french.number(options.timeout)} : donnez de 0.1 à 3600 secondes."
+        )
+    if options.class_name == "":
+        raise CommandError("--class est vide : donnez un nom, tel que PSI1-2027.")
+    from .grading._demo import demo
+    from .grading._grade import grade
+    from .grading._request import Request
+
+    if options.demo:
+        demo(options.out or Path("resultats", "demo"), options.sandbox)
+    else:
+        given = {name: value for name, value in vars(options).items() if name in Request.__annotations__}
+        given["class_name"] = options.class_name or ""
+        grade(Request(course, seconds=options.timeout, **given))

@@ -1,0 +1,24 @@
+/** Brings a static page to life. What fails to start leaves its printed form, and stops nothing else. */
+
+import { startPlayer } from "../../pendulum_lib/widgets/js/player/site.js";
+import { startProgress } from "../../pendulum_lib/questions/js/progress.js";
+import { startQuestion } from "../../pendulum_lib/questions/js/question.js";
+
+const STARTERS = {
+  "[data-player]": startPlayer,
+  "[data-question]": startQuestion,
+  "[data-progress]": startProgress,
+};
+
+addEventListener("DOMContentLoaded", () => {
+  for (const [selector, start] of Object.entries(STARTERS)) {
+    for (const root of document.querySelectorAll(selector)) {
+      try {
+        start(/** @type {HTMLElement} */ (root));
+      } catch (error) {
+        root.classList.add("pl-failed");
+        reportError(error);
+      }
+    }
+  }
+});

@@ -1,0 +1,14 @@
+"""The script and the styles that bring the players and the questions of a static page to life."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from pendulum_lib.widgets.bundle import classic_script, style_sheet
+
+
+def widget_script() -> str:
+    return classic_script(Path(__file__).with_name("site.js"))
+
+
+def widget_styles() -> str:
+    return style_sheet(Path(str(files("pendulum_lib") / "questions/questions.css")))

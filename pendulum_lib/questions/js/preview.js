@@ -1,0 +1,71 @@
+/** A formula's tree as MathML, so that the student sees how it was read. */
+
+/** @import { Leaf, Tree } from "./types.js" */
+import { mathml } from "../../widgets/js/dom.js";
+
+/**
+ * @param {Tree[]} members Those of an equation, or a formula alone.
+ * @param {(leaf: Leaf) => Node} glyph A new copy of a symbol.
+ */
+export function typeset(members, glyph) {
+  const row = (/** @type {Node[]} */ ...nodes) => mathml("mrow", ...nodes);
+  const sign = (/** @type {string} */ text) => mathml("mo", text);
+  const space = () => mathml("mtext", "\u2009");
+  /** @type {(node: Tree, wrapped: boolean) => Node} */
+  const within = (node, wrapped) => (wrapped ? row(sign("("), of(node), sign(")")) : of(node));
+  const loose = (/** @type {Tree} */ { type }) => type === "+" || type === "-" || type === "negate";
+
+  /** @type {(node: Tree) => Node} */
+  const of = (node) => {
+    switch (node.type) {
+      case "number":
+        return mathml(/^\d/.test(node.text) ? "mn" : "mi", node.text);
+      case "symbol":
+      case "unknown":
+      case "foreign":
+        return glyph(node);
+      case "negate":
+        return row(sign("−"), within(node.operand, loose(node.operand)));
+      case "call":
+        if (node.name === "sqrt") return mathml("msqrt", of(node.operand));
+        if (node.name === "abs") return row(sign("|"), of(node.operand), sign("|"));
+        return row(mathml("mi", node.name), within(node.operand, true));
+      case "/":
+        return mathml("mfrac", of(node.left), of(node.right));
+      case "^":
+        return mathml("msup", within(node.left, !("text" in node.left)), of(node.right));
+      case "*": {
+        const between = startsWithDigit(node.right) ? sign("×") : space();
+        return row(within(node.left, loose(node.left)), between, within(node.right, loose(node.right)));
+      }
+      default: {
+        const wrapped = node.right.type === "negate" || (node.type === "-" && loose(node.right));
+        return row(of(node.left), sign(node.type === "+" ? "+" : "−"), within(node.right, wrapped));
+      }
+    }
+  };
+  const formula = mathml("math", ...members.flatMap((tree, i) => (i ? [sign("="), of(tree)] : [of(tree)])));
+  formula.setAttribute("displaystyle", "true");
+  return formula;
+}
+
+/**
+ * @param {Tree} tree
+ * @returns {boolean}
+ */
+function startsWithDigit(tree) {
+  if (tree.type === "number") return /^\d/.test(tree.text);
+  return (tree.type === "*" || tree.type === "^" || tree.type === "/") && startsWithDigit(tree.left);
+}
+
+/**
+ * Replaces what `place` shows. Where the page has MathJax, formulas then get the look of the others.
+ * @param {Element} place
+ * @param {(Node | string)[]} content
+ */
+export function show(place, ...content) {
+  const { MathJax } = /** @type {any} */ (window);
+  MathJax?.typesetClear?.([place]);
+  place.replaceChildren(...content);
+  if (place.querySelector("math")) MathJax?.typeset?.([place]);
+}

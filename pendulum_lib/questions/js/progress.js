@@ -1,0 +1,129 @@
+/** The page « Ma progression ». */
+
+/** @import { Progress } from "./storage.js" */
+import { button, html, setText } from "../../widgets/js/dom.js";
+import { STATUSES, everything } from "./storage.js";
+import { exported, imported } from "./transfer.js";
+
+/**
+ * @typedef {{id: string, title: string, skill: string}} Listed
+ * @typedef {{chapters: {title: string, address: string, questions: Listed[]}[], skills: Record<string, string>}} Catalogue
+ * @typedef {Listed & {chapter: string, address: string, status?: Progress["status"]}} Row
+ */
+
+/** @param {HTMLElement} root */
+export function startProgress(root) {
+  /** @type {Catalogue} */
+  const catalogue = JSON.parse(root.querySelector("script")?.textContent ?? "");
+  const report = html("div");
+  const outcome = html("div", { class: "pl-verdict", role: "status" });
+  const picker = html("input", { type: "file", accept: ".json,application/json", hidden: "" });
+  const refresh = () => report.replaceChildren(...reportOf(catalogue));
+
+  picker.addEventListener("change", async () => {
+    if (!picker.files?.length) return;
+    const { text, failed } = await imported(picker.files[0]);
+    outcome.dataset.outcome = failed ? "wrong" : "right";
+    setText(outcome, text);
+    picker.value = "";
+    refresh();
+  });
+  const actions = [button("Exporter", download), button("Importer", () => picker.click()), picker];
+  root.append(
+    report,
+    html("h2", {}, "Changer d’appareil"),
+    html("p", {}, "Exportez un fichier ici, puis importez-le là-bas. Importer n’efface aucun résultat."),
+    html("div", { class: "pl-actions" }, ...actions),
+    outcome,
+  );
+  refresh();
+  // Another tab, or the Back button, may bring new results.
+  for (const event of ["storage", "pageshow"]) addEventListener(event, refresh);
+}
+
+function download() {
+  const href = URL.createObjectURL(new Blob([exported()], { type: "application/json" }));
+  html("a", { href, download: `progression-${new Date().toISOString().slice(0, 10)}.json` }).click();
+}
+
+/** @param {Catalogue} catalogue */
+function reportOf({ chapters, skills }) {
+  const { questions: records, unreadable, blocked } = everything();
+  /** @type {Row[][]} */
+  const byChapter = chapters.map(({ title, address, questions }) =>
+    questions.map((question) => ({
+      ...question,
+      chapter: title,
+      address,
+      status: records[question.id]?.status,
+    })),
+  );
+  const rows = byChapter.flat();
+  const toRetry = rows.filter(({ status }) => status && status !== "solved");
+  const damaged = Object.keys(unreadable).length;
+  const warnings = [
+    blocked &&
+      "Ce navigateur bloque le stockage\u00a0: autorisez les données de ce site pour garder votre progression.",
+    damaged &&
+      `Enregistrements illisibles\u00a0: ${damaged}. Ils sont conservés tels quels, et joints à l’export.`,
+  ];
+  const bySkill = Object.entries(skills).map(([key, label]) => ({
+    label,
+    its: rows.filter(({ skill }) => skill === key),
+  }));
+  const idle = rows.some(({ status }) => status)
+    ? "Rien à reprendre."
+    : "Vous n’avez encore répondu à aucune question.";
+  return [
+    ...warnings.flatMap((text) =>
+      text ? [html("p", { class: "pl-verdict", "data-outcome": "unclear" }, text)] : [],
+    ),
+    gauge("Questions réussies", rows),
+    html("h2", {}, "À reprendre"),
+    toRetry.length ? list(toRetry, true) : html("p", {}, idle),
+    html("h2", {}, "Par chapitre"),
+    ...chapters.map(({ title }, i) =>
+      html("details", {}, html("summary", {}, gauge(title, byChapter[i])), list(byChapter[i], false)),
+    ),
+    html("h2", {}, "Par compétence"),
+    ...bySkill
+      .filter(({ its }) => its.length)
+      .map(({ label, its }) => html("details", {}, html("summary", {}, gauge(label, its)), list(its, true))),
+  ];
+}
+
+/**
+ * A score, over a bar with one cell a question.
+ * @param {string} label
+ * @param {Row[]} rows
+ */
+function gauge(label, rows) {
+  const passed = rows.filter(({ status }) => status === "solved" || status === "helped").length;
+  const helped = rows.filter(({ status }) => status === "helped").length;
+  const cells = rows.map(({ status }) => html("span", { "data-status": status ?? "" }));
+  return html(
+    "span",
+    { class: "pl-gauge" },
+    html("span", {}, label, html("span", { class: "pl-note" }, helped ? ` (dont ${helped} avec aide)` : "")),
+    html("b", {}, `${passed} sur ${rows.length}`),
+    html("span", { class: "pl-cells", "aria-hidden": "true" }, ...cells),
+  );
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {boolean} withChapter
+ */
+function list(rows, withChapter) {
+  const items = rows.map(({ id, title, chapter, address, status }) => {
+    const link = html("a", { href: `${address}#question-${id}` }, title);
+    const name = html("span", {}, link, withChapter ? html("span", { class: "pl-note" }, ` ${chapter}`) : "");
+    const badge = html(
+      "span",
+      { class: "pl-badge", "data-status": status ?? "" },
+      status ? STATUSES[status] : "À faire",
+    );
+    return html("li", {}, name, badge);
+  });
+  return html("ul", { class: "pl-listed" }, ...items);
+}

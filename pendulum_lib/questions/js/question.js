@@ -1,0 +1,127 @@
+/** Brings a question's HTML to life: verdicts, hints one at a time, then the solution. */
+
+/** @import { Status } from "./storage.js" */
+/** @import { Entry, QuestionSpec, Verdict } from "./types.js" */
+import { button, html, onEnter, setText } from "../../widgets/js/dom.js";
+import { choiceEntry, formulaEntry, numberEntry } from "./entries.js";
+import { show } from "./preview.js";
+import { Unreadable } from "./reading.js";
+import { MEMORY_HOURS, STATUSES, recordOf, remembered, save } from "./storage.js";
+import { strokesEntry } from "./strokes.js";
+
+const OPENINGS = { right: "Juste\u00a0!", wrong: "Pas encore.", unclear: "Réponse non comptée." };
+const HELPED = `Pour la réussir sans aide, revenez à cette question dans ${MEMORY_HOURS}\u00a0heures ou plus.`;
+
+/** @param {HTMLElement} root */
+export function startQuestion(root) {
+  /** @type {QuestionSpec} */
+  const spec = JSON.parse(root.querySelector("script")?.textContent ?? "");
+  const all = (/** @type {string} */ selector) =>
+    /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+  const [[form], [heading], [solution], hints] = [".pl-form", ".pl-heading", ".pl-solution", ".pl-tip"].map(
+    all,
+  );
+  const mistakes = /** @type {HTMLTemplateElement[]} */ (all(".pl-mistake"));
+  const entry = entryOf(root, spec);
+
+  /** One go at the question, until it is restarted. */
+  let round = { hints: 0, solved: false, revealed: false };
+  const badge = html("span", { class: "pl-badge" });
+  const verdict = html("div", { class: "pl-verdict", role: "status" });
+  const warning = html("p", { class: "pl-note", role: "status" });
+  const check = html("button", { type: "submit", class: "pl-check" }, "Vérifier");
+  const help = button("", giveHelp);
+  const again = button(entry.redraws ?? "Recommencer", restart);
+  heading.append(badge);
+  form.append(html("div", { class: "pl-actions" }, check, help, again), verdict, warning);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit();
+  });
+  onEnter(form, submit);
+  // A verdict is about the answer that was checked.
+  form.addEventListener("input", () => verdict.replaceChildren());
+  root.dataset.lmSuppressShortcuts = "";
+  root.classList.add("pl-live");
+  refresh();
+
+  function submit() {
+    const { outcome, message, mistake } = verdictOf(entry);
+    const said = mistake === undefined ? message : mistakes[mistake].content.cloneNode(true);
+    verdict.dataset.outcome = outcome;
+    show(verdict, html("b", {}, OPENINGS[outcome]), " ", said);
+    if (outcome === "unclear" || round.solved) return;
+    round.solved = outcome === "right";
+    // Options can be ticked one after another until one passes, and a right answer brings up the solution.
+    if (round.solved) record(round.revealed || remembered(spec.id) ? "helped" : "solved", true);
+    else record("tried", spec.kind === "choice");
+    refresh();
+  }
+
+  /**
+   * @param {Status} status
+   * @param {boolean} givenAway Whether the page now shows the answer, or part of it.
+   */
+  function record(status, givenAway) {
+    const trouble = save(spec.id, { status, seen: givenAway ? new Date().toISOString() : undefined });
+    const stillHelped = status === "helped" && recordOf(spec.id)?.status === "helped";
+    setText(warning, trouble || (stillHelped ? HELPED : ""));
+  }
+
+  function giveHelp() {
+    if (round.hints < hints.length) round.hints++;
+    else {
+      round.revealed = true;
+      record("tried", true);
+    }
+    refresh();
+    if (help.hidden) solution.focus();
+  }
+
+  function restart() {
+    // The solution may have stayed on screen for hours.
+    if (round.solved || round.revealed) record("tried", true);
+    round = { hints: 0, solved: false, revealed: false };
+    entry.restart();
+    verdict.replaceChildren();
+    refresh();
+    if (again.hidden) /** @type {HTMLElement | null} */ (form.querySelector("input, [tabindex]"))?.focus();
+  }
+
+  function refresh() {
+    const over = round.solved || round.revealed;
+    hints.forEach((hint, i) => (hint.hidden = i >= round.hints));
+    Object.assign(solution, { tabIndex: -1 }).classList.toggle("pl-shown", over);
+    if (over) entry.explain?.();
+    const rank = hints.length > 1 ? ` ${round.hints + 1}/${hints.length}` : "";
+    setText(help, round.hints < hints.length ? `Indice${rank}` : "Solution");
+    help.hidden = over;
+    again.hidden = !over && !entry.redraws;
+    const status = recordOf(spec.id)?.status;
+    setText(badge, status ? STATUSES[status] : "");
+    badge.dataset.status = status ?? "";
+  }
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {QuestionSpec} spec
+ */
+function entryOf(root, spec) {
+  if (spec.kind === "choice") return choiceEntry(root, spec);
+  if (spec.kind === "strokes") return strokesEntry(root, spec);
+  return spec.kind === "number" ? numberEntry(root, spec) : formulaEntry(root, spec);
+}
+
+/**
+ * @param {Entry} entry
+ * @returns {Verdict}
+ */
+function verdictOf(entry) {
+  try {
+    return entry.judge();
+  } catch (error) {
+    if (error instanceof Unreadable) return { outcome: "unclear", message: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,158 @@
+"""A fixed drawing whose text scales with it, such as a bond graph. Lengths are pixels, and y points down."""
+
+import hashlib
+import html
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from .palette import PALETTE
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.path import Path
+
+Pixel = tuple[float, float]
+PIXELS_PER_INCH = 96
+
+
+@dataclass(frozen=True)
+class Line:
+    points: Sequence[Pixel]
+    color: str = "ink"
+    width: float = 1.4
+    opacity: float = 1.0
+    filled: bool = False
+
+
+@dataclass(frozen=True)
+class Formula:
+    """LaTeX of `size` pixels, whose baseline starts `at`."""
+
+    at: Pixel
+    tex: str
+    size: float
+    color: str = "ink"
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True)
+class Channel:
+    """A segment along which the player shows `power`, counted from `start` to `end`."""
+
+    start: Pixel
+    end: Pixel
+    name: str
+    power: sp.Expr = sp.S.Zero
+
+
+@lru_cache(maxsize=4096)
+def outlined(tex: str) -> dict[str, Any]:
+    """The box and the marks of one formula, with their outlines."""
+    from .glyphs import typeset  # Matplotlib, which declaring a system does not need
+
+    laid_out = typeset([f"${tex}$"])
+    return laid_out["formulas"][f"${tex}$"] | {"outlines": laid_out["outlines"]}
+
+
+@dataclass(frozen=True, repr=False)
+class Diagram:
+    """`box` is (left, top, width, height). In a widget, the first diagram whose `when` holds is shown."""
+
+    lines: Sequence[Line]
+    formulas: Sequence[Formula]
+    box: tuple[float, float, float, float]
+    description: str
+    channels: Sequence[Channel] = ()
+    when: sp.Basic = sp.true
+
+    def svg(self) -> str:
+        """A file of its own, or markup that follows the theme of the page."""
+        glyphs: dict[str, str] = {}
+        body = [_svg_line(line) for line in self.lines] + [_svg_formula(f, glyphs) for f in self.formulas]
+        box = " ".join(f"{x:.0f}" for x in self.box)
+        definitions = "".join(f'<path id="{name}" d="{outline}"/>' for name, outline in glyphs.items())
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" class="pl-diagram" role="img" '
+            f'aria-label="{html.escape(self.description)}" viewBox="{box}" '
+            f'width="{self.box[2]:.0f}" height="{self.box[3]:.0f}" stroke-linejoin="round" '
+            f'stroke-linecap="round"><defs>{definitions}</defs>{"".join(body)}</svg>'
+        )
+
+    def paint(self, ax: "Axes") -> None:
+        """Draw on Matplotlib axes, whose size sets the scale."""
+        from matplotlib.patches import PathPatch, Polygon
+        from matplotlib.transforms import Affine2D
+
+        left, top, width, height = self.box
+        scale = 72 / ax.figure.dpi * min(ax.bbox.width / width, ax.bbox.height / height)
+        for line in self.lines:
+            style: dict[str, Any] = {"color": PALETTE[line.color][0], "alpha": line.opacity}
+            style |= {"linewidth": line.width * scale, "capstyle": "round", "joinstyle": "round"}
+            # `add_patch` would measure every curve, to widen limits that are set below.
+            ax.add_artist(Polygon(line.points, closed=line.filled, fill=line.filled, snap=False, **style))
+        for formula in self.formulas:
+            path = _text_path(formula.tex, formula.size)
+            placed = Affine2D().scale(1, -1).translate(*formula.at).transform_path(path)
+            ax.add_artist(PathPatch(placed, color=PALETTE[formula.color][0], alpha=formula.opacity, lw=0))
+        ax.set(xlim=(left, left + width), ylim=(top + height, top), aspect="equal")
+        ax.set_axis_off()
+
+    @property
+    def figure(self) -> "Figure":
+        """As a Matplotlib figure, whose `savefig` writes PDF and PNG."""
+        from matplotlib.figure import Figure
+
+        figure = Figure(figsize=(self.box[2] / PIXELS_PER_INCH, self.box[3] / PIXELS_PER_INCH))
+        self.paint(figure.add_axes((0, 0, 1, 1)))
+        return figure
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
+
+    def _repr_html_(self) -> str:
+        return f'<div class="pl-figure pl-panels" style="background:var(--pl-paper,#fff)">{self.svg()}</div>'
+
+    def _repr_png_(self) -> bytes:
+        png = io.BytesIO()
+        self.figure.savefig(png, format="png", dpi=150, metadata={"Software": None})
+        return png.getvalue()
+
+
+@lru_cache(maxsize=4096)
+def _text_path(tex: str, size: float) -> "Path":
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import TextPath
+
+    return TextPath((0, 0), f"${tex}$", size=size, prop=FontProperties(family="serif", math_fontfamily="cm"))
+
+
+def _painted(attribute: str, role: str, opacity: float) -> str:
+    # The plain attribute is for programs that know no CSS variables.
+    light = PALETTE[role][0]
+    faded = f' opacity="{opacity:g}"' * (opacity < 1)
+    return f'color="{light}" style="color:var(--pl-{role},{light})" {attribute}="currentColor"{faded}'
+
+
+def _svg_line(line: Line) -> str:
+    points = " ".join(f"{x:.1f},{y:.1f}" for x, y in line.points)
+    shape = 'polygon fill="currentColor"' if line.filled else 'polyline fill="none"'
+    paint = _painted("stroke", line.color, line.opacity)
+    return f'<{shape} points="{points}" stroke-width="{line.width:g}" {paint}/>'
+
+
+def _svg_formula(formula: Formula, glyphs: dict[str, str]) -> str:
+    laid_out, uses = outlined(formula.tex), ""
+    for index, x, y, scale in laid_out["marks"]:
+        outline = laid_out["outlines"][index]
+        # Named after its shape, so that the drawings of one page cannot disagree on a name.
+        glyphs[name := f"g{hashlib.sha256(outline.encode()).hexdigest()[:8]}"] = outline
+        uses += f'<use href="#{name}" transform="translate({x} {y})scale({scale:g})"/>'
+    (x, y), k = formula.at, formula.size / 1000
+    paint = _painted("fill", formula.color, formula.opacity)
+    return f'<g transform="matrix({k:g} 0 0 {-k:g} {x:.1f} {y:.1f})" {paint}>{uses}</g>'
