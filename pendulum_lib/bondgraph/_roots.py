@@ -6,9 +6,9 @@ from itertools import combinations
 import sympy as sp
 
 from ..simulation import Linear
+from ..simulation.loops import Item, loop
 from ._algebra import partial, vanishes
 from ._elimination import eliminate, linear_form
-from ._loops import Item, loop
 
 ITERATIONS = 30
 DAMPED_ITERATIONS = 60

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import sympy as sp
 from sympy.printing.codeprinter import CodePrinter
 
-from ..simulation.routine import Routine, routine
+from .routine import Routine, routine
 
 
 class Loop(sp.Function):
