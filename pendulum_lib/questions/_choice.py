@@ -29,7 +29,7 @@ def choice(
     title: str,
     statement: str,
     *options: Option,
-    skill: str,
+    skill: str = "",
     several: bool = False,
     hints: Sequence[str] = (),
     solution: str = "",

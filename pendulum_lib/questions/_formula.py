@@ -26,7 +26,7 @@ def formula(
     title: str,
     statement: str,
     *,
-    skill: str,
+    skill: str = "",
     answer: str,
     symbols: str,
     solution: str,

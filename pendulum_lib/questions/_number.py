@@ -28,7 +28,7 @@ def number(
     title: str,
     statement: str,
     *,
-    skill: str,
+    skill: str = "",
     answer: str,
     unit: str,
     data: Mapping[str, Sequence[float] | None],

@@ -13,7 +13,6 @@ import traitlets
 from .. import french
 from ..authoring._prose import markdown, prose
 from ..widgets.bundle import json_script, notebook_module, style_sheet
-from ._skills import SKILLS
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,10 @@ class Text:
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,79}", self.id):
             raise ValueError(f"L'identifiant « {self.id} » doit tenir en 80 minuscules, chiffres et tirets.")
-        if self.skill not in SKILLS:
-            raise ValueError(french.unknown(f"Compétence de {self.id}", self.skill, SKILLS))
+        if not isinstance(self.skill, str):
+            raise TypeError(
+                f'La compétence de {self.id} vaut {self.skill!r} : donnez un code, comme "C2-08".'
+            )
         if isinstance(self.hints, str):
             raise TypeError(f"Les indices de {self.id} forment un seul texte : mettez-le dans une liste.")
 
@@ -86,7 +87,7 @@ def _markup(text: Text, body: Body) -> str:
         f'role="group" aria-label="Question : {title}" lang="fr">'
         f"{json_script(spec)}"
         f'<div class="pl-heading"><b>Question. {title}</b>'
-        f'<span class="pl-skill">{SKILLS[text.skill]}</span></div>'
+        '<span class="pl-skill"></span></div>'  # the build writes the course's label here
         f'<p>{prose(text.statement)}</p><form class="pl-form" novalidate>{body.asked}</form>'
         f'<div class="pl-help" aria-live="polite">{hints}'
         '<details class="pl-reveal"><summary>Voir la solution</summary></details>'

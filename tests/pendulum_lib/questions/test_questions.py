@@ -68,7 +68,7 @@ def test_an_answer_that_the_model_denies_is_refused(make, changes):
 @pytest.mark.parametrize(
     ("make", "changes", "message"),
     [
-        (acceleration, {"skill": "equation"}, "Vouliez-vous dire « equations »"),
+        (acceleration, {"skill": ["C2-08"]}, "donnez un code"),
         (acceleration, {"symbols": "m R alpha"}, "« g » n'existe pas"),
         (acceleration, {"symbols": "g alpha beta"}, "« beta » n'existe pas"),
         (acceleration, {"answer": "b = 2/3*g*sin(alpha)"}, "« b » n'existe pas"),
