@@ -4,6 +4,6 @@ docs/bondgraph.md gives the notation and the sign conventions.
 """
 
 from ._graph import BondGraph, Causality
-from ._structure import CausalityError
+from .structure import CausalityError
 
 __all__ = ["BondGraph", "Causality", "CausalityError"]

@@ -9,7 +9,7 @@ from ._algebra import partial, vanishes
 from ._formulas import inverse, shape_of
 from ._meaning import Scope
 from ._notation import at_line, read
-from ._structure import (
+from .structure import (
     EULER,
     JUNCTIONS,
     SOURCES,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from .. import french
-from ._structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Node, Structure
+from .structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Node, Structure
 
 MOST_TRIES = 50_000
 

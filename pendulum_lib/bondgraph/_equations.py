@@ -15,8 +15,8 @@ from .. import french
 from ..simulation import t
 from ._algebra import jumps, partial, vanishes
 from ._elimination import Form, eliminate, linear_form, tidy
-from ._rules import Rules
-from ._structure import CausalityError, Structure
+from ._rules import Rules, depth_first
+from .structure import CausalityError, Structure
 
 
 @dataclass(frozen=True)
@@ -72,21 +72,16 @@ def _substituted(rules: Rules) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Symbol
     residuals = rules.implicit | rules.derivative
     values = {unknown: unknown for unknown in residuals}
     rank = {variable: i for i, variable in enumerate(rules.explicit)}
-    opened: set[sp.Symbol] = set()
-    # With a stack of its own: a long chain of junctions would overflow Python's.
-    stack = [(variable, False) for variable in reversed(rules.explicit)]
-    while stack:
-        variable, ready = stack.pop()
-        law = rules.explicit[variable]
-        if ready:
-            if variable not in values:
-                values[variable] = law.xreplace(values)
-        elif variable not in opened:
-            opened.add(variable)
-            needed = sorted((x for x in law.free_symbols if x in rank), key=rank.__getitem__)
-            stack += [(variable, True), *((x, False) for x in needed)]
-        elif variable not in values:
-            values[variable], residuals[variable] = variable, variable - law
+    needs = {
+        y: sorted((x for x in law.free_symbols if x in rank), key=rank.__getitem__, reverse=True)
+        for y, law in rules.explicit.items()
+    }
+    for y in depth_first(rules.explicit, needs, set()):
+        for x in needs[y]:
+            if x not in values:
+                values[x], residuals[x] = x, x - rules.explicit[x]
+        if y not in values:
+            values[y] = rules.explicit[y].xreplace(values)
     return values, {unknown: residual.xreplace(values) for unknown, residual in residuals.items()}
 
 

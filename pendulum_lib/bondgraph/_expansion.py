@@ -7,7 +7,7 @@ import sympy as sp
 
 from .. import french
 from ._assembly import as_matrix
-from ._structure import (
+from .structure import (
     EULER,
     JUNCTIONS,
     SOURCES,

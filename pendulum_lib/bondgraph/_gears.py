@@ -15,7 +15,7 @@ from ._algebra import jumps
 from ._elimination import lowest_terms
 from ._equations import Reduction
 from ._roots import Roots
-from ._structure import STORES, TWO_PORTS, Law
+from .structure import STORES, TWO_PORTS, Law
 
 Formulas = dict[sp.Symbol, sp.Expr]
 MIDWAY = sp.Rational(7, 11)  # a level of the step at which the ratio is unlikely to be special

@@ -1,7 +1,6 @@
 """A bond graph, and one of its causalities."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 from textwrap import dedent
@@ -10,26 +9,27 @@ from typing import Any
 import sympy as sp
 
 from .. import french
-from ..scene.diagram import Diagram
+from ..drawn import by_view
 from ..simulation import Condition, System
 from ._assembly import assemble
 from ._assignment import Move, assignments, is_derivative
-from ._drawing import Marks, drawing
 from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
 from ._impulses import Motion, explicit, motion
-from ._layout import Place, Positions, given_places, layout
 from ._models import StateSpace, as_system, state_space, stored_energy, variables
+from ._notation import Positions, given_places
 from ._order import one_at_a_time
 from ._rules import Rules, loops, rules_of
-from ._structure import STORES, Bond, CausalityError, Node, Structure
+from .structure import STORES, Bond, CausalityError, Structure
 
 MOST_ALTERNATIVES = 500
 
 
 class BondGraph:
     """A graph, made by `parse`. Its bonds are numbered from 1 in the order of the text.
+
+    `written` holds its nodes and bonds as in the text, and `scalar` the same with scalar bonds only.
 
     >>> graph = BondGraph.parse('''
     ...     Se:F > 1:v > I:m
@@ -44,8 +44,8 @@ class BondGraph:
         self, written: Structure, positions: Positions | None, tex: Mapping[str, str] | None, text: str = ""
     ) -> None:
         self.text = dedent(text).strip()
-        self._written, self._scalar = written, expand(written)
-        self._given, self._tex = given_places(written, positions or {}), dict(tex or {})
+        self.written, self.scalar = written, expand(written)
+        self.positions, self.tex = given_places(written, positions or {}), dict(tex or {})
 
     @classmethod
     def parse(
@@ -60,13 +60,13 @@ class BondGraph:
     @property
     def bonds(self) -> dict[int, tuple[str, str]]:
         """For each number, the names of the nodes that the half-arrow leaves and reaches."""
-        return {bond.number: (bond.tail.name, bond.head.name) for bond in self._written.bonds}
+        return {bond.number: (bond.tail.name, bond.head.name) for bond in self.written.bonds}
 
     def expanded(
         self, positions: Positions | None = None, tex: Mapping[str, str] | None = None
     ) -> "BondGraph":
         """The same model in scalar bonds: arrays of junctions, matrices and Euler structures written out."""
-        return BondGraph(simplified(self._scalar), positions, self._tex | dict(tex or {}))
+        return BondGraph(simplified(self.scalar), positions, self.tex | dict(tex or {}))
 
     def causality(
         self, derivative: Collection[str] = (), strokes: Mapping[int, str] | None = None
@@ -110,27 +110,19 @@ class BondGraph:
 
     def energy(self) -> sp.Expr:
         """All that the I and C elements hold."""
-        return stored_energy(self._scalar, self._preferred._solution)
+        return stored_energy(self.scalar, self._preferred._solution)
 
     def state_space(self) -> StateSpace:
         """A, B, C and D of a linear graph. Its inputs are the sources, and its outputs the junctions."""
-        return state_space(self._scalar, self._preferred._strokes)
+        return state_space(self.scalar, self._preferred._strokes)
 
     def system(self, /, **values: float) -> System:
         """A system to simulate and play. Give each parameter; `x_0` is where the state x starts."""
         return self._preferred.system(**values)
 
-    def draw(self, numbers: bool = False, only: Collection[str] | None = None) -> Diagram:
+    def draw(self, numbers: bool = False, only: Collection[str] | None = None) -> Any:
         """Without causality. With `only`, the other nodes fade, to show a graph being built."""
-        shown = None if only is None else [self._written.named(name) for name in _listed(only)]
-        return self._drawn(Marks(numbers=numbers, only=shown))
-
-    def _drawn(self, marks: Marks) -> Diagram:
-        return drawing(self._written, self._places, self._tex, marks)
-
-    @cached_property
-    def _places(self) -> dict[Node, Place]:
-        return layout(self._written, self._given)
+        return by_view("graphs:bare", self, numbers, only)
 
     @cached_property
     def _preferred(self) -> "Causality":
@@ -139,7 +131,7 @@ class BondGraph:
     @cached_property
     def _components(self) -> dict[int, list[Bond]]:
         components: dict[int, list[Bond]] = {}
-        for bond in self._scalar.bonds:
+        for bond in self.scalar.bonds:
             components.setdefault(bond.number, []).append(bond)
         return components
 
@@ -147,12 +139,12 @@ class BondGraph:
         self, derivative: Collection[str], strokes: Mapping[int, str] | None
     ) -> Iterator["Causality"]:
         wanted = []
-        for store in map(self._written.named, _listed(derivative)):
+        for store in self.written.all_named(derivative):
             if store.kind not in STORES:
                 raise ValueError(f"{store.name} ne stocke rien : seuls I et C ont une causalité dérivée.")
-            wanted += [(bond, store, store.kind == "C") for bond in self._written.around[store]]
+            wanted += [(bond, store, store.kind == "C") for bond in self.written.around[store]]
         for number, name in (strokes or {}).items():
-            bond, node = self._written.numbered(number), self._written.named(name)
+            bond, node = self.written.numbered(number), self.written.named(name)
             if node not in (bond.tail, bond.head):
                 raise ValueError(
                     f"Le lien {number} ne touche pas {name} : donnez {bond.tail.name} ou {bond.head.name}."
@@ -163,29 +155,26 @@ class BondGraph:
             for bond, node, stroke in wanted
             for part in self._components[bond.number]
         ]
-        return (Causality(self, moves) for moves in assignments(self._scalar, imposed))
+        return (Causality(self, moves) for moves in assignments(self.scalar, imposed))
 
     def __repr__(self) -> str:
-        return f"<Bond graph : {len(self._written.nodes)} éléments, {len(self._written.bonds)} liens>"
+        return f"<Bond graph : {len(self.written.nodes)} éléments, {len(self.written.bonds)} liens>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        try:
-            return self._preferred._repr_mimebundle_()
-        except CausalityError:
-            return _shown(self.draw)
+        return by_view("graphs:in_notebook", self)
 
 
 class Causality:
     """One way to place the causal strokes of a graph, and the equations that follow from it."""
 
     def __init__(self, graph: BondGraph, moves: Sequence[Move]) -> None:
-        self._graph, self._moves = graph, moves
+        self.graph, self._moves = graph, moves
         self._strokes = {bond: stroke for move in moves for bond, stroke in move.strokes.items()}
 
     @property
     def derivative(self) -> tuple[str, ...]:
         """The names of the stores in derivative causality, on one port at least."""
-        bonds = (bond for bond in self._graph._scalar.bonds if is_derivative(bond, self._strokes[bond]))
+        bonds = (bond for bond in self.graph.scalar.bonds if is_derivative(bond, self._strokes[bond]))
         return tuple(dict.fromkeys(bond.head.written.name for bond in bonds))
 
     @property
@@ -197,10 +186,18 @@ class Causality:
     @property
     def strokes(self) -> dict[int, str | None]:
         """For each bond, the node that receives the effort. None if its components differ."""
-        return {
-            number: None if len(ends) > 1 else self._graph.bonds[number][min(ends)]
-            for number, ends in self._ends(self._graph.bonds).items()
-        }
+        names = self.graph.bonds
+        return {number: None if len(at) > 1 else names[number][min(at)] for number, at in self.ends.items()}
+
+    @cached_property
+    def ends(self) -> dict[int, set[bool]]:
+        """For each bond, where its components have their strokes: True at the head, False at the tail."""
+        return {n: {self._strokes[part] for part in self.graph._components[n]} for n in self.graph.bonds}
+
+    @property
+    def looped(self) -> set[int]:
+        """The numbers of the bonds that lie on an algebraic loop."""
+        return {bond.number for loop in loops(self._rules) for bond in loop}
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -222,49 +219,29 @@ class Causality:
         return dict(solution.rates)
 
     def variables(self) -> dict[sp.Symbol, sp.Expr]:
-        return variables(self._graph._scalar, self._solution)
+        return variables(self.graph.scalar, self._solution)
 
     def system(self, /, **values: float) -> System:
-        diagram = partial(self._with_power, self._motion.named)
-        return as_system(self._graph._scalar, self._motion, self._apart, diagram, values)
+        power = partial(self._power, solution=self._motion.named)
+        view = partial(by_view, "graphs:system_view", self, power)
+        return as_system(self.graph.scalar, self._motion, self._apart, view, values)
 
-    def draw(self, numbers: bool = False, steps: int | None = None) -> Diagram:
+    def draw(self, numbers: bool = False, steps: int | None = None) -> Any:
         """With its strokes, loops and derivative stores. `steps` stops the procedure there, in blue."""
-        if steps is None:
-            looped = {bond.number for loop in loops(self._rules) for bond in loop}
-            derivative = [self._graph._written.named(name) for name in self.derivative]
-            marks = Marks(self._ends(self._graph.bonds), looped, (), derivative, numbers)
-        elif steps in range(1, len(told := self.steps) + 1):
-            settled = [number for step in told[:steps] for number in step.bonds]
-            marks = Marks(self._ends(settled), newest=told[steps - 1].bonds, numbers=numbers)
-        else:
-            raise ValueError(f"steps vaut {steps!r} : donnez un entier de 1 à {len(told)}.")
-        return self._graph._drawn(marks)
+        return by_view("graphs:causal", self, numbers, steps)
 
-    def draw_power(self, numbers: bool = False, when: sp.Basic = sp.true) -> Diagram:
+    def draw_power(self, numbers: bool = False, when: sp.Basic = sp.true) -> Any:
         """For the `diagrams` of a widget, which then shows the power on each bond while `when` holds."""
-        return self._with_power(self._solution, numbers, when)
-
-    def _with_power(self, solution: Solution, numbers: bool = False, when: sp.Basic = sp.true) -> Diagram:
-        diagram = self.draw(numbers)
-        channels = [
-            replace(each, power=self._power(n, solution)) for n, each in enumerate(diagram.channels, 1)
-        ]
-        return replace(diagram, channels=channels, when=when)
-
-    def _ends(self, numbers: Collection[int]) -> dict[int, set[bool]]:
-        return {
-            number: {self._strokes[part] for part in self._graph._components[number]} for number in numbers
-        }
+        return by_view("graphs:with_power", self, self._power, numbers, when)
 
     @cached_property
     def _rules(self) -> Rules:
-        return rules_of(self._graph._scalar, self._strokes)
+        return rules_of(self.graph.scalar, self._strokes)
 
     @cached_property
     def _solution(self) -> Solution:
         """In the states of the integral stores, unless those jump."""
-        solution = solve(self._graph._scalar, self._rules)
+        solution = solve(self.graph.scalar, self._rules)
         return explicit(self._motion) if solution.reduction and solution.reduction.jumping else solution
 
     @cached_property
@@ -274,19 +251,19 @@ class Causality:
 
     @cached_property
     def _steady(self) -> Solution:
-        return solve(self._graph._scalar, self._rules, steady=True)
+        return solve(self.graph.scalar, self._rules, steady=True)
 
     @cached_property
     def _apart(self) -> list[Condition]:
         reduction = self._steady.reduction
         return (
-            list(one_at_a_time(self._graph._scalar, self._strokes)) if reduction and reduction.jumping else []
+            list(one_at_a_time(self.graph.scalar, self._strokes)) if reduction and reduction.jumping else []
         )
 
     def _on(
         self, number: int, symbols: Mapping[Bond, sp.Symbol], solution: Solution | None = None
     ) -> sp.Expr:
-        parts = self._graph._components[self._graph._written.numbered(number).number]
+        parts = self.graph._components[self.graph.written.numbered(number).number]
         values = [(solution or self._solution).values[symbols[part]] for part in parts]
         return sp.ImmutableMatrix(values) if len(values) > 1 else values[0]
 
@@ -298,16 +275,4 @@ class Causality:
         return f"<Causalité : {len(self.derivative)} élément(s) en dérivée, {len(self.loops)} boucle(s)>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return _shown(self.draw)
-
-
-def _listed(names: Collection[str]) -> Collection[str]:
-    return [names] if isinstance(names, str) else names
-
-
-def _shown(draw: Any) -> dict[str, Any]:
-    try:
-        diagram = draw()
-    except ValueError:  # too large to draw: the notebook prints its summary
-        return {}
-    return {"text/html": diagram._repr_html_(), "image/png": diagram._repr_png_()}
+        return by_view("graphs:in_notebook", self)

@@ -19,7 +19,7 @@ from ._elimination import eliminate, linear_form, lowest_terms, tidy
 from ._equations import Reduction, Solution
 from ._gears import Formulas, Gear, gears_of
 from ._roots import is_flat
-from ._structure import STORES, CausalityError
+from .structure import STORES, CausalityError
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import sympy as sp
 
 from ._formulas import NAME, cross, evaluate, shape_of
 from ._notation import Declaration, Reading, at_line
-from ._structure import EULER, JUNCTIONS, SOURCES, STORES, Integral, Node, component_names
+from .structure import EULER, JUNCTIONS, SOURCES, STORES, Integral, Node, component_names
 
 INTEGRATED = re.compile(r"(integral|attitude)\s*\((.*)\)")
 DEEPEST = 30

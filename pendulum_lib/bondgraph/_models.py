@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import sympy as sp
 
 from .. import french
-from ..scene import Axis, View, time_plot
-from ..scene.diagram import Diagram
 from ..simulation import Condition, Mode, Output, Parameter, State, System, t
 from ..simulation.quantities import as_real
 from ._elimination import linear_form
 from ._equations import Solution, solve
 from ._events import events, holding
 from ._impulses import Motion
-from ._layout import MOST_NODES
 from ._roots import Roots, off_rest
 from ._rules import rules_of
 from ._start import initial_states, start_of
-from ._structure import JUNCTIONS, SOURCES, STORES, Bond, Structure
+from .structure import JUNCTIONS, SOURCES, STORES, Bond, Structure
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,7 @@ def as_system(
     graph: Structure,
     motion: Motion,
     apart: Iterable[Condition],
-    diagram: Callable[[], Diagram],
+    view: Callable[..., Any],
     values: Mapping[str, float],
 ) -> System:
     solution = motion.named
@@ -133,15 +131,6 @@ def as_system(
         name: _parameter(name, "valeur initiale", values.get(name, x)) for name, x in starts.items()
     }
     shown = {y: value for y, value in outputs.items() if y.name not in parameters and value is not sp.nan}
-    view = View(
-        plots=[
-            time_plot(Axis(y.name), f"Évolution de {y} au cours du temps.", (y, "", "solid1"))
-            for y in list(shown)[:2]
-        ],
-        sliders=constants or list(starts),
-        more_sliders=[name for name in starts if constants and name not in constants],
-        diagrams=[diagram] * (len({node.written for node in graph.nodes}) <= MOST_NODES),
-    )
     return System(
         name="bond_graph",
         title="Bond graph",
@@ -152,7 +141,7 @@ def as_system(
         definitions=roots.definitions,
         solves=roots.solves,
         conditions=conditions,
-        view=view,
+        view=lambda: view(list(shown), constants, list(starts)),
     )
 
 

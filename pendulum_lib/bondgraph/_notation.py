@@ -1,15 +1,19 @@
 """From the text of a graph to its nodes and bonds. What the labels mean is left to _meaning.py."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
 from .. import french
+from ..simulation.quantities import as_real
 from ._formulas import LARGEST_MATRIX, NAME
-from ._structure import EULER, JUNCTIONS, SOURCES, STORES, TWO_PORTS, Node
+from .structure import EULER, JUNCTIONS, SOURCES, STORES, TWO_PORTS, Node, Place, Structure
+
+Positions = Mapping[str, Place] | str
 
 LONGEST_TEXT = 200_000
 MODULATED = ("MSe", "MSf", "MR", "MTF", "MGY")
@@ -165,3 +169,26 @@ def _junction_label(text: str) -> tuple[str, int | None]:
     if label[2] and not 1 <= int(label[2]) <= LARGEST_MATRIX:
         raise ValueError(f"La dimension vaut {label[2]} : donnez un entier de 1 à {LARGEST_MATRIX}.")
     return label[1], int(label[2]) if label[2] else None
+
+
+def given_places(graph: Structure, positions: Positions) -> dict[Node, Place]:
+    """From {name: (x, y)}, or from a grid of names in which a dot is an empty cell."""
+    pairs: Iterable[tuple[str, Place]]
+    if isinstance(positions, str):
+        rows = [line.split() for line in positions.strip().splitlines()]
+        pairs = [(name, (x, -y)) for y, row in enumerate(rows) for x, name in enumerate(row) if name != "."]
+    else:
+        pairs = positions.items()
+    places: dict[Node, Place] = {}
+    for name, place in pairs:
+        numbers = [as_real(x) for x in place] if isinstance(place, tuple | list) else []
+        if len(numbers) != 2 or not all(x is not None and abs(x) <= 1000 for x in numbers):
+            raise ValueError(
+                f"La position de {name} vaut {place!r} : donnez (x, y), en cases, de −1000 à 1000."
+            )
+        if (node := graph.named(name)) in places:
+            raise ValueError(f"{name} est placé deux fois : son homonyme s'appelle {name}#2.")
+        if twin := next((other for other in places if math.dist(places[other], place) < 0.4), None):
+            raise ValueError(f"{name} et {twin.name} sont au même endroit : écartez-les d'une case.")
+        places[node] = (float(place[0]), float(place[1]))
+    return places

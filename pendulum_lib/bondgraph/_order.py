@@ -18,7 +18,7 @@ from ._algebra import jumps, partial, vanishes
 from ._elimination import linear_form
 from ._equations import solve
 from ._rules import rules_of
-from ._structure import SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Law, Node, Structure
+from .structure import SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Law, Node, Structure
 
 # An element as it was written, the value of one of its components, and a step in that value.
 Change = tuple[Node, sp.Expr, sp.Expr]

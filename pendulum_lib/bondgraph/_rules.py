@@ -1,14 +1,12 @@
 """The law of each element, turned the way that its causality asks, and the loops that these laws form."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import sympy as sp
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ._assignment import receives_effort
-from ._structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, Node, Structure
+from .structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, Node, Structure
 
 
 @dataclass
@@ -93,20 +91,38 @@ def _resistor(rules: Rules, node: Node, fed: dict[Bond, bool]) -> None:
             rules.implicit[inputs[bond]] = results[bond] - law.xreplace(arguments)
 
 
+def depth_first(
+    starts: Iterable[sp.Symbol], following: Mapping[sp.Symbol, Iterable[sp.Symbol]], seen: set[sp.Symbol]
+) -> Iterator[sp.Symbol]:
+    """What the starts lead to and was not yet `seen`, each after all that it leads to.
+
+    With a stack of its own: a long chain of junctions would overflow Python's, as it does in SymPy's walks.
+    """
+    path, branches = list[sp.Symbol](), [iter(starts)]
+    while branches:
+        if (x := next((x for x in branches[-1] if x not in seen), None)) is not None:
+            seen.add(x)
+            path.append(x)
+            branches.append(iter(following[x]))
+        else:
+            branches.pop()
+            if path:
+                yield path.pop()
+
+
 def loops(rules: Rules) -> list[list[Bond]]:
-    """The bonds of each set of variables that all depend on one another, with no store in between."""
+    """The bonds of each set of variables that all depend on one another, by Kosaraju's method."""
     laws = rules.explicit | rules.implicit
-    index = {variable: i for i, variable in enumerate(laws)}
-    edges = [(index[y], index[x]) for y, law in laws.items() for x in law.free_symbols if x in index]
-    rows, columns = [edge[0] for edge in edges], [edge[1] for edge in edges]
-    matrix = coo_array(([1] * len(edges), (rows, columns)), shape=(len(laws), len(laws)))
-    _, groups = connected_components(matrix, connection="strong")
-    members: dict[int, dict[Bond, None]] = {}
+    needs = {y: [x for x in law.free_symbols if x in laws] for y, law in laws.items()}
+    users: dict[sp.Symbol, list[sp.Symbol]] = {x: [] for x in laws}
+    for y, needed in needs.items():
+        for x in needed:
+            users[x].append(y)
+    order, seen = list(depth_first(laws, needs, set())), set[sp.Symbol]()
+    leaders = {x: leader for leader in reversed(order) for x in depth_first([leader], users, seen)}
+    members: dict[sp.Symbol, dict[Bond, None]] = {}
     for bond in rules.effort:
         for variable in (rules.effort[bond], rules.flow[bond]):
-            if variable in index:
-                members.setdefault(groups[index[variable]], {})[bond] = None
+            members.setdefault(leaders.get(variable, variable), {})[bond] = None
     # A loop among junctions shows twice, once in the efforts and once in the flows.
-    return [
-        list(bonds) for bonds in dict.fromkeys(tuple(bonds) for bonds in members.values() if len(bonds) > 1)
-    ]
+    return [list(bonds) for bonds in dict.fromkeys(map(tuple, members.values())) if len(bonds) > 1]

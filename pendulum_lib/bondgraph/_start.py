@@ -15,7 +15,7 @@ from ._elimination import Row, eliminate, linear_form
 from ._equations import Reduction, Solution, solve
 from ._paths import followed
 from ._roots import Roots, off_rest
-from ._structure import SOURCES, TWO_PORTS
+from .structure import SOURCES, TWO_PORTS
 
 LEVEL = sp.Symbol("#level")  # from 0 to 1, as the sources and the given values rise together
 

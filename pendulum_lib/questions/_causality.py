@@ -34,15 +34,15 @@ def causality(
     >>> causality("masse", "Une masse", "Placez les traits.", BondGraph.parse("Se:F > 1:v > I:m"))
     <Question : Une masse>
     """
-    from ..bondgraph._labels import readable  # pages that have no graph do not load them
+    from ..views.graphs import readable  # pages that have no graph do not load them
 
     text = Text(id, title, statement, skill, hints, solution)
-    written, answer, bare = graph._written, graph.causality(derivative), graph.draw(numbers=True)
-    if len(graph._scalar.bonds) > len(written.bonds):
+    written, answer, bare = graph.written, graph.causality(derivative), graph.draw(numbers=True)
+    if len(graph.scalar.bonds) > len(written.bonds):
         raise ValueError(
             f"Le graphe de {id} a des liens vectoriels ou une matrice : donnez graph.expanded()."
         )
-    imposed = [written.named(name) for name in ([derivative] if isinstance(derivative, str) else derivative)]
+    imposed = written.all_named(derivative)
     rank = {node: i for i, node in enumerate(written.nodes)}
     at_head = [answer.strokes[bond.number] == bond.head.name for bond in written.bonds]
     spec = {

@@ -1,6 +1,9 @@
-"""What a bond graph is made of. The same classes hold the graph as written and its scalar expansion."""
+"""What a bond graph is made of. The same classes hold the graph as written and its scalar expansion.
 
-from collections.abc import Mapping, Sequence
+Drawings and questions read a graph through this module.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,6 +17,8 @@ SOURCES = ("Se", "Sf")
 STORES = ("I", "C")
 TWO_PORTS = ("TF", "GY")
 EULER = ("EJS-C", "EJS-F")
+
+Place = tuple[float, float]  # in a drawing, with y up
 
 
 class CausalityError(ValueError):
@@ -112,6 +117,9 @@ class Structure:
         if (compact := "".join(str(name).split())) not in self._names:
             raise ValueError(french.unknown("Élément du graphe", name, self._names))
         return self._names[compact]
+
+    def all_named(self, names: Collection[str]) -> list[Node]:
+        return [self.named(name) for name in ([names] if isinstance(names, str) else names)]
 
     def numbered(self, number: int) -> Bond:
         if number not in range(1, len(self.bonds) + 1):

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..scene.diagram import Formula, Line, outlined
+from ...scene.diagram import Formula, Line, outlined
 
 MARGIN = 8
 

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from ..scene.diagram import Channel, Diagram
+from ...bondgraph.structure import EULER, JUNCTIONS, TWO_PORTS, Bond, Node, Place, Structure
+from ...scene.diagram import Channel, Diagram
 from ._labels import description, kind_tex, label_tex, readable, signals
-from ._layout import Place
 from ._sheet import Sheet, Text, reach
-from ._structure import EULER, JUNCTIONS, TWO_PORTS, Bond, Node, Structure
 
 # In pixels.
 COLUMN, ROW, SHORTEST_BOND, SIGNAL = 64, 72, 42, 20

@@ -2,43 +2,16 @@
 
 import math
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import product
 
-from ..simulation.quantities import as_real
-from ._structure import TWO_PORTS, Bond, Node, Structure
-
-Place = tuple[float, float]
-Positions = Mapping[str, Place] | str
+from ...bondgraph.structure import TWO_PORTS, Bond, Node, Place, Structure
 
 MOST_NODES = 300
 PLACEMENTS = 9000
 # What a phone shows at a legible size.
 COLUMNS = 5
 NEAR = [step for step in product(range(-2, 3), repeat=2) if any(step)]
-
-
-def given_places(graph: Structure, positions: Positions) -> dict[Node, Place]:
-    """From {name: (x, y)}, or from a grid of names in which a dot is an empty cell."""
-    pairs: Iterable[tuple[str, Place]]
-    if isinstance(positions, str):
-        rows = [line.split() for line in positions.strip().splitlines()]
-        pairs = [(name, (x, -y)) for y, row in enumerate(rows) for x, name in enumerate(row) if name != "."]
-    else:
-        pairs = positions.items()
-    places: dict[Node, Place] = {}
-    for name, place in pairs:
-        numbers = [as_real(x) for x in place] if isinstance(place, tuple | list) else []
-        if len(numbers) != 2 or not all(x is not None and abs(x) <= 1000 for x in numbers):
-            raise ValueError(
-                f"La position de {name} vaut {place!r} : donnez (x, y), en cases, de −1000 à 1000."
-            )
-        if (node := graph.named(name)) in places:
-            raise ValueError(f"{name} est placé deux fois : son homonyme s'appelle {name}#2.")
-        if twin := next((other for other in places if math.dist(places[other], place) < 0.4), None):
-            raise ValueError(f"{name} et {twin.name} sont au même endroit : écartez-les d'une case.")
-        places[node] = (float(place[0]), float(place[1]))
-    return places
 
 
 def layout(graph: Structure, fixed: Mapping[Node, Place]) -> dict[Node, Place]:

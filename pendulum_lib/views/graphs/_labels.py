@@ -7,10 +7,9 @@ from collections.abc import Mapping
 import sympy as sp
 from sympy.core.alphabets import greeks
 
-from ..mechanics.printing import symbol_tex
-from ..scene.diagram import outlined
-from ._formulas import OF_MATRICES, OF_NUMBERS
-from ._structure import EULER, JUNCTIONS, Node, Structure
+from ...bondgraph.structure import EULER, JUNCTIONS, Node, Structure
+from ...mechanics.printing import symbol_tex
+from ...scene.diagram import outlined
 
 TOKEN = re.compile(r"(?:\*\*|\^)\s*(\w+)|\d+\.?\d*(?:e-?\d+)?|[^\W\d]\w*(?:\s*\()?|\S")
 SIGNS = {"*": r"\,", "−": "-", "-": "{-}", "·": r"\cdot ", ",": r"\,;"}
@@ -24,7 +23,7 @@ def label_tex(label: str, spelled: Mapping[str, str]) -> str:
         name = word.rstrip("( ")
         if exponent:
             return f"^{{{label_tex(exponent, spelled)}}}"
-        if word.endswith("(") and name in OF_NUMBERS | OF_MATRICES:
+        if word.endswith("(") and word[0].isalpha():
             return rf"\mathrm{{{name}}}("
         if word[0].isdigit():
             return word.replace(".", "{,}")
