@@ -11,8 +11,8 @@ from typing import Any
 import sympy as sp
 
 from .. import french
-from ._formula import by_name, sides, spelled, terms, value
 from ._latex import read
+from .formulas import by_name, sides, spelled, terms, value
 
 TRIALS = 6
 TOLERANCE = 1e-12  # relative, which leaves room for a model that holds floats

@@ -6,7 +6,7 @@ import sympy as sp
 from matplotlib.axes import Axes
 
 from .. import scene as sc
-from ._figures import draw
+from ..widgets import draw
 
 INCHES = 0.9  # for one unit of the drawing
 

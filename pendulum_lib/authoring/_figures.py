@@ -4,31 +4,23 @@ import base64
 import html
 import io
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ..scene import Scene
 from ..scene.diagram import Diagram
-from ..simulation import System
-from ..simulation.codegen import to_numpy
-from ..widgets._drawings import Formulas, scene_data
-from ..widgets._spec import formulas_of
-from ..widgets._still import history, paint_scene
-from ..widgets.style import COLORS, STYLE, use_decimal_commas
-from ._prose import markdown, prose
+from ..widgets.style import COLORS, STYLE, WIDTH, use_decimal_commas
+from .prose import markdown, prose
 
 ROLES = {color: role for role, color in COLORS.items()}
-WIDTH = 4.2  # inches: at a phone's width, text stays legible
-WIDEST_ROW = 10.8  # inches: the same, once shrunk to a printed page
+WIDEST_ROW = 10.8  # inches: text stays legible, once shrunk to a printed page
 PRINT_DPI = 200
 
 
@@ -41,24 +33,6 @@ def chart(x: str, y: str, title: str = "", height: float = 3.0) -> Iterator[Axes
         )
         yield ax
         use_decimal_commas(ax)
-
-
-def draw(
-    scene: Scene,
-    system: System | None = None,
-    t: float = 0,
-    layers: Collection[str] = (),
-    width: float = WIDTH,
-) -> Axes:
-    """A scene, to give to `figure`. One that names a system's quantities is drawn at the time `t`."""
-    formulas = formulas_of(system, to_numpy) if system else Formulas(to_numpy, ["t"])
-    past = history(system, np.linspace(0, t, 400 if t else 1)) if system else np.array([[t]], dtype=float)
-    data = scene_data(scene, formulas)
-    across, up, *_ = data["frame"](past[-1])
-    with mpl.rc_context(STYLE):
-        ax = Figure(figsize=(width, width * up / across)).add_axes((0, 0, 1, 1))
-        paint_scene(ax, data, past, layers)
-    return ax
 
 
 def figure(*panels: Axes | Diagram, caption: str, alt: str) -> "Illustration":

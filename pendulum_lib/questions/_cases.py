@@ -10,12 +10,11 @@ import numpy as np
 import sympy as sp
 
 from .. import french
-from ..authoring._formula import by_name, expression, spelled, value
+from ..authoring.formulas import by_name, expression, spelled, value
 from ..simulation import Parameter, Result, SimulationError, System
 from ..simulation.codegen import Array, to_numpy
 from ..simulation.quantities import Quantity
-from ..widgets._spec import formulas_of
-from ..widgets._still import history
+from ..widgets.formulas import formulas_of, history
 
 DRAWS = 400
 

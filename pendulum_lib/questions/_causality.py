@@ -4,7 +4,7 @@ import base64
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from ..authoring._prose import markdown, prose
+from ..authoring.prose import markdown, prose
 from ..scene.diagram import Diagram
 from ._question import Body, Question, Text
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from ..authoring._prose import markdown, prose
+from ..authoring.prose import markdown, prose
 from ._question import Body, Question, Text
 
 

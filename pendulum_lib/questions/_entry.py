@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Mapping, Sequence
 
-from ..authoring._formula import terms
-from ..authoring._prose import mathml, prose
+from ..authoring.formulas import terms
+from ..authoring.prose import mathml, prose
 from ..mechanics.printing import symbol_tex
 from ..simulation.quantities import Quantity
 

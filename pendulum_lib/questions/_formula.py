@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from .. import french
-from ..authoring._checks import WrongResult
-from ..authoring._formula import expression, terms
-from ..authoring._prose import mathml
+from ..authoring import WrongResult
+from ..authoring.formulas import expression, terms
+from ..authoring.prose import mathml
 from ..simulation import Parameter, Result, System
 from ..simulation.quantities import Quantity
 from ._cases import Model, draws, same

@@ -10,9 +10,9 @@ import numpy as np
 import sympy as sp
 
 from .. import french
-from ..authoring._checks import WrongResult
-from ..authoring._formula import expression, terms
-from ..authoring._prose import markdown, mathml
+from ..authoring import WrongResult
+from ..authoring.formulas import expression, terms
+from ..authoring.prose import markdown, mathml
 from ..simulation import Parameter, Result, System
 from ..simulation.quantities import Quantity
 from ._cases import Model, draws, same

@@ -11,7 +11,7 @@ import anywidget
 import traitlets
 
 from .. import french
-from ..authoring._prose import markdown, prose
+from ..authoring.prose import markdown, prose
 from ..widgets.bundle import json_script, notebook_module, style_sheet
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import french
-from ..authoring._formula import terms
+from ..authoring.formulas import terms
 from ..simulation.codegen import Array
 from ..simulation.quantities import Quantity
 from ._cases import Model

@@ -1,31 +1,14 @@
 """Scenes and plots as plain data around compiled formulas. js/player/types.js gives the layout."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, fields
 from typing import Any
-
-import sympy as sp
 
 from ..scene import Axis, Disc, Label, Path, Plot, Scene, Shape, Surface, Trace, group, point, pointer, u
 from ..scene.diagram import Diagram
-from ..simulation import Linear
-from ..simulation.routine import Routine, routine
+from .formulas import Formulas
 
 Data = dict[str, Any]
 GEOMETRY = {"when", "points", "center", "radius", "at", "side", "of", "profile"}
-
-
-@dataclass(frozen=True)
-class Formulas:
-    """Compiles formulas into functions of `v`, the vector of the values named `slots`."""
-
-    translate: Callable[[Routine], Any]
-    slots: Sequence[str] = ()
-    definitions: Mapping[str, sp.Expr] = field(default_factory=dict)
-    solves: Sequence[Linear] = ()
-
-    def __call__(self, targets: Iterable[sp.Expr], **arguments: str | Sequence[str]) -> Any:
-        return self.translate(routine({"v": self.slots, **arguments}, targets, self.definitions, self.solves))
 
 
 def scene_data(scene: Scene, formulas: Formulas) -> Data:

@@ -1,9 +1,8 @@
 """All that the browser needs to know about a system and its view. js/player/types.js gives the layout."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
 
 import sympy as sp
 
@@ -15,20 +14,11 @@ from ..simulation import Parameter, System
 from ..simulation._guards import margin
 from ..simulation._schemes import SCHEMES
 from ..simulation.quantities import Quantity
-from ..simulation.routine import Routine
-from ._drawings import Data, Formulas, diagram_data, plot_data, scene_data
+from ._drawings import Data, diagram_data, plot_data, scene_data
 from ._motion import javascript, motion_data
 from ._surveys import survey_data
+from .formulas import Formulas, formulas_of
 from .links import query
-
-
-def formulas_of(system: System, translate: Callable[[Routine], Any]) -> Formulas:
-    """A view's formulas read one vector: time, parameters, states, outputs, then results."""
-    slots = ["t", *(quantity.name for quantity in (*system.parameters, *system.states, *system.outputs))]
-    for result in system.declared_results:
-        slots += [result.name, *(f"{result.name}[{i}]" for i in range(1, len(result.components)))]
-    definitions = {str(symbol): value for symbol, value in system.definitions.items()}
-    return Formulas(translate, slots, definitions, system.solves)
 
 
 def specification(system: System, view: View) -> Data:

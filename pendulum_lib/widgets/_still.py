@@ -1,10 +1,9 @@
-"""The still figure of a widget, for print and for readers without JavaScript."""
+"""Still figures: a scene alone, and a whole widget for print and for readers without JavaScript."""
 
 import io
 import textwrap
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -12,16 +11,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import french
-from ..scene import Once, View
+from ..scene import Once, Scene, View
 from ..scene.diagram import PIXELS_PER_INCH
 from ..simulation import SimulationError, System
 from ..simulation._request import ADAPTIVE
 from ..simulation.codegen import Array, to_numpy
-from ._drawings import Data, Formulas, plot_data, scene_data
+from ._drawings import Data, plot_data, scene_data
 from ._painter import Painter, camera_axes
-from ._spec import _readout, formulas_of
+from ._spec import _readout
 from ._surveys import paint_survey
-from .style import COLORS, STYLE, use_decimal_commas
+from .formulas import Formulas, formulas_of, history
+from .style import COLORS, STYLE, WIDTH, use_decimal_commas
 
 SAMPLES = 801
 DPI = 150
@@ -50,6 +50,24 @@ def still(system: System, view: View, method: str, step: float) -> tuple[bytes, 
         figure.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
     width, height = figure.get_size_inches() * DPI
     return png.getvalue(), (round(width), round(height))
+
+
+def draw(
+    scene: Scene,
+    system: System | None = None,
+    t: float = 0,
+    layers: Collection[str] = (),
+    width: float = WIDTH,
+) -> Axes:
+    """A scene, to give to `figure`. One that names a system's quantities is drawn at the time `t`."""
+    formulas = formulas_of(system, to_numpy) if system else Formulas(to_numpy, ["t"])
+    past = history(system, np.linspace(0, t, 400 if t else 1)) if system else np.array([[t]], dtype=float)
+    data = scene_data(scene, formulas)
+    across, up, *_ = data["frame"](past[-1])
+    with mpl.rc_context(STYLE):
+        ax = Figure(figsize=(width, width * up / across)).add_axes((0, 0, 1, 1))
+        paint_scene(ax, data, past, layers)
+    return ax
 
 
 def _figure(system: System, view: View, formulas: Formulas, past: Array, rows: Array) -> Figure:
@@ -110,14 +128,6 @@ def _without_round_off(system: System, past: Array) -> Array:
             twin = history(system.with_values(**nudged), past[-1, :1])[0]
             now[tiny & (abs(twin - now) > 1e-3 * abs(now))] = 0
     return now
-
-
-def history(system: System, times: Sequence[float] | Array, **scheme: Any) -> Array:
-    """At each time, the vector that a view's formulas read."""
-    run = system.simulate(times, **scheme)
-    results = [x for value in system.results.values() for x in np.atleast_1d(value)]
-    columns: list[Any] = [run.t, *system.values.values(), *run.values.values(), *results]
-    return np.column_stack(np.broadcast_arrays(*columns))
 
 
 def paint_scene(ax: Axes, scene: Data, past: Array, layers: Collection[str]) -> None:

@@ -15,9 +15,10 @@ from ..simulation import Event, System
 from ..simulation._equations import moving
 from ..simulation._guards import margin, margins
 from ..simulation.codegen import Array
-from ._drawings import Data, Formulas
+from ._drawings import Data
 from ._motion import javascript, motion_data
 from .bundle import worker_script
+from .formulas import Formulas
 from .style import COLORS
 
 # Early is light and late is dark; neither end is the paper's colour, which stands for "never".

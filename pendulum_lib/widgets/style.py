@@ -9,6 +9,7 @@ from matplotlib.ticker import AutoLocator, ScalarFormatter
 from ..scene.palette import PALETTE
 
 COLORS = {role: light for role, (light, _) in PALETTE.items()}
+WIDTH = 4.2  # inches: at a phone's width, text stays legible
 
 STYLE: Any = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "patch.edgecolor"], COLORS["ink"]),

@@ -11,7 +11,7 @@ import re
 import pytest
 import sympy as sp
 
-from pendulum_lib.authoring._formula import expression, spelled, terms, value
+from pendulum_lib.authoring.formulas import expression, spelled, terms, value
 
 FUNCTIONS = vars(math) | {"ln": math.log, "arcsin": math.asin, "arccos": math.acos, "arctan": math.atan}
 LETTERS = (

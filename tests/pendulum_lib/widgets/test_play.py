@@ -21,8 +21,8 @@ from pendulum_lib.authoring import COLORS
 from pendulum_lib.scene import Once
 from pendulum_lib.simulation import Parameter
 from pendulum_lib.simulation.codegen import to_numpy
-from pendulum_lib.widgets._spec import formulas_of
-from pendulum_lib.widgets._still import _status, history
+from pendulum_lib.widgets._still import _status
+from pendulum_lib.widgets.formulas import formulas_of, history
 
 
 def pixels_of(widget, role):
