@@ -187,7 +187,7 @@ def _assign(course: Path, options: argparse.Namespace) -> None:
     from .grading import assign
 
     if options.new is not None:
-        from .grading._demo import new_assignment
+        from .grading.commands.demo import new_assignment
 
         print(f"Modèle écrit : {new_assignment(course, options.new)}")
         print(f"Adaptez-le dans JupyterLab, puis lancez « pendule assign {options.new} ».")
@@ -205,9 +205,9 @@ def _grade(course: Path, options: argparse.Namespace) -> None:
         )
     if options.class_name == "":
         raise CommandError("--class est vide : donnez un nom, tel que PSI1-2027.")
-    from .grading._demo import demo
-    from .grading._grade import grade
-    from .grading._request import Request
+    from .grading.commands.demo import demo
+    from .grading.commands.grade import grade
+    from .grading.commands.request import Request
 
     if options.demo:
         demo(options.out or Path("resultats", "demo"), options.sandbox)

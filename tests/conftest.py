@@ -168,16 +168,17 @@ def blank(_assigned):
 @pytest.fixture(scope="module")
 def quick_grader():
     """The real marking, but in this process: a test of many runs would spend its time starting workers."""
-    from pendule.grading import _examiner, _grading, _marking
+    from pendule.grading.commands import _grading
+    from pendule.grading.marking import _examiner, workers
 
     examiners = {}
 
     def mark_all(assignment, jobs, count, seconds, sandbox):
         if (key := (assignment.name, assignment.digest)) not in examiners:
             examiners[key] = _examiner.Examiner(assignment, seconds, sandbox)
-        _marking._examiner = examiners[key]
-        _marking._examiner.assignment = assignment
-        return (_marking._mark(*job) for job in jobs)
+        workers._examiner = examiners[key]
+        workers._examiner.assignment = assignment
+        return (workers._mark(*job) for job in jobs)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_grading, "mark_all", mark_all)

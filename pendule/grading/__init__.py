@@ -15,6 +15,6 @@ def assign(course: Path, names: Sequence[str] = ()) -> list[Path]:
     Return the notebooks written. Raise `CommandError`, with every student file and mark left as it was,
     if a source is faulty. A class that has handed an assignment in keeps the version that it was given.
     """
-    from .release import release
+    from .commands.assign import release
 
     return release(course.resolve(), names)

@@ -10,9 +10,9 @@ from copy import deepcopy
 from course_folder import ROOT
 from nbgrader.api import Gradebook
 
-from pendule.grading._demo import TEMPLATE, new_assignment
-from pendule.grading._grade import grade
-from pendule.grading._request import Request
+from pendule.grading.commands.demo import TEMPLATE, new_assignment
+from pendule.grading.commands.grade import grade
+from pendule.grading.commands.request import Request
 
 SOURCE = {cell["id"]: "".join(cell["source"]) for cell in json.loads(TEMPLATE.read_bytes())["cells"]}
 PERIOD = "return 2 * np.pi * np.sqrt(L / g)"

@@ -6,10 +6,10 @@ from pathlib import Path
 from course_folder import ROOT
 from hand_ins import files_of
 
-from pendule.grading._assignment import load
-from pendule.grading._copies import File, choose
-from pendule.grading._examiner import Examiner
-from pendule.grading._plan import plan
+from pendule.grading.intake.copies import File, choose
+from pendule.grading.marking._examiner import Examiner
+from pendule.grading.marking._plan import plan
+from pendule.grading.subjects.assignment import load
 
 
 def examiner_of(name, course=ROOT, seconds=10, sandbox="auto"):

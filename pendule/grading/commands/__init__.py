@@ -1,0 +1,1 @@
+"""`pendule assign` and `pendule grade`, which put the other subpackages to work."""

@@ -1,0 +1,108 @@
+"""Everything that `pendule grade` writes into its output folder."""
+
+import hashlib
+import os
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from pendulum_lib import french
+
+from .._disk import write_whole
+from ..reports.moodle import Moodle
+from ..reports.pages import feedback, mistakes_of, report
+from ..reports.results import Result, results
+from ..reports.spreadsheets import as_csv, as_xlsx, table
+from ._grading import Grading
+
+NOTES, WORKSHEET, OUTDATED = "notes.csv", "moodle.csv", "moodle-perime.csv"
+WRITTEN = (NOTES, "notes.xlsx", WORKSHEET, OUTDATED, "retours", "retours.zip", "rapport.html")
+OUR_PAGE = b"Content-Security-Policy"
+
+
+def export(out: Path, grading: Grading, warnings: Sequence[str]) -> list[str]:
+    """Returns what to tell the teacher."""
+    group, name = grading.group, grading.assignment.name
+    habits = group.habits[name]
+    lines = results(grading.assignment, grading.book, grading.records, grading.students)
+    moodle, folders = Moodle(habits.worksheet, lines), [out.resolve()]
+    if not grading.request.out:
+        # A folder that an earlier run was given would go stale, unless it has been put to another use.
+        earlier = {(group.course / path).resolve(): digest for path, digest in habits.outs.items()}
+        folders += [path for path in earlier if path != folders[0] and _digest(path) == earlier[path]]
+    told = list(_summary(lines, group.folder.relative_to(group.course)))
+    if not habits.worksheet and (out / WORKSHEET).is_file():
+        (out / WORKSHEET).replace(out / OUTDATED)
+        told.append(f"{WORKSHEET} n'est plus à jour, et devient {OUTDATED} : redonnez --worksheet.")
+    for folder in folders:
+        _write(folder, grading, lines, moodle, warnings)
+    if habits.worksheet:
+        content, filled, absent = moodle.filled()
+        for folder in folders:
+            write_whole(folder / WORKSHEET, content)
+        told.append(f"Notes reportées dans {WORKSHEET} : {filled}.")
+        told += [f"Sans ligne sûre dans le formulaire Moodle : {french.listed(absent)}."] * bool(absent)
+    course = group.course.resolve()
+    habits.outs = {
+        os.fspath(f.relative_to(course) if f.is_relative_to(course) else f): _digest(f) for f in folders
+    }
+    group.save()
+    return [
+        *told,
+        f"Les notes et les retours sont dans {french.listed(f'« {each} »' for each in (out, *folders[1:]))}.",
+        f"Commencez par {(folders[0] / 'rapport.html').as_uri()}",
+    ]
+
+
+def _digest(out: Path) -> str:
+    return hashlib.sha256((out / NOTES).read_bytes()).hexdigest() if (out / NOTES).is_file() else ""
+
+
+def _write(
+    out: Path, grading: Grading, lines: Sequence[Result], moodle: Moodle, warnings: Sequence[str]
+) -> None:
+    assignment, records = grading.assignment, grading.records
+    rows = table(assignment, lines)
+    write_whole(out / NOTES, as_csv(rows))
+    write_whole(out / "notes.xlsx", as_xlsx(rows))
+    mistakes: Counter[tuple[str, str]] = Counter()
+    others = set(out.glob("retours/*.html"))
+    with TemporaryFile() as packed:
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for line in lines:
+                if line.record and (record := records.get(line.id)):
+                    mistakes.update(mistakes_of(assignment, record) if line.marks else ())
+                    page = feedback(assignment, line, record, records.notebook(line.id))
+                    write_whole(path := out / "retours" / f"{line.id}.html", page)
+                    others.discard(path)
+                    for name in moodle.feedback_names(line, assignment.name):
+                        archive.writestr(name, page)
+        packed.seek(0)
+        write_whole(out / "retours.zip", packed.read())
+    for path in others:  # another class's, or another assignment's
+        if OUR_PAGE in path.read_bytes()[:1000]:
+            path.unlink()
+    write_whole(
+        out / "rapport.html", report(assignment, lines, mistakes, bool(grading.group.roster), warnings)
+    )
+
+
+def _summary(lines: Sequence[Result], folder: Path) -> Iterator[str]:
+    marked = [line for line in lines if line.marks]
+    unmarked = [line for line in lines if line.record and not line.marks]
+    yield from (f"{line.name} : {line.status}." for line in unmarked)
+    yield f"Copies corrigées : {len(marked)}. Sans note : {len(unmarked)}."
+    if missing := [line.name for line in lines if line.status == "Non rendu"]:
+        yield f"N'ont rien rendu : {french.listed(missing)}."
+    if unsure := [line.id for line in lines if line.is_homonym]:
+        yield f"Homonymes à départager par --who : {french.listed(unsure)}."
+    if waiting := sum(line.grade is None for line in marked):
+        where = f" dans « {folder} »" if folder.name else ""
+        yield (
+            f"À finir à la main : {waiting}. "
+            f"Lancez « jupyter lab »{where}, menu Nbgrader, puis cette commande de nouveau."
+        )
+    if flagged := [line.name for line in marked if line.marks and line.marks.flagged]:
+        yield f"Copies signalées, à relire dans formgrader avant tout envoi : {french.listed(flagged)}."

@@ -1,0 +1,1 @@
+"""From a copy to its verdicts: lay it over the assignment, and run the tests on it."""

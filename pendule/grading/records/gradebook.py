@@ -1,0 +1,236 @@
+"""Marks in nbgrader's own gradebook, where formgrader reads and writes them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from nbgrader.api import (
+    BaseCell,
+    Comment,
+    Grade,
+    Gradebook,
+    MissingEntry,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+)
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import create_engine
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.pool import NullPool
+
+from pendulum_lib import french
+
+from ...errors import CommandError
+from ..subjects.assignment import Assignment
+from .deposits import Record
+
+
+def opened(layout: CourseDirectory) -> Gradebook:
+    """A new one is made under another name, so that a full disk leaves no half of it."""
+    path = Path(layout.db_url.removeprefix("sqlite:///"))
+    if layout.db_url.startswith("sqlite:///") and not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (draft := path.with_name(f".{path.name}.part")).unlink(missing_ok=True)
+        # Left to itself, nbgrader would run the program `alembic`, which is slow, and seldom on the PATH.
+        with create_engine(f"sqlite:///{draft}", poolclass=NullPool).begin() as connection:
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+        Gradebook(f"sqlite:///{draft}", layout.course_id).close()
+        draft.replace(path)
+    try:
+        return Gradebook(layout.db_url, layout.course_id)
+    except OperationalError:
+        raise
+    except SQLAlchemyError as error:
+        raise CommandError(
+            f"Le carnet de notes « {path} » est illisible : restaurez-en une sauvegarde."
+        ) from error
+
+
+def has_submissions(gradebook: Gradebook, name: str) -> bool:
+    return any(each.name == name and each.num_submissions for each in gradebook.assignments)
+
+
+def subject_cells(gradebook: Gradebook, name: str) -> dict[str, str]:
+    """What it recorded of an assignment: the statement, the blank answers, and the tests whole."""
+    notebooks = (
+        notebook for each in gradebook.assignments if each.name == name for notebook in each.notebooks
+    )
+    return {cell.name: cell.source for notebook in notebooks for cell in notebook.source_cells}
+
+
+@dataclass(frozen=True)
+class Marks:
+    """By cell. A score is None while it awaits the teacher; `automatic` ignores what the teacher changed."""
+
+    scores: dict[str, float | None]
+    automatic: dict[str, float]
+    comments: dict[str, str]
+    flagged: bool
+    excessive: list[str]
+
+
+class Book:
+    def __init__(self, gradebook: Gradebook, assignment: Assignment) -> None:
+        self.gradebook, self.db, self.assignment = gradebook, gradebook.db, assignment
+
+    def is_current(self) -> bool:
+        """Whether it has the source's cells, tests and points. Once marking has begun, cells are fixed."""
+        name = self.assignment.name
+        try:
+            entry = self.gradebook.find_assignment(name)
+            notebook = self.gradebook.find_notebook(self.assignment.notebook, name)
+        except MissingEntry:
+            if has_submissions(self.gradebook, name):
+                raise CommandError(
+                    f"Le notebook de {name} a changé de nom après la correction : rendez-lui le sien."
+                ) from None
+            return False
+        cells = {cell.name: cell for cell in self.assignment.cells if "nbgrader" in cell.released["metadata"]}
+        cells = {
+            n: cell for n, cell in cells.items() if cell.released["metadata"]["nbgrader"].get("grade_id")
+        }
+        stored = {cell.name: cell.source for cell in notebook.source_cells}
+        points = {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
+        graded = {cell.name: cell.points for cell in self.assignment.having("test", "manual", "task")}
+        added = sorted((cells.keys() - stored.keys()) | (graded.keys() - points.keys()))
+        removed = sorted((stored.keys() - cells.keys()) | (points.keys() - graded.keys()))
+        if entry.num_submissions and (added or removed):
+            changes = [
+                f"{verb} {french.listed(names)}"
+                for verb, names in (("ajouté", added), ("retiré", removed))
+                if names
+            ]
+            raise CommandError(
+                f"La correction de {name} a commencé, et vous avez {', puis '.join(changes)}. "
+                "Pour cette classe, on peut modifier un test ou ses points, mais ni ajouter ni retirer une "
+                f"cellule : annulez ce changement, ou réservez-le à d'autres par « pendule assign {name} »."
+            )
+        same_tests = all(stored.get(cell.name) == cell.source for cell in self.assignment.having("test"))
+        return not (added or removed) and same_tests and points == graded
+
+    def student_ids(self) -> list[str]:
+        return [id for (id,) in self.db.query(Student.id)]
+
+    def submissions(self) -> dict[str, str]:
+        """For each student who has one, the id of the submitted notebook."""
+        rows = (
+            self.db.query(SubmittedAssignment.student_id, SubmittedNotebook.id)
+            .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
+            .filter(
+                SubmittedAssignment.assignment_id == self.gradebook.find_assignment(self.assignment.name).id
+            )
+        )
+        return dict(map(tuple, rows))
+
+    def save(
+        self, record: Record, is_new_copy: bool, doubted: Sequence[str], manual: dict[str, Any] | None
+    ) -> float:
+        """In one transaction, so that a submission never exists without its marks. Return its points.
+
+        A new copy inherits the marks given by hand, and is flagged. One that comes back has its own `manual`.
+        """
+        notebook, cells = self._notebook(record), {cell.name: cell for cell in self.assignment.cells}
+        points, is_by_hand = 0.0, False
+        for name, grade in self._rows(Grade, notebook.id):
+            cell = cells[name]
+            if cell.role == "test":
+                verdict = record.verdicts[name]
+                grade.auto_score = cell.points if verdict["passed"] else verdict.get("points", 0)
+                points += grade.auto_score
+            else:
+                grade.auto_score = 0 if record.answers.get(name) == cell.handed_out else None
+            if manual:
+                grade.manual_score, grade.extra_credit = manual["scores"].get(name, (None, None))
+            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
+            is_by_hand |= (grade.manual_score, grade.extra_credit) != (None, None)
+        for name, comment in self._rows(Comment, notebook.id):
+            comment.auto_comment = (
+                "Pas de réponse." if record.answers.get(name) == cells[name].handed_out else None
+            )
+            if manual:
+                comment.manual_comment = manual["comments"].get(name)
+        if manual:
+            notebook.flagged, doubted = manual["flagged"], manual["doubts"]
+        elif is_new_copy:
+            notebook.flagged = bool(is_by_hand or record.doubts or (notebook.flagged and not doubted))
+        if record.doubts != doubted:
+            notebook.flagged = bool(record.doubts or (notebook.flagged and is_by_hand))
+        self.db.commit()
+        return round(points, 6)
+
+    def manual_marks(self, record: Record) -> dict[str, Any] | None:
+        """What `save` needs to give a copy back its marks."""
+        if not (notebook := self.submissions().get(record.id)):
+            return None
+        marks = self.marks(notebook)
+        scores = {name: (each.manual_score, each.extra_credit) for name, each in self._rows(Grade, notebook)}
+        return {
+            "scores": {name: pair for name, pair in scores.items() if pair != (None, None)},
+            "comments": marks.comments,
+            "flagged": marks.flagged,
+            "doubts": record.doubts,
+            "automatic": sum(marks.automatic.values()),
+        }
+
+    def remove(self, student: str) -> None:
+        if student in self.submissions():
+            self.gradebook.remove_submission(self.assignment.name, student)
+
+    def forget(self, student: str) -> None:
+        if student in self.student_ids():
+            self.gradebook.remove_student(student)
+
+    def is_graded(self, student: str) -> bool:
+        """In any assignment."""
+        return bool(self.db.query(SubmittedAssignment.id).filter_by(student_id=student).first())
+
+    def _notebook(self, record: Record) -> SubmittedNotebook:
+        source = self.gradebook.find_notebook(self.assignment.notebook, self.assignment.name)
+        found = (
+            self.db.query(SubmittedNotebook)
+            .join(SubmittedAssignment, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
+            .filter(SubmittedAssignment.student_id == record.id, SubmittedNotebook.notebook_id == source.id)
+            .first()
+        )
+        if found:
+            return found
+        if not self.db.query(Student.id).filter(Student.id == record.id).first():
+            # Formgrader puts names into its pages as they are.
+            self.db.add(Student(id=record.id, last_name=re.sub(r"[^\w '.-]", " ", record.name)[:120]))
+        submission = SubmittedAssignment(assignment_id=source.assignment_id, student_id=record.id)
+        notebook = SubmittedNotebook(notebook_id=source.id, assignment=submission, flagged=False)
+        self.db.add(notebook)
+        self.db.flush()
+        for kind, cells in ((Grade, source.grade_cells), (Comment, source.solution_cells)):
+            self.db.add_all(
+                kind(cell_id=cell.id, notebook_id=notebook.id) for cell in (*cells, *source.task_cells)
+            )
+        self.db.flush()
+        return notebook
+
+    def _rows(self, kind: type, notebook: str) -> Iterator[tuple[str, Grade]]:
+        query = self.db.query(BaseCell.name, kind).join(BaseCell, BaseCell.id == kind.cell_id)  # type: ignore[attr-defined]
+        return iter(query.filter(kind.notebook_id == notebook).all())  # type: ignore[attr-defined]
+
+    def marks(self, notebook: str) -> Marks:
+        tests, scores = {cell.name for cell in self.assignment.having("test")}, {}
+        automatic: dict[str, float] = {}
+        maximum, excessive = {cell.name: cell.points for cell in self.assignment.cells}, []
+        for name, grade in self._rows(Grade, notebook):
+            score = grade.auto_score if grade.manual_score is None else grade.manual_score
+            if score is not None and not 0 <= score <= maximum[name]:
+                excessive.append(name)
+                score = None
+            scores[name] = None if score is None else score + (grade.extra_credit or 0)
+            automatic |= {name: grade.auto_score or 0} if name in tests else {}
+        comments = {
+            name: each.manual_comment for name, each in self._rows(Comment, notebook) if each.manual_comment
+        }
+        (flagged,) = self.db.query(SubmittedNotebook.flagged).filter(SubmittedNotebook.id == notebook).one()
+        return Marks(scores, automatic, comments, bool(flagged), excessive)

@@ -1,0 +1,122 @@
+"""A feedback page for each student, and a report on the class. Each is one file, with no script."""
+
+import re
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from pendulum_lib import french
+
+from ..records.deposits import Record
+from ..subjects.assignment import Assignment
+from ._formulas import definitions
+from ._photos import attachments
+from ._prose import prose, with_formulas
+from .results import SCALE, Result, questions
+
+BARS, COMMONEST = 10, 12
+TEACHERS_ADVICE = re.compile(r"\s[:;]\s[^:;]*(?:pendule grade|relancez).*", re.DOTALL)
+WRONG_FILE = re.compile("PDF|HTML|ni un notebook|vide|tronqué|illisible|autre devoir")
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parents[1] / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= {"points": lambda value: french.number(round(value, 2)), "typeset": french.typeset}
+
+
+def _title(assignment: Assignment) -> str:
+    first = assignment.cells[0].handed_out.strip().partition("\n")[0]
+    return (
+        first.lstrip("# ") if first.startswith("#") and not assignment.cells[0].is_code else assignment.name
+    )
+
+
+def _render(template: str, assignment: Assignment, **values: object) -> bytes:
+    maximum = sum(cell.points for cell in assignment.having("test"))
+    macros = definitions("\n".join(cell.handed_out for cell in assignment.cells if not cell.is_code))
+    page = _templates.get_template(template).render(
+        title=_title(assignment),
+        questions=questions(assignment),
+        maximum=maximum,
+        prose=partial(prose, macros=macros),
+        with_formulas=partial(with_formulas, macros=macros),
+        **values,
+    )
+    return page.encode(errors="replace")
+
+
+def feedback(assignment: Assignment, result: Result, record: Record, notebook: Path) -> bytes:
+    """`notebook` is the autograded one, which has the pictures attached to the answers."""
+    has_attachments = any("attachment:" in answer for answer in record.answers.values())
+    failure = TEACHERS_ADVICE.sub("", record.failure)
+    return _render(
+        "feedback.html",
+        assignment,
+        result=result,
+        record=record,
+        attachments=attachments(notebook) if has_attachments else {},
+        is_provisional=_is_provisional(result),
+        failure=failure,
+        is_wrong_file=bool(WRONG_FILE.search(re.sub("«.*?»", "", failure))),
+    )
+
+
+def _is_provisional(result: Result) -> bool:
+    return bool(result.record and result.record.doubts and result.marks and result.marks.flagged)
+
+
+def mistakes_of(assignment: Assignment, record: Record) -> set[tuple[str, str]]:
+    """(question, message), once however many tests give it."""
+    tests = (cell for cell in assignment.having("test") if cell.points and cell.name in record.verdicts)
+    failed = ((cell, verdict) for cell in tests if not (verdict := record.verdicts[cell.name])["passed"])
+    return {
+        (cell.question, each.get("mistake") or each.get("message") or cell.title) for cell, each in failed
+    }
+
+
+def report(
+    assignment: Assignment,
+    results: Sequence[Result],
+    mistakes: Counter[tuple[str, str]],
+    has_roster: bool,
+    warnings: Sequence[str],
+) -> bytes:
+    """Until every mark is final, the distribution is that of the automatic points."""
+    marked = [line for line in results if line.marks]
+    is_final = all(line.grade is not None for line in marked)
+    top = SCALE if is_final else sum(cell.points for cell in assignment.having("test")) or 1
+    values = [(line.grade if is_final else line.automatic) or 0 for line in marked]
+    width = 1 if top <= BARS + 2 else -(-top // BARS)
+    starts = [width * i for i in range(int(-(-top // width)))]
+    counts = Counter(min(len(starts) - 1, max(0, int(value // width))) for value in values)
+    success = {}
+    for title, cells in questions(assignment).items():
+        scores = [score for line in marked if (score := line.by_question.get(title)) is not None]
+        # Until all are marked, a written question has only the zeros of those who skipped it.
+        is_known = scores and len(scores) == len(marked)
+        success[title] = statistics.mean(scores) / sum(cell.points for cell in cells) if is_known else None
+    return _render(
+        "report.html",
+        assignment,
+        results=results,
+        marked=marked,
+        unmarked=[line for line in results if line.record and not line.marks],
+        provisional=list(filter(_is_provisional, results)),
+        missing=[line for line in results if line.status == "Non rendu"],
+        has_roster=has_roster,
+        warnings=warnings,
+        is_final=is_final,
+        top=top,
+        summary={"moyenne": statistics.mean(values), "médiane": statistics.median(values)} if values else {},
+        bars=[(start, min(top, start + width), counts[i]) for i, start in enumerate(starts)],
+        tallest=max(counts.values(), default=1),
+        success=success,
+        mistakes=sorted(mistakes.items(), key=lambda each: (-each[1], each[0]))[:COMMONEST],
+    )

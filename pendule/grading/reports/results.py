@@ -1,0 +1,140 @@
+"""One line a student: what every export is made from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from pendulum_lib import french
+
+from ..intake.names import Directory, slug
+from ..records.classes import Student
+from ..records.deposits import Record, Records
+from ..records.gradebook import Book, Marks
+from ..records.students import Students
+from ..subjects.assignment import Assignment, Cell
+
+SCALE = 20
+
+
+@dataclass(frozen=True)
+class Result:
+    """With no `marks`, the status says why. `record` has its verdicts and answers left out."""
+
+    name: str
+    status: str
+    record: Record | None = None
+    marks: Marks | None = None
+    fraction: float | None = None
+    by_question: dict[str, float | None] = field(default_factory=dict)
+    email: str = ""
+    is_homonym: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.record.id if self.record else ""
+
+    @property
+    def grade(self) -> float | None:
+        return None if self.fraction is None else round(SCALE * self.fraction, 2)
+
+    @property
+    def automatic(self) -> float | None:
+        return round(sum(self.marks.automatic.values()), 6) if self.marks else None
+
+
+def questions(assignment: Assignment) -> dict[str, list[Cell]]:
+    """The cells of each question that is worth points."""
+    grouped: dict[str, list[Cell]] = {}
+    for cell in assignment.having("answer", "test", "manual", "task"):
+        grouped.setdefault(cell.question, []).append(cell)
+    return {title: cells for title, cells in grouped.items() if any(cell.points for cell in cells)}
+
+
+def results(assignment: Assignment, book: Book, records: Records, students: Students) -> list[Result]:
+    """All who ever handed this assignment in, and those of the class list who did not, by name."""
+    submissions, roster = book.submissions(), students.roster
+    known = {record.id: record for record in records.light()}
+    for id in submissions:
+        if id not in known or (known[id].failure and not known[id].counted and not known[id].copy):
+            record = known.get(id, Record(id, id))
+            known[id] = replace(record, files="", failure="", remarks=["corrigé par nbgrader"])
+    listed, lines = Directory(roster), []
+    claims: dict[int, list[bool]] = {}
+    settled: set[int] = set()
+    for id, record in known.items():
+        student = students.all[id]
+        name, doubts = _spelling(student, record), []
+        ranks, is_shared = listed.matches(name), students.is_shared(name)
+        is_sure = not is_shared or record.is_identified or bool(students.email(record))
+        if is_shared and is_sure and students.row(student.name) == student.name:
+            ranks, is_shared = [roster.index(student.name)], False
+            settled.add(ranks[0])
+        else:
+            for rank in ranks:
+                claims.setdefault(rank, []).append(is_sure)
+        if is_shared:
+            name = f"{name} {record.mark}".strip()
+            doubts.append(f"homonyme, {student.email or id}" if is_sure else _whose(student, students))
+        elif ranks:
+            name = roster[ranks[0]]
+        elif roster:
+            doubts.append("absent de la liste de classe")
+        marks = book.marks(submissions[id]) if id in submissions else None
+        line = _result(assignment, name, record, marks, [*_other_deposits(record), *doubts])
+        lines.append(replace(line, email=student.email, is_homonym=not is_sure))
+    lines += _missing(roster, claims, settled)
+    return sorted(lines, key=lambda line: slug(line.name))
+
+
+def _spelling(student: Student, record: Record) -> str:
+    """The hand-in's own, unless the teacher has put it right."""
+    is_same = student.name == student.id or Directory([student.name]).matches(record.name)
+    return record.name if is_same else student.name
+
+
+def _whose(student: Student, students: Students) -> str:
+    ids = [each.id for each in students.named(student.name)]
+    return f"homonyme : dites à qui est cette copie, par --who {student.id} ÉLÈVE (connus : {', '.join(ids)})"
+
+
+def _other_deposits(record: Record) -> Iterator[str]:
+    last, current = next(reversed(record.received), None), record.current
+    if last and last is not current and last.failure:
+        yield f"dernier dépôt écarté : {last.failure}"
+    former = record.deposit(record.counted[-2]) if len(record.counted) > 1 else None
+    if former and current and not former.is_undone and (former.points or 0) > (current.points or 0):
+        yield f"la copie précédente avait {french.number(former.points or 0)} points, voyez --undo"
+
+
+def _missing(roster: Sequence[str], claims: dict[int, list[bool]], settled: set[int]) -> Iterator[Result]:
+    """`claims` has, for each copy that may be a row's, whether its student is known for sure."""
+    listed = Directory(roster)
+    for rank in sorted(set(range(len(roster))) - settled):
+        own, namesakes = claims.get(rank, []), listed.matches(name := roster[rank])
+        if not all(own) and len(namesakes) > 1:
+            yield Result(name, "Homonyme dans la liste : attribuez vous-même sa copie")
+        elif [each for each in namesakes if each not in settled].index(rank) >= len(own):
+            yield Result(name, "Non rendu")
+
+
+def _result(
+    assignment: Assignment, name: str, record: Record, marks: Marks | None, doubts: list[str]
+) -> Result:
+    if record.failure or not marks:
+        kept = ["ses notes précédentes restent dans le carnet"] * bool(marks)
+        reason = record.failure or "le carnet de notes n'a plus cette copie, donnez-la de nouveau"
+        return Result(name, " ; ".join([f"Non corrigé : {reason}", *kept, *doubts]), record)
+    by_question = {
+        title: None if None in scores else round(sum(filter(None, scores)), 6)
+        for title, cells in questions(assignment).items()
+        if (scores := [marks.scores[cell.name] for cell in cells if cell.name in marks.scores])
+    }
+    is_complete = None not in by_question.values()
+    total = sum(filter(None, marks.scores.values())) / sum(cell.points for cell in assignment.cells)
+    if record.doubts and marks.flagged:
+        status = [f"À vérifier : {' ; '.join(record.doubts)}", *record.remarks, *doubts]
+        return Result(name, " ; ".join(status), record, marks, None, by_question)
+    status = ["Corrigé" if is_complete else "Corrigé, reste la correction à la main"]
+    status += ["nouvelle copie ou copie signalée : notes manuelles à revoir"] * marks.flagged
+    status += [f"la note manuelle de {cell} sort du barème : corrigez-la" for cell in marks.excessive]
+    status += [*record.remarks, *doubts]
+    return Result(name, " ; ".join(status), record, marks, total if is_complete else None, by_question)

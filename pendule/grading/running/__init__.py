@@ -1,0 +1,1 @@
+"""Running a student's code in a confined process, as seen from outside it."""

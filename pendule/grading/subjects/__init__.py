@@ -1,0 +1,1 @@
+"""The teacher's side of an assignment: its source, its student version, and their versions."""
