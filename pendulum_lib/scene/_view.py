@@ -37,6 +37,7 @@ class Scene:
     """A drawing at equal scales, of `size` (width, height) around `center`. A `camera` makes it 3D.
 
     `description` is its alternative text. In the plane, shapes are painted in the order given.
+    `definitions` gives a formula to each symbol that only this drawing uses.
     """
 
     shapes: Drawing
@@ -45,9 +46,11 @@ class Scene:
     center: Point = (0, 0)
     camera: Camera | None = None
     handles: Sequence[Handle] = ()
+    definitions: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "shapes", group(self.shapes))
+        object.__setattr__(self, "definitions", MappingProxyType(dict(self.definitions)))
         object.__setattr__(self, "handles", tuple(self.handles))
         if self.camera and self.handles:
             raise ValueError("Dans une scène 3D, le geste fait tourner la vue : retirez handles ou camera.")
@@ -67,16 +70,21 @@ TIME = Axis("$t$", "s")
 
 @dataclass(frozen=True)
 class Plot:
-    """Shapes on graduated axes, in the units that the axes name, over a `survey` if there is one."""
+    """Shapes on graduated axes, in the units that the axes name, over a `survey` if there is one.
+
+    `definitions` is as for a `Scene`.
+    """
 
     shapes: Drawing
     description: str
     x: Axis
     y: Axis
     survey: Survey | None = None
+    definitions: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "shapes", group(self.shapes))
+        object.__setattr__(self, "definitions", MappingProxyType(dict(self.definitions)))
 
 
 def time_plot(y: Axis, description: str, *curves: tuple[sp.Expr, str, str]) -> Plot:

@@ -1,4 +1,8 @@
-"""The systems of the course. Each function takes parameter values in SI units and returns a `System`."""
+"""The systems of the course. Each function takes parameter values in SI units and returns a `System`.
+
+The physics of `ladder` is in ladder_model.py, and its drawing in views/ladder.py. A module cannot bear
+its function's name: once imported, it would take the function's place in this package.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,30 +10,30 @@ from typing import TYPE_CHECKING, Any
 from .. import french
 
 if TYPE_CHECKING:
-    from ._abs_wheel import abs_wheel
-    from ._bead_on_sphere import bead_on_sphere
-    from ._braking_car import braking_car
-    from ._capstan import capstan
-    from ._dc_motor import dc_motor
-    from ._double_pendulum import double_pendulum
-    from ._driven_disc import driven_disc
-    from ._elastic_pendulum import elastic_pendulum
-    from ._forklift import forklift
-    from ._free_top import free_top
-    from ._gimbal import gimbal
-    from ._gyroscope import gyroscope
-    from ._ladder import ladder
-    from ._oscillator import oscillator
-    from ._plate_capacitor import plate_capacitor
-    from ._pushed_body import pushed_body
-    from ._radar_antenna import radar_antenna
-    from ._rolling_cylinder import rolling_cylinder
-    from ._simple_pendulum import simple_pendulum
-    from ._stewart_platform import stewart_platform
-    from ._suspension import suspension
-    from ._two_point_body import two_point_body
-    from ._unbalanced_shaft import unbalanced_shaft
-    from ._wheelset import wheelset
+    from .abs_wheel_model import abs_wheel
+    from .bead_on_sphere_model import bead_on_sphere
+    from .braking_car_model import braking_car
+    from .capstan_model import capstan
+    from .dc_motor_model import dc_motor
+    from .double_pendulum_model import double_pendulum
+    from .driven_disc_model import driven_disc
+    from .elastic_pendulum_model import elastic_pendulum
+    from .forklift_model import forklift
+    from .free_top_model import free_top
+    from .gimbal_model import gimbal
+    from .gyroscope_model import gyroscope
+    from .ladder_model import ladder
+    from .oscillator_model import oscillator
+    from .plate_capacitor_model import plate_capacitor
+    from .pushed_body_model import pushed_body
+    from .radar_antenna_model import radar_antenna
+    from .rolling_cylinder_model import rolling_cylinder
+    from .simple_pendulum_model import simple_pendulum
+    from .stewart_platform_model import stewart_platform
+    from .suspension_model import suspension
+    from .two_point_body_model import two_point_body
+    from .unbalanced_shaft_model import unbalanced_shaft
+    from .wheelset_model import wheelset
 
 __all__ = [
     "abs_wheel",
@@ -63,7 +67,7 @@ def __getattr__(name: str) -> Any:
     # Loaded on demand, so that a page pays only for its own system.
     if name not in __all__:
         raise AttributeError(french.unknown("Système", name, __all__))
-    return getattr(import_module(f"._{name}", __name__), name)
+    return getattr(import_module(f".{name}_model", __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -12,6 +12,7 @@ GEOMETRY = {"when", "points", "center", "radius", "at", "side", "of", "profile"}
 
 
 def scene_data(scene: Scene, formulas: Formulas) -> Data:
+    formulas = formulas.knowing(scene.definitions)
     pointer_names = [str(coordinate) for coordinate in pointer[:2]]
     return {
         "description": scene.description,
@@ -39,6 +40,8 @@ def diagram_data(diagram: Diagram, formulas: Formulas) -> Data:
 
 
 def plot_data(plot: Plot, formulas: Formulas) -> Data:
+    formulas = formulas.knowing(plot.definitions)
+
     def axis_data(axis: Axis) -> Data:
         return {
             "name": axis.name,

@@ -1,7 +1,7 @@
 """Formulas in the quantities of a system, compiled to be read along its motion."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,13 @@ class Formulas:
 
     def __call__(self, targets: Iterable[sp.Expr], **arguments: str | Sequence[str]) -> Any:
         return self.translate(routine({"v": self.slots, **arguments}, targets, self.definitions, self.solves))
+
+    def knowing(self, definitions: Mapping[sp.Symbol, sp.Expr]) -> "Formulas":
+        """The same, with a drawing's own definitions beside the system's."""
+        named = {str(symbol): value for symbol, value in definitions.items()}
+        if taken := named.keys() & {*self.slots, *self.definitions}:
+            raise ValueError(f"« {min(taken)} » est déjà un nom du système : renommez-le dans le dessin.")
+        return replace(self, definitions={**self.definitions, **named})
 
 
 def formulas_of(system: System, translate: Callable[[Routine], Any]) -> Formulas:

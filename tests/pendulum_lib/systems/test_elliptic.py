@@ -7,7 +7,7 @@ import sympy as sp
 from scipy.special import ellipkm1
 
 from pendulum_lib.simulation import Parameter, Result, System
-from pendulum_lib.systems._elliptic import elliptic_k
+from pendulum_lib.systems.elliptic import elliptic_k
 
 complement, K, value = sp.symbols("complement K value")
 INTEGRAL = System(

@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 from scipy.spatial.transform import Rotation
 
 from pendulum_lib import systems
-from pendulum_lib.systems._stewart_platform_view import resting_force
+from pendulum_lib.views.stewart_platform import resting_force
 
 # J by numerical derivatives of the leg lengths (virtual work); the dynamic moment by a numerical derivative
 # of the angular momentum in fixed axes; the singular yaw as a root of det J.
