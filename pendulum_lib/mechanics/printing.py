@@ -1,9 +1,9 @@
 """SymPy expressions in the book's notation."""
 
 import re
+from dataclasses import dataclass
 
 import sympy as sp
-from IPython.display import Math
 
 from ._lagrange import formula
 
@@ -49,6 +49,16 @@ def latex(expression: sp.Expr) -> str:
     return sp.latex(expression, symbol_names=names, decimal_separator="comma", mat_delim="(")
 
 
-def show(expression: sp.Expr) -> Math:
+@dataclass(frozen=True)
+class Typeset:
+    """LaTeX that a notebook displays as a formula."""
+
+    data: str
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self.data}$"
+
+
+def show(expression: sp.Expr) -> Typeset:
     """Display an expression in a notebook, as `latex` writes it."""
-    return Math(latex(expression))
+    return Typeset(latex(expression))

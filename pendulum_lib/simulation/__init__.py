@@ -1,8 +1,7 @@
 """Declare a physical system once, in SymPy, and simulate it."""
 
-from ._ensemble import Ensemble
 from ._modes import Event, Linear, Mode
-from ._run import Run, SimulationError
+from ._run import Ensemble, Run, SimulationError
 from ._system import System
 from .quantities import NON_NEGATIVE, POSITIVE, Condition, Domain, Output, Parameter, Result, State, t
 

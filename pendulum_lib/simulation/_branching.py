@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ._equations import ModeEquations
+from . import tuning
 from ._regime import BESIDE, SLIDES, Contact, Regime, scattered
-from .codegen import Array, Function, Mask
+from .codegen import Array, Mask
+from .program import ModeProgram
 
 
 class Undetermined(Exception):
@@ -33,7 +34,7 @@ def bounds_of(regime: Regime) -> tuple[Array, Array]:
 class Choice:
     """The regime that starts at (t, y), where each state is known to within `doubt`."""
 
-    def __init__(self, code: ModeEquations[Function], p: Array, t: float, y: Array, doubt: Array) -> None:
+    def __init__(self, code: ModeProgram, p: Array, t: float, y: Array, doubt: Array) -> None:
         self.code, self.p, self.t, self.y, self.doubt = code, p, t, y, doubt
         self.periodic = np.array(code.periodic, dtype=bool)
         self.free = np.full(len(self.periodic), np.nan)
@@ -110,7 +111,7 @@ class Choice:
         """Switches such as sign(v) and |m v| share a surface: their gradients are parallel."""
         regime, directions = self._regime(), (scattered(len(self.y) + 1, turn) for turn in (0, 1))
         a, b = (self._surfaces(regime.slopes(self.t, self.y, d[0], d[1:])) for d in directions)
-        parallel = abs(a * b[index] - b * a[index]) < 1e-9 * abs(a * b[index])
+        parallel = abs(a * b[index] - b * a[index]) < tuning.ALIKE * abs(a * b[index])
         joins = touching & parallel
         for contact in self.contacts:
             joins[contact.members] = False
@@ -163,5 +164,5 @@ class Choice:
         base, jumps, _ = regime.mixture(self.t, self.y)
         beyond = self._regime([replace(c, side=1) if c.side == SLIDES else c for c in self.contacts])
         excess = beyond.rates(self.t, self.y) - base - jumps.sum(axis=0)
-        if (abs(excess) > 1e-9 * (abs(base) + abs(jumps).sum(axis=0))).any():
+        if (abs(excess) > tuning.ALIKE * (abs(base) + abs(jumps).sum(axis=0))).any():
             raise Undetermined

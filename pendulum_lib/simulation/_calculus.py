@@ -4,18 +4,12 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
 import sympy as sp
 
 from ._overflow import Shift, exp
 from ._switches import Cusp, Fold, Held, Plan
 from .routine import Routine
-
-JOLT = 2e-14  # a hundred times the rounding of one operation
-JOLTS = 7
-# Signs alternate, so that a difference of two equal terms always feels them.
-PATTERNS = np.random.default_rng(0).uniform(0.5, 1, (2, JOLTS)) * (-1.0) ** np.arange(JOLTS)
-FACTORS = 1 + JOLT * PATTERNS
+from .tables import PATTERNS
 
 
 def shaken(routine: Routine) -> Routine:
@@ -23,21 +17,12 @@ def shaken(routine: Routine) -> Routine:
 
     The result moves by what rounding leaves uncertain in it, in whatever units. No step can do better.
     """
-    factors = sp.symbols(f"w:{JOLTS}")
+    factors = sp.symbols(f"w:{PATTERNS.shape[1]}")
     reads = routine.reads | {symbol: f"w[{i}]" for i, symbol in enumerate(factors)}
-    return replace(_shaken(routine, factors), arguments=(*routine.arguments, "w"), reads=reads)
+    return replace(shaken_by(routine, factors), arguments=(*routine.arguments, "w"), reads=reads)
 
 
-def shaken_in_place(routine: Routine) -> Routine:
-    """The same for a kernel, which holds no cells: branches are chosen first, then time is shaken too."""
-    cells = [symbols[0] for symbols, values in routine.steps if isinstance(values[0], Held)]
-    jolted = _shaken(routine, FACTORS[0].tolist())
-    steps = routine.returning(cells).steps
-    steps += [((symbol,), [symbol * (1 + JOLT)]) for symbol, source in routine.reads.items() if source == "t"]
-    return replace(jolted, steps=steps + [step for step in jolted.steps if step[0][0] not in cells])
-
-
-def _shaken(routine: Routine, factors: Sequence[sp.Expr]) -> Routine:
+def shaken_by(routine: Routine, factors: Sequence[sp.Expr]) -> Routine:
     moving = routine.depending_on("t", "y")
     jolts: Iterator[sp.Expr] = itertools.cycle(factors)
 

@@ -1,21 +1,17 @@
 """Run a system to the last of the times asked for, and record it at each."""
 
-import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .. import french
-from ._adaptive import FIRST_STEP, AdaptiveSteps, is_stiff
-from ._calculus import JOLT
-from ._compiled import WORTH_A_TRY
-from ._kernels import FINISHED, STAGES, TIRED
-from ._request import ADAPTIVE, MAX_COMPILED_STEPS, MAX_STEPS
+from ._adaptive import AdaptiveSteps
 from ._run import Named, Run, SimulationError
-from ._schemes import SCHEMES
-from ._stepping import TOLERANCE, FixedSteps, Step
+from ._stepping import FixedSteps, Step
 from ._walk import Walk
-from .codegen import Array
+from .codegen import Array, Function
+from .methods import MAX_STEPS, SCHEMES
+from .tuning import TOLERANCE
 
 if TYPE_CHECKING:
     from ._system import System
@@ -30,30 +26,23 @@ class Integration:
 
     def __init__(self, system: "System", times: Array, method: str, step: float | None) -> None:
         self.system, self.times, self.last = system, times, float(times[-1])
-        self.leaps = method == "gauss" and step is None and bool(system.states)
         # An event that falls on the last time counts, on whichever side of it rounding puts it.
         end = self.last * (1 + TOLERANCE)
         scale = np.array([state.scale for state in system.states], dtype=float)
-        fixed = method != ADAPTIVE and step and FixedSteps(SCHEMES[method], float(step), scale, end)
-        self.walk = Walk(system, fixed or AdaptiveSteps(), end)
+        steps = FixedSteps(SCHEMES[method], float(step), scale, end) if step else AdaptiveSteps()
+        self.walk = Walk(system, steps, end)
         self.steps_taken, self.last_pace_check, self.last_pace = 0, 0.0, 0.0
-        self.handed_over = 0.0  # the last span that the kernel left to the default method
         self.motion = np.empty((len(system.states) + len(system.outputs), len(times)))
         self.modes = np.empty(len(times), dtype=int)
         self.lacks_outputs = np.ones(len(times), dtype=bool)
         self.recorded = 0
 
     def run(self) -> Run:
-        walk, resume = self.walk, 0.0
+        walk = self.walk
         self._record(Step(0.0, 0.0, walk.y, lambda _: walk.y[None]), until=0.0)
         # Past the last time, only an event is of interest.
         while walk.t < walk.end and not walk.stopped_by and (self.recorded < len(self.times) or walk.events):
-            smooth = not (walk.regime.clings or walk.steps.stiff)
-            if self.leaps and smooth and resume <= walk.t < self.last:
-                resume = self._leap()
-            else:
-                walk.advance(self._record)
-                self._check_pace(1, MAX_STEPS)
+            self._advance()
         self._add_outputs()
         names = [quantity.name for quantity in (*self.system.states, *self.system.outputs)]
         columns = self.motion[:, : self.recorded]
@@ -73,32 +62,9 @@ class Integration:
             stopped_by=walk.stopped_by,
         )
 
-    def _leap(self) -> float:
-        """Go on by the kernel of order 16. Returns the time up to which the default method takes over."""
-        walk, states = self.walk, len(self.system.states)
-        kernel, origin = self.system._blocks.gauss(walk.mode), walk.t
-        work = np.concatenate([walk.y, 0 * walk.y, walk.size, walk.p, [0]])[:, None].repeat(STAGES, axis=1)
-        clock = np.array([walk.t, max(self.handed_over, FIRST_STEP)])
-        for budget in itertools.chain([40, 400], itertools.repeat(2 * PACE_CHECK)):
-            # A state that is still near zero takes its size from what the terms of its rate add in a step.
-            terms = walk.regime.noise(walk.t, walk.y, walk.regime.rates(walk.t, walk.y)) / JOLT
-            size = np.minimum(walk.size + clock[1] * terms, walk.scale)
-            work[2 * states : 3 * states], first = size[:, None], self.recorded
-            outcome, self.recorded = kernel.run(work, clock, self.times, self.motion, first, budget)
-            self.modes[first : self.recorded] = walk.mode
-            walk.reach(float(clock[0]), work[:states, 0].copy())
-            if outcome != TIRED:
-                break
-            # Times that crowd together slow the run only for a while.
-            if self.recorded - first < budget / 2:
-                slow = self.last - walk.t > WORTH_A_TRY[kernel.compiled] * clock[1]
-                if slow and is_stiff(walk.regime, walk.t, walk.y, walk.sizes, 5 * clock[1]):
-                    return walk.t + 1000 * clock[1]
-                self._check_pace(budget, MAX_COMPILED_STEPS if kernel.compiled else MAX_STEPS)
-        # Round-off about a corner stops the kernel again and again, so the span grows while it gains little.
-        stalled = walk.t - origin < self.handed_over
-        self.handed_over = max(clock[1], 2 * self.handed_over * stalled, np.spacing(walk.t))
-        return walk.end if outcome == FINISHED else walk.t + self.handed_over
+    def _advance(self) -> None:
+        self.walk.advance(self._record)
+        self._check_pace(1, MAX_STEPS)
 
     def _record(self, step: Step, until: float) -> None:
         if self.recorded == len(self.times) or self.times[self.recorded] > until:
@@ -114,18 +80,19 @@ class Integration:
                 self.motion[states:, i] = walk.field.outputs(self.times[i], self.motion[:states, i])
 
     def _add_outputs(self) -> None:
-        states, outputs = len(self.system.states), [output.symbol for output in self.system.outputs]
-        for first in range(0, self.recorded if outputs else 0, OUTPUTS_AT_ONCE):
+        states = len(self.system.states)
+        for first in range(0, self.recorded if self.system.outputs else 0, OUTPUTS_AT_ONCE):
             span = slice(first, min(first + OUTPUTS_AT_ONCE, self.recorded))
             modes, lacking = self.modes[span], self.lacks_outputs[span]
             for mode in range(modes.min(), modes.max() + 1):
                 due = lacking & (modes == mode)
                 if due.any():
                     some = span if due.all() else first + np.flatnonzero(due)
-                    function = self.system._blocks.function(mode, *outputs)
-                    self.motion[states:, some] = function(
-                        self.times[some], self.motion[:states, some], self.walk.p
-                    )
+                    outputs = self._outputs(mode)(self.times[some], self.motion[:states, some], self.walk.p)
+                    self.motion[states:, some] = outputs
+
+    def _outputs(self, mode: int) -> Function:
+        return self.system.program.modes[mode].output_columns
 
     def _check_pace(self, steps: int, most: int) -> None:
         """Judge by the latest steps, and not while they lengthen, as they do when a fast mode dies out."""

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ._calculus import FACTORS, JOLT, PATTERNS
-from ._equations import ModeEquations
+from . import tuning
 from .codegen import Array, Function, solve
+from .program import ModeProgram
+from .tables import PATTERNS
 
-JUST_AFTER = 1e-100
+FACTORS = 1 + tuning.JOLT * PATTERNS
 SLIDES = 2  # a fourth side, after −1, 0 and 1
 BESIDE = 0.5  # the branch of a side, taken on the surface itself: there, a `Cusp` is zero
 
@@ -39,7 +40,7 @@ class Regime:
 
     def __init__(
         self,
-        code: ModeEquations[Function],
+        code: ModeProgram,
         p: Array,
         cells: Array | None = None,
         contacts: Sequence[Contact] = (),
@@ -66,7 +67,7 @@ class Regime:
             return self._branch(t, y, self.cells)
         base, jumps, shares = self.mixture(t, y)
         rates = base + shares @ jumps
-        return np.where(abs(rates) < 5 * JOLT * abs(jumps).sum(axis=0), 0, rates)
+        return np.where(abs(rates) < tuning.CANCELLED * abs(jumps).sum(axis=0), 0, rates)
 
     def mixture(self, t: float, y: Array) -> tuple[Array, Array, Array]:
         """The rates under the sliding surfaces, their jump across each, and the share of it that applies."""
@@ -127,15 +128,15 @@ class Regime:
     def _shift(
         self, shaken: Function, t: float, y: Array, values: Array, doubt: Array | float, turn: int
     ) -> Array:
-        moved = y + (JOLT * y + doubt) * scattered(len(y), turn)
-        shift = abs(shaken(t + JOLT * t, moved, self.p, self.cells, FACTORS[turn]) - values)
+        moved = y + (tuning.JOLT * y + doubt) * scattered(len(y), turn)
+        shift = abs(shaken(t + tuning.JOLT * t, moved, self.p, self.cells, FACTORS[turn]) - values)
         return np.where(shift < np.inf, shift, 0)
 
     def _branch(self, t: float, y: Array, cells: Array) -> Array:
         rates = self.code.rates(t, y, self.p, cells)
         if (len(cells) or not t) and not np.isfinite(rates).all():
             # A branch such as a square root cannot be carried on past its surface, nor sin(t)/t back to 0.
-            return self.code.rates(t or JUST_AFTER, y, self.p, self.free)
+            return self.code.rates(t or tuning.JUST_AFTER, y, self.p, self.free)
         return rates
 
     def _mixed(self, function: Callable[..., Array], t: float, y: Array) -> tuple[Array, Array]:

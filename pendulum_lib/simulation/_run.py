@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from .. import french
-from .codegen import Array
+from .codegen import Array, Mask
 
 Value = TypeVar("Value")
 
@@ -42,18 +42,9 @@ class Named(Mapping[str, Value]):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
-    """A motion: `run["theta"]` is a state or an output at the times `run.t`.
-
-    `events` gives the times of each event, and `modes` the name of the mode at each time. When an
-    event stops the motion, `stopped_by` names it and `t` holds only the times reached.
-    """
-
+class _Record:
     t: Array
     values: Mapping[str, Array]
-    events: Mapping[str, Array]
-    modes: tuple[str, ...]
-    stopped_by: str | None
 
     def __getitem__(self, name: str) -> Array:
         return self.values[name]
@@ -61,5 +52,33 @@ class Run:
     def __iter__(self) -> Iterator[str]:
         return iter(self.values)
 
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(_Record):
+    """A motion: `run["theta"]` is a state or an output at the times `run.t`.
+
+    `events` gives the times of each event, and `modes` the name of the mode at each time. When an
+    event stops the motion, `stopped_by` names it and `t` holds only the times reached.
+    """
+
+    events: Mapping[str, Array]
+    modes: tuple[str, ...]
+    stopped_by: str | None
+
     def __repr__(self) -> str:
         return f"<Mouvement en {len(self.t)} instant(s) : {', '.join(self.values)}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ensemble(_Record):
+    """Motions side by side: `ensemble["theta"]` has the shape of the values given, then an axis for `t`.
+
+    `stopped_at` is the time at which each was stopped, or infinity. `failed` marks those that diverged or
+    needed too many steps; their `stopped_at` is NaN. Past either, the values of a motion are NaN.
+    """
+
+    stopped_at: Array
+    failed: Mask
+
+    def __repr__(self) -> str:
+        return f"<{self.failed.size} mouvement(s) en {len(self.t)} instant(s) : {', '.join(self.values)}>"

@@ -4,19 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
+from . import tuning
 from .codegen import Array, Mask
-
-DEGREE = 8
-NODES = (1 - np.cos(np.pi * np.arange(DEGREE + 1) / DEGREE)) / 2
-FIT = np.linalg.inv(chebyshev.chebvander(2 * NODES - 1, DEGREE))
-# From the sizes of a polynomial's terms: how far it strays from its mean, and how much its slope varies. The
-# last two terms count thrice, for those that the samples miss.
-BOUNDS = np.array([np.minimum(np.arange(DEGREE + 1), 1), np.arange(DEGREE + 1) ** 2], dtype=float)
-BOUNDS[1, 1] = 0
-BOUNDS[:, -2:] *= 3
-MOST_PIECES = 400
+from .tables import SCAN
 
 Sampler = Callable[[Array], tuple[Array, Array]]  # a row of state, and one of watched values, for each time
 
@@ -51,8 +42,8 @@ class Bands:
 
     def judge(self, samples: Array) -> tuple[bool, bool]:
         """Whether the gauges allow a piece with these samples, and whether nothing can hide between them."""
-        terms, n = FIT @ samples, self.count
-        mean, (stray, bend) = terms[0], BOUNDS @ abs(terms)
+        terms, n = SCAN.fit @ samples, self.count
+        mean, (stray, bend) = terms[0], SCAN.bounds @ abs(terms)
         if (stray[n:] > self.limits[:, 0] + self.limits[:, 1] * abs(mean[n:])).any():
             return False, False
         mean, stray = mean[:n], stray[:n]
@@ -65,21 +56,21 @@ def first_exit(
     sample: Sampler, start: float, end: float, bands: Bands, gives_up: Callable[[], bool]
 ) -> Exit | None:
     """Halve the span until its samples tell all. `gives_up` is asked if the gauges refuse it whole."""
-    finest, ends = 1e-16 * (end - start), [end]
-    budget = MOST_PIECES
+    finest, ends = tuning.FINEST_PIECE * (end - start), [end]
+    budget = tuning.MOST_PIECES
     while ends:
-        times = start + (ends[-1] - start) * NODES
+        times = start + (ends[-1] - start) * SCAN.nodes
         times[-1] = ends[-1]
         states, samples = sample(times)
         allowed, plain = bands.judge(samples)
-        if not allowed and budget == MOST_PIECES and gives_up():
+        if not allowed and budget == tuning.MOST_PIECES and gives_up():
             return None
         budget -= 1
-        if not plain and budget > 0 and ends[-1] - start > max(finest, 1e-15 * ends[-1]):
+        if not plain and budget > 0 and ends[-1] - start > max(finest, tuning.ROUNDING * ends[-1]):
             ends.append((start + ends[-1]) / 2)
             continue
         points = list(map(Exit, times, states, samples))
-        for i in range(1, DEGREE + 1) if bands.left(samples[1:]).any() else ():
+        for i in range(1, len(times)) if bands.left(samples[1:]).any() else ():
             if bands.left(samples[i]).any():
                 return _narrowed(sample, points[i - 1], points[i], bands, finest)
             bands.tighten(samples[i])

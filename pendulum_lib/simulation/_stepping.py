@@ -1,16 +1,16 @@
 """What a step is, and the steps of a fixed grid."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from ._schemes import Scheme
+from .. import french
+from . import tuning
+from ._regime import Regime
+from ._run import SimulationError
 from .codegen import Array
-
-TOLERANCE = 1e-12
-SMALLEST = 1e-60  # of a state's scale: under this size, its error is no longer relative
-NOISIEST = 1e-7  # of a state's scale: more round-off in a step is a singularity
+from .methods import Scheme
 
 
 class Sizes(NamedTuple):
@@ -18,26 +18,14 @@ class Sizes(NamedTuple):
 
     reached: Array
     scale: Array
-    tolerance: float = TOLERANCE
+    tolerance: float = tuning.TOLERANCE
 
     def allowed(self, y: Array, noise: Array) -> Array:
-        return self.tolerance * (self.reached + y) + np.minimum(noise, NOISIEST * (self.scale + y))
+        return self.tolerance * (self.reached + y) + np.minimum(noise, tuning.NOISIEST * (self.scale + y))
 
 
 class Singular(Exception):
     """No step is short enough."""
-
-
-class Field(Protocol):
-    sticks: bool  # a norm is within its width, which makes the equations stiff
-
-    def rates(self, t: float, y: Array) -> Array: ...
-
-    def jacobian(self, t: float, y: Array) -> Array | None:
-        """Of the rates, where finite differences would not do."""
-
-    def noise(self, t: float, y: Array, rates: Array) -> Array:
-        """What rounding leaves uncertain in the `rates` at (t, y)."""
 
 
 class Step(NamedTuple):
@@ -69,10 +57,12 @@ class FixedSteps:
 
     def __init__(self, scheme: Scheme, h: float, scale: Array, end: float) -> None:
         self.scheme, self.h, self.scale, self.end = scheme, h, scale, end
+        self.a, self.b = np.array(scheme.a, dtype=float), np.array(scheme.b)
+        self.c, self.implicit = self.a.sum(axis=1), np.triu(self.a).any()
         self.origin, self.count = 0.0, 0
         self.current: Step | None = None
 
-    def step(self, field: Field, t: float, y: Array, sizes: Sizes) -> Step:
+    def step(self, field: Regime, t: float, y: Array, sizes: Sizes) -> Step:
         if self.current and t < self.current.end:
             return self.current._replace(start=t)
         if not self.current:
@@ -81,10 +71,24 @@ class FixedSteps:
         end = min(self.origin + self.count * self.h, self.end)
 
         def at(times: Array) -> Array:
-            return np.array([self.scheme.advance(field.rates, t, y, time - t, self.scale) for time in times])
+            return np.array([self.advance(field, t, y, time - t) for time in times])
 
-        self.current = Step(t, end, self.scheme.advance(field.rates, t, y, end - t, self.scale), at)
+        self.current = Step(t, end, self.advance(field, t, y, end - t), at)
         return self.current
+
+    def advance(self, field: Regime, t: float, y: Array, h: float) -> Array:
+        """The state after a time h. Implicit stages are iterated to round-off, which symplecticity needs."""
+        k = np.zeros((len(self.b), len(y)))
+        for _ in range(tuning.FIXED_ITERATIONS):
+            before = k.copy()
+            for i in range(len(k)):
+                k[i] = field.rates(t + self.c[i] * h, y + h * (self.a[i] @ k))
+            if not self.implicit or (h * abs(k - before) <= tuning.FINEST * (self.scale + abs(y))).all():
+                return y + h * (self.b @ k)
+        raise SimulationError(
+            f"À t = {french.number(t, 's')}, l'équation implicite du schéma « {self.scheme.label} » "
+            f"ne converge pas avec un pas de {french.number(h, 's')} : réduisez step."
+        )
 
     def retakes_shorter(self, step: Step) -> bool:
         return False

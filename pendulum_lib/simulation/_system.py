@@ -12,14 +12,13 @@ import sympy as sp
 from numpy.typing import ArrayLike
 
 from .. import french
-from ._compiled import Blocks
-from ._ensemble import Ensemble, Members
-from ._equations import Equations, equations
 from ._integrate import Integration
 from ._modes import Linear, Mode
-from ._request import ADAPTIVE, check_ensemble_options, check_method, checked_times
-from ._run import Named, Run
-from .codegen import Array, Function, to_numpy
+from ._request import checked_times
+from ._run import Ensemble, Named, Run
+from .codegen import Array
+from .methods import ADAPTIVE, check_method
+from .program import Program
 from .quantities import Condition, Output, Parameter, Result, State
 
 
@@ -65,16 +64,14 @@ class System:
     conditions: Sequence[Condition] = ()
     view: Any = _MadeWhenRead()
     graphs: Mapping[str, Any] = field(default_factory=dict)
-    _numpy: Equations[Function] = field(init=False)
-    _blocks: Blocks = field(init=False)
+    program: Program = field(init=False)
 
     def __post_init__(self) -> None:
         for name in ("parameters", "states", "modes", "outputs", "declared_results", "solves", "conditions"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
         for name in ("definitions", "graphs"):
             object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
-        object.__setattr__(self, "_numpy", equations(self, to_numpy))
-        object.__setattr__(self, "_blocks", Blocks(self))
+        object.__setattr__(self, "program", Program(self))
         self._check_conditions()
 
     @property
@@ -86,7 +83,7 @@ class System:
     def results(self) -> Mapping[str, Any]:
         """What needs no integration, by name: a float, or an array for a vector. NaN where none exists."""
         with np.errstate(all="ignore"):
-            numbers = iter(self._numpy.results(self._vector).tolist())
+            numbers = iter(self.program.results(self._vector).tolist())
         results = {
             r.name: np.array([next(numbers) for _ in r.value])
             if isinstance(r.value, tuple)
@@ -113,15 +110,17 @@ class System:
         """Integrate from t = 0 and return the motion at `times`, in seconds and in increasing order.
 
         The default method keeps its local error under 1e-12 of each state's size, stops at every jump and
-        corner of the equations, and turns implicit where they are stiff.
-        "euler", "rk4", "midpoint" and "gauss"
-        (Gauss-Legendre, two stages) take a fixed `step`, whose grid does not depend on `times`.
+        corner of the equations, and turns implicit where they are stiff. "euler", "rk4", "midpoint" and
+        "gauss" (Gauss-Legendre, two stages) take a fixed `step`, whose grid does not depend on `times`.
         With no step, "gauss" has eight stages and is accurate to round-off; numba compiles it, if installed.
         """
         checked = checked_times(times)
-        if not (isinstance(method, str) and method == "gauss" and step is None):
-            check_method(method, step, checked[-1])
         with np.errstate(all="ignore"):
+            if isinstance(method, str) and method == "gauss" and step is None:
+                from ._compiled.leaps import Leaps
+
+                return Leaps(self, checked).run()
+            check_method(method, step, checked[-1])
             return Integration(self, checked, method, step).run()
 
     def ensemble(
@@ -145,8 +144,9 @@ class System:
         >>> falls["theta"].shape, falls.stopped_at.round(2)
         ((2, 2), array([0.5, inf]))
         """
-        check_ensemble_options(self, tolerance, threads)
-        return Members(self, checked_times(times), values, until, tolerance).run(threads, progress)
+        from ._compiled.ensemble import Members
+
+        return Members(self, times, values, until, tolerance, threads).run(progress)
 
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(f'{name}={value:g}' for name, value in self.values.items())})"
@@ -157,7 +157,7 @@ class System:
 
     def _check_conditions(self) -> None:
         with np.errstate(all="ignore"):
-            verdicts = self._numpy.conditions(self._vector)
+            verdicts = self.program.conditions(self._vector)
         for condition, holds in zip(self.conditions, verdicts, strict=True):
             if not holds:
                 names = {symbol.name for symbol in sp.sympify(condition.holds).free_symbols}

@@ -6,26 +6,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import french
-from ._adaptive import FIRST_STEP, AdaptiveSteps
+from . import tuning
+from ._adaptive import AdaptiveSteps
 from ._branching import Choice, Undetermined, bounds_of
-from ._calculus import JOLT
 from ._regime import SLIDES, Regime, scattered
 from ._run import SimulationError
 from ._scan import Bands, Exit, first_exit
-from ._stepping import SMALLEST, TOLERANCE, FixedSteps, Singular, Sizes, Step
+from ._stepping import FixedSteps, Singular, Sizes, Step
 from .codegen import Array, Mask
 
 if TYPE_CHECKING:
     from ._system import System
-
-# Times the size of the motion at its start. A fixed step is to blame long before a float overflows.
-RUNAWAY, FIXED_RUNAWAY = 1e150, 1e12
-INSTANT = 1e-9  # of the time: the least gap between two occurrences of an event that has an effect
-LOWEST_BOUNCE, CREEPING = 1e3, 1e4  # times what is uncertain in the guard
-LEAST_SWING = 1e3  # the same for a surface: a motion that swings less about it has settled there
-NARROWEST = 1e-10  # of the states in a norm: rounding would blur its direction within a lesser width
-FINEST = 1e-14  # a tolerance that is still above rounding
-JUST_OVER_ZERO = np.finfo(float).tiny
 
 Arrivals = dict[int, tuple[float, float]]  # for each guard that has just crossed zero, its way and its value
 Recorder = Callable[[Step, float], None]
@@ -36,11 +27,11 @@ class Walk:
 
     def __init__(self, system: "System", steps: AdaptiveSteps | FixedSteps, end: float) -> None:
         self.system, self.steps, self.end = system, steps, end
-        self.equations = system._numpy
+        self.equations = system.program
         self.fixed = isinstance(steps, FixedSteps)
         self.t, self.y = 0.0, self.equations.initial(system._vector)
         self.scale = np.array([state.scale for state in system.states], dtype=float)
-        self.size = SMALLEST * self.scale
+        self.size = tuning.SMALLEST * self.scale
         starts = np.flatnonzero(self.equations.starts(system._vector))
         if not starts.size:
             raise SimulationError(f"Aucun mode de {system.name} ne convient à t = 0 : revoyez les starts_if.")
@@ -63,11 +54,11 @@ class Walk:
     @property
     def sizes(self) -> Sizes:
         # What is left of a speed that sticks tells the friction, however small it is.
-        return Sizes(self.size, self.scale, FINEST if self.regime.sticks else TOLERANCE)
+        return Sizes(self.size, self.scale, tuning.FINEST if self.regime.sticks else tuning.TOLERANCE)
 
     def reach(self, t: float, y: Array) -> None:
         """Move there. Errors are measured against the size that each state has had, whatever its unit."""
-        self._check(t, y, FIXED_RUNAWAY if self.fixed else RUNAWAY)
+        self._check(t, y, tuning.FIXED_RUNAWAY if self.fixed else tuning.RUNAWAY)
         self.t, self.y, self.size = t, y, np.maximum(self.size, np.minimum(abs(y), self.scale))
 
     def advance(self, record: Recorder) -> None:
@@ -86,7 +77,7 @@ class Walk:
             nonlocal retaken
             return (retaken := self.steps.retakes_shorter(step))
 
-        if (self.declared and not self._is_far(step)) if self.fixed else self.code.watches:
+        if (self.declared and not self._is_far(step)) if self.fixed else self.code.watched.returns:
             bands = self._bands(step)
             found = self._scan(step, bands, gives_up)
         if retaken:
@@ -138,25 +129,25 @@ class Walk:
         self.p = np.append(self.system._vector, np.zeros(len(self.code.norms)))
         self.regime = self.as_written = Regime(self.code, self.p)
         self.passes: dict[int, tuple[float, float]] = {}  # when each surface was last crossed, and how fast
-        self.limits = np.reshape(self.code.limits, (-1, 2))
+        self.limits = self.code.limits
 
     def _doubt(self) -> Array:
         """What is uncertain in the state. One that friction has held at zero has no size to go by."""
-        doubt, regime = TOLERANCE * self.size, self.regime
+        doubt, regime = tuning.TOLERANCE * self.size, self.regime
         if regime.clings:
-            doubt += INSTANT * self.t * regime.noise(self.t, self.y, regime.rates(self.t, self.y))
+            doubt += tuning.INSTANT * self.t * regime.noise(self.t, self.y, regime.rates(self.t, self.y))
         return doubt
 
     def _fit_widths(self) -> None:
         """Tell the norms that stick from those that do not, and give each its width."""
         for slot, index in enumerate([] if self.fixed else self.code.norms, len(self.system.parameters)):
-            before, (norm, width) = self.p[slot], self._norm(index, self._leeway(FINEST))
+            before, (norm, width) = self.p[slot], self._norm(index, self._leeway(tuning.FINEST))
             if before > max(norm, width / 3):
                 continue
             if sticks := norm < before:
                 width *= 3
             else:
-                width = self._norm(index, self._leeway(TOLERANCE))[1]
+                width = self._norm(index, self._leeway(tuning.TOLERANCE))[1]
                 # One that lets go sticks again only if its width was far too narrow.
                 sticks = norm < (0.1 if before > 0 else 0.6) * width
             if sticks and 0 < -before < 2 * norm:
@@ -164,12 +155,12 @@ class Walk:
             self.regime = self._with_width(width if sticks else -min(width, norm), slot)
             self.p = self.regime.p
             if sticks:
-                self.size = np.clip(abs(self.y), SMALLEST * self.scale, self.size)
+                self.size = np.clip(abs(self.y), tuning.SMALLEST * self.scale, self.size)
 
     def _outgrows(self, step: Step) -> bool:
         """Whether the states grow so much that their rounding would hide a norm that sticks."""
         return any(
-            self.p[slot] < self._norm(index, NARROWEST * step.y)[1] / 10
+            self.p[slot] < self._norm(index, tuning.NARROWEST * step.y)[1] / 10
             for slot, index in enumerate(self.code.norms, len(self.system.parameters))
             if self.p[slot] > 0
         )
@@ -178,14 +169,16 @@ class Walk:
         """Its value, and what this doubt on the state leaves uncertain in it."""
         plain, row = self._with_width(0), len(self.declared) + index
         norm, *moved = (plain.values(self.t, y)[row] for y in (self.y, *(self.y + np.diag(doubt))))
-        rounding = plain.blur(self.t, self.y, 0 * doubt)[row] * NARROWEST / JOLT
-        return norm, max(*abs(np.subtract(moved, norm)), rounding, SMALLEST)
+        rounding = plain.blur(self.t, self.y, 0 * doubt)[row] * tuning.NARROWEST / tuning.JOLT
+        return norm, max(*abs(np.subtract(moved, norm)), rounding, tuning.SMALLEST)
 
     def _leeway(self, share: float) -> Array:
         """What the state gains in this share of the time, with friction or without, and its rounding."""
-        astir = self.y + TOLERANCE * self.size * scattered(len(self.y), 0)  # at rest, friction is 0/0
+        astir = self.y + tuning.TOLERANCE * self.size * scattered(len(self.y), 0)  # at rest, friction is 0/0
         pushes = np.nansum([abs(self._with_width(w).rates(self.t, astir)) for w in (0, np.inf)], axis=0)
-        return max(share * self.t, FINEST * FIRST_STEP) * pushes + NARROWEST * abs(self.y)
+        return max(share * self.t, tuning.FINEST * tuning.FIRST_STEP) * pushes + tuning.NARROWEST * abs(
+            self.y
+        )
 
     def _with_width(self, width: float, slot: int | None = None) -> Regime:
         """For the norm of this slot, or for all."""
@@ -198,7 +191,9 @@ class Walk:
         t, row = self.t, len(self.declared) + index
         speed = abs(self.regime.slopes(t, self.y, 1, came_by)[row])
         (then, faster), self.passes[index] = self.passes.get(index, (0, 0)), (t, speed)
-        if not speed < faster or not speed * (t - then) / 4 < (least := LEAST_SWING * self._blur()[row]):
+        if not speed < faster or not speed * (t - then) / 4 < (
+            least := tuning.LEAST_SWING * self._blur()[row]
+        ):
             return None
         y, delay = self._choice().after(self.regime, self.y).stilled(index)
         if not speed * delay < 4 * least:
@@ -240,17 +235,19 @@ class Walk:
         blur = regime.blur(self.t, self.y, doubt)
         blur[[*regime.sliding_rows, *(count + index for index in self.code.norms)]] = 0
         low, high = bounds_of(regime)
-        floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * JUST_OVER_ZERO), low])
-        ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * JUST_OVER_ZERO), high])
+        floor = np.concatenate([np.where(self.sides < 0, -np.inf, self.sides * tuning.JUST_OVER_ZERO), low])
+        ceiling = np.concatenate([np.where(self.sides > 0, np.inf, self.sides * tuning.JUST_OVER_ZERO), high])
         # What creeps up to its edge may never get there: it must pass by more than its error.
-        creeps = np.minimum(values[: len(floor)] - floor, ceiling - values[: len(floor)]) < CREEPING * blur
+        creeps = (
+            np.minimum(values[: len(floor)] - floor, ceiling - values[: len(floor)]) < tuning.CREEPING * blur
+        )
         creeps[:count] &= ~self.armed & (self.sides != 0)
         creeps[count:] &= self.t > 1.01 * self.chosen_at  # amid quick switches, nothing creeps
         for contact in regime.contacts:
             creeps[count + contact.members] = False
         if creeps.any():
             slopes = regime.slopes(self.t, self.y, 1, self.field.rates(self.t, self.y))[: len(floor)]
-            room = np.where(creeps & (step.end * abs(slopes) < 100 * CREEPING * blur), 10 * blur, 0)
+            room = np.where(creeps & (step.end * abs(slopes) < 100 * tuning.CREEPING * blur), 10 * blur, 0)
             floor, ceiling = floor - room, ceiling + room
         return Bands(floor, ceiling, values[: len(floor)], blur, self.limits)
 
@@ -261,7 +258,9 @@ class Walk:
         came_by, (before, blur) = self.field.rates(self.t, self.y), self._guards()
         for slot, index in enumerate(self.code.norms, len(self.system.parameters)):
             if left[count + index] and self.p[slot] < 0:  # a speed that sticks has reached zero
-                blur = np.fmax(blur, self.regime.blur(self.t, self.y, 4 * self._leeway(TOLERANCE))[:count])
+                blur = np.fmax(
+                    blur, self.regime.blur(self.t, self.y, 4 * self._leeway(tuning.TOLERANCE))[:count]
+                )
         # A guard that comes within its blur crosses now: the next branch might hold it there.
         was_clear = np.where(self.sides > 0, bands.low[:count], -bands.high[:count]) > 0
         was_clear |= last_chance & ~self.armed
@@ -317,7 +316,7 @@ class Walk:
             return
         gap = self.t - self.events[name][-1]
         height = gap * abs(self.regime.slopes(self.t, self.y, 1, came_by)[index])
-        if (self.armed[index] and 0 < height < LOWEST_BOUNCE * blur) or gap < INSTANT * max(
+        if (self.armed[index] and 0 < height < tuning.LOWEST_BOUNCE * blur) or gap < tuning.INSTANT * max(
             self.t, span / 1000
         ):
             raise SimulationError(

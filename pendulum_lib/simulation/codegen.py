@@ -1,17 +1,18 @@
-"""Print a routine as a NumPy function or as a JavaScript one. In both, an undefined value is NaN."""
+"""Print a routine as a NumPy function, in which an undefined value is NaN."""
 
 import functools
-from collections.abc import Callable
-from typing import Any
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 from sympy.printing.codeprinter import CodePrinter, PrintMethodNotImplementedError
-from sympy.printing.jscode import JavascriptCodePrinter
 from sympy.printing.numpy import SciPyPrinter
 
-from .routine import Routine
+if TYPE_CHECKING:
+    from .routine import Routine
 
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -19,8 +20,13 @@ Function = Callable[..., Array]
 
 
 class NumPyPrinter(SciPyPrinter):
-    def _print_Float(self, value: sp.Float) -> str:
+    def _print_Float(self, value: sp.Expr) -> str:
         return repr(float(value))
+
+    _print_GoldenRatio = _print_Float
+
+    def _print_Pi(self, _: sp.Expr) -> str:
+        return "numpy.pi"  # not SciPy's
 
     def _print_ComplexInfinity(self, _: sp.Expr) -> str:
         return "numpy.nan"
@@ -51,59 +57,45 @@ class _Scalars(NumPyPrinter):
         return f"({self._print(value.lhs)} {value.rel_op} {self._print(value.rhs)})"
 
 
-class _JavaScript(JavascriptCodePrinter):
-    def _print_Float(self, value: sp.Float) -> str:
-        return repr(float(value))
-
-    def _print_NaN(self, _: sp.Expr) -> str:
-        return "NaN"
-
-    _print_ComplexInfinity = _print_NaN
-
-    def _print_BooleanTrue(self, _: sp.Basic) -> str:
-        return "true"
-
-    def _print_BooleanFalse(self, _: sp.Basic) -> str:
-        return "false"
-
-    def _print_Piecewise(self, value: sp.Piecewise) -> str:
-        branches = "".join(f"({self._print(test)})?({self._print(branch)}):" for branch, test in value.args)
-        return f"({branches}NaN)"
-
-    def _print_Held(self, value: sp.Function) -> str:
-        cell, surface = map(self._print, value.args)
-        return f"({cell}==={cell}?{cell}:{surface})"
-
-    _print_Cusp = _print_Held
-
-    def _print_Shift(self, value: sp.Function) -> str:
-        return f"Math.max({self.stringify(value.args, ', ')})"
-
-    def _print_Fold(self, value: sp.Function) -> str:
-        return f"Math.abs({self._print(value.args[0])})"
-
-
-def to_numpy(routine: Routine) -> Function:
+def to_numpy(routine: "Routine") -> Function:
     """Compile `routine`. Its array arguments must be NumPy arrays, for which 1/0 is not an exception."""
-    import scipy.special
-
-    lines = [f"{symbol} = float64({source})" for symbol, source in routine.reads.items()]
     printer = _Scalars if "c" in routine.arguments else NumPyPrinter
-    steps, returns = _printed(routine, printer({"strict": True}), "NumPy")
-    lines += [f"{left} = {right}" for left, right in steps]
-    body = "".join(f"\n    {line}" for line in [*lines, f"return real({returns})"])
-    scope: dict[str, Any] = {"numpy": np, "scipy": scipy, "functools": functools}
-    scope |= {"float64": np.float64, "solve": solve, "real": _real}
-    exec(f"def function({', '.join(routine.arguments)}):{body}", scope)
-    return scope["function"]
+    return _function(routine, printer({"strict": True}), solve=solve, real=_real)
 
 
-def to_javascript(routine: Routine) -> str:
-    """The source of an arrow function, which expects `solve` in its scope."""
-    steps, returns = _printed(routine, _JavaScript({"strict": True}), "JavaScript")
-    assignments = ",".join(f"{left}={right}" for left, right in [*routine.reads.items(), *steps])
-    declarations = f"const {assignments};" if assignments else ""
-    return f"({','.join(routine.arguments)})=>{{{declarations}return {returns}}}"
+def to_columns(routine: "Routine") -> Function:
+    """Compile a routine of (t, y, p) for many times at once: y and the result have a column for each."""
+    function = _function(routine, NumPyPrinter({"strict": True}), solve=_solve_columns, real=list)
+
+    def columns(t: Array, y: Array, p: Array) -> Array:
+        values = function(t, y, np.broadcast_to(p[:, None], (len(p), len(t))))
+        return _real([np.broadcast_to(value, len(t)) for value in values])
+
+    return columns
+
+
+def _function(routine: "Routine", printer: CodePrinter, **helpers: Any) -> Function:
+    steps, returns = statements(routine, printer, "NumPy")
+    lines = [f"{symbol} = float64({source})" for symbol, source in routine.reads.items()]
+    lines += [*(f"{left} = {right}" for left, right in steps), f"return real({returns})"]
+    body = "".join(f"\n    {line}" for line in lines)
+    return defined("function", routine.arguments, body, float64=np.float64, **helpers)
+
+
+def defined(name: str, arguments: Iterable[str], body: str, /, **helpers: Any) -> Function:
+    """The function with this printed body. SciPy is loaded only if it calls a special function."""
+    scope: dict[str, Any] = {"numpy": np, "functools": functools, **helpers}
+    if special := re.search(r"scipy\.[\w.]+", body):
+        try:
+            import scipy.special
+        except ImportError:
+            raise ValueError(
+                f"Une formule appelle {special[0]}, et SciPy est absent : "
+                "installez-le, ou récrivez-la avec des fonctions élémentaires."
+            ) from None
+        scope["scipy"] = scipy
+    exec(f"def {name}({', '.join(arguments)}):{body}", scope)
+    return scope[name]
 
 
 def printed(value: sp.Expr, printer: CodePrinter, language: str) -> str:
@@ -117,7 +109,8 @@ def printed(value: sp.Expr, printer: CodePrinter, language: str) -> str:
         ) from None
 
 
-def _printed(routine: Routine, printer: CodePrinter, language: str) -> tuple[list[tuple[str, str]], str]:
+def statements(routine: "Routine", printer: CodePrinter, language: str) -> tuple[list[tuple[str, str]], str]:
+    """The two sides of each step, then the list returned. A linear system calls `solve`."""
     code = functools.partial(printed, printer=printer, language=language)
 
     def listed(values: Any) -> str:
@@ -132,7 +125,7 @@ def _printed(routine: Routine, printer: CodePrinter, language: str) -> tuple[lis
     return steps, listed(routine.returns)
 
 
-def _real(values: list[complex]) -> Array:
+def _real(values: list[Any]) -> Array:
     array = np.array(values)
     if array.dtype.kind == "c":
         array = np.where(array.imag == 0, array.real, np.nan)
@@ -145,3 +138,10 @@ def solve(matrix: Any, vector: Any) -> Array:
         return np.linalg.solve(np.array(matrix, dtype=float).reshape(n, n), np.array(vector, dtype=float))
     except np.linalg.LinAlgError:
         return np.full(n, np.nan)
+
+
+def _solve_columns(matrix: Any, vector: Any) -> Array:
+    n, entries = len(vector), np.column_stack(np.broadcast_arrays(*matrix, *vector)).astype(float)
+    matrices = entries[:, :-n].reshape(-1, n, n)
+    matrices[np.linalg.slogdet(matrices).sign == 0] = np.nan  # or else NumPy would refuse them all
+    return np.linalg.solve(matrices, entries[:, -n:, None])[..., 0].T

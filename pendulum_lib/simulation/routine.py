@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -11,6 +12,7 @@ from sympy.logic.boolalg import Boolean
 from .. import french
 from ._modes import Linear
 from ._overflow import without_overflow
+from .codegen import Array, Function, to_numpy
 
 Step = tuple[tuple[sp.Symbol, ...], list[sp.Expr]]
 
@@ -28,6 +30,13 @@ class Routine:
     reads: dict[sp.Symbol, str]
     steps: list[Step]
     returns: list[sp.Expr]
+
+    @cached_property
+    def function(self) -> Function:
+        return to_numpy(self)
+
+    def __call__(self, *arguments: Any) -> Array:
+        return self.function(*arguments)
 
     def returning(self, returns: Iterable[sp.Expr]) -> "Routine":
         """The routine for other formulas of the same variables, with only the steps that they need."""

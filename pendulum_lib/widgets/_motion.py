@@ -1,63 +1,75 @@
-"""What the browser needs to compute the motion of a system."""
+"""What the browser needs to compute the motion of a system. js/motion/types.js gives the layout."""
 
-from typing import Any
+from types import SimpleNamespace
 
 import numpy as np
 
 from .. import french
-from ..simulation import Mode, System, _adaptive, _calculus, _radau, _scan
-from ..simulation._equations import ModeEquations, equations
-from ..simulation.codegen import to_javascript
+from ..simulation import Mode, System, tables, tuning
+from ..simulation.codegen import Array
+from ..simulation.program import ModeProgram
 from ..simulation.routine import Routine
 from ._drawings import Data
+from ._javascript import to_javascript
+
+# What only the browser needs, beside `tuning`.
+BROWSER_TUNING = {
+    "PLAYER_TOLERANCE": 1e-11,
+    "MAX_STEPS": 200_000,
+    # A map has a loose tolerance. It takes longer steps, which are not stiff for that.
+    "STIFF_POWER": 1 / 6,
+    "MOST_STIFF": 4,
+    # It looks at its guards at these shares of a step, and searches the step only if they come near zero.
+    "GLANCES": [0.23, 0.52, 0.79, 1],
+}
 
 
 def javascript(routine: Routine) -> Data:
     return {"js": to_javascript(routine)}
 
 
-def _tables() -> Data:
-    """The constants of the default method. A complex number is a pair."""
-
-    def pairs(array: Any, axis: int) -> Any:
-        return np.stack([array.real, array.imag], axis)
-
-    return {
-        "explicit": {
-            "a": [row.tolist() for row in _adaptive.ROWS],
-            "c": _adaptive.FRACTIONS,
-            "d": _adaptive.INTERPOLANT.tolist(),
-            "estimates": _adaptive.ESTIMATES.tolist(),
-        },
-        "implicit": {
-            **{name: getattr(_radau, name.upper()).tolist() for name in ("nodes", "fit", "table", "probes")},
-            "eigenvalues": pairs(_radau.EIGENVALUES, 1).tolist(),
-            "into": pairs(_radau.INTO, 1).tolist(),
-            "back": pairs(_radau.BACK.conj(), 2).reshape(_radau.STAGES, -1).tolist(),
-            "probedGains": _radau.PROBED_GAINS.tolist(),
-            "probedSlopes": _radau.PROBED_SLOPES.tolist(),
-        },
-        "scan": {name: getattr(_scan, name.upper()).tolist() for name in ("nodes", "fit", "bounds")},
-        "patterns": _calculus.PATTERNS.tolist(),
-    }
-
-
 def motion_data(system: System) -> Data:
-    code = equations(system, javascript)
-    modes = [_mode_data(mode, functions) for mode, functions in zip(system.modes, code.modes, strict=True)]
+    program = system.program
     return {
         "tables": _tables(),
         "states": [{"label": state.label, "scale": float(state.scale)} for state in system.states],
-        "initial": code.initial,
-        "starts": code.starts,
-        "conditions": code.conditions,
+        "initial": javascript(program.initial),
+        "starts": javascript(program.starts),
+        "conditions": javascript(program.conditions),
         "conditionTexts": [french.typeset(condition.message) for condition in system.conditions],
-        "results": code.results,
-        "modes": modes,
+        "results": javascript(program.results),
+        "modes": list(map(_mode_data, system.modes, program.modes)),
     }
 
 
-def _mode_data(mode: Mode, code: ModeEquations[Data]) -> Data:
+def _tables() -> Data:
+    """The constants of the integrator."""
+    implicit = tables.IMPLICIT
+    return {
+        "tuning": {name: value for name, value in vars(tuning).items() if name.isupper()} | BROWSER_TUNING,
+        "explicit": _lists(tables.EXPLICIT, a=[row.tolist() for row in tables.EXPLICIT.a]),
+        "implicit": _lists(
+            implicit,
+            eigenvalues=_pairs(implicit.eigenvalues, axis=1),
+            into=_pairs(implicit.into, axis=1),
+            back=_pairs(implicit.back.conj(), axis=2).reshape(len(implicit.nodes), -1),
+        ),
+        "scan": _lists(tables.SCAN),
+        "patterns": tables.PATTERNS.tolist(),
+    }
+
+
+def _lists(table: SimpleNamespace, **instead: object) -> Data:
+    entries = vars(table) | instead
+    return {name: each.tolist() if isinstance(each, np.ndarray) else each for name, each in entries.items()}
+
+
+def _pairs(array: Array, axis: int) -> Array:
+    """JavaScript has no complex numbers."""
+    return np.stack([array.real, array.imag], axis)
+
+
+def _mode_data(mode: Mode, program: ModeProgram) -> Data:
     events = [
         {
             "name": event.name,
@@ -65,18 +77,21 @@ def _mode_data(mode: Mode, code: ModeEquations[Data]) -> Data:
             "direction": event.direction,
             "stops": event.stops,
             "resets": bool(event.reset),
-            "reset": reset,
+            "reset": javascript(reset),
             "next": index,
         }
-        for event, reset, index in zip(mode.events, code.resets, code.next_modes, strict=True)
+        for event, reset, index in zip(mode.events, program.resets, program.next_modes, strict=True)
     ]
     return {
         "label": french.typeset(mode.label),
-        **{
-            name: getattr(code, name)
-            for name in ("rates", "outputs", "watched", "slopes", "periodic", "norms", "limits")
-        },
-        "shakenRates": code.shaken_rates,
-        "shakenWatched": code.shaken_watched,
+        "rates": javascript(program.rates),
+        "outputs": javascript(program.outputs),
+        "watched": javascript(program.watched),
+        "slopes": javascript(program.slopes),
+        "shakenRates": javascript(program.shaken_rates),
+        "shakenWatched": javascript(program.shaken_watched),
+        "periodic": program.periodic,
+        "norms": program.norms,
+        "limits": program.limits.tolist(),
         "events": events,
     }

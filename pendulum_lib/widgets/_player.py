@@ -13,7 +13,7 @@ import traitlets
 from .. import french
 from ..scene import Axis, View, time_plot
 from ..simulation import System
-from ..simulation._request import ADAPTIVE, check_method
+from ..simulation.methods import ADAPTIVE, check_method
 from ._spec import specification
 from ._still import still
 from .bundle import json_script, notebook_module, style_sheet

@@ -11,8 +11,8 @@ from ..mechanics.printing import symbol_tex
 from ..scene import Once, View
 from ..scene.glyphs import typeset
 from ..simulation import Parameter, System
-from ..simulation._guards import margin
-from ..simulation._schemes import SCHEMES
+from ..simulation.margins import margin
+from ..simulation.methods import SCHEMES
 from ..simulation.quantities import Quantity
 from ._drawings import Data, diagram_data, plot_data, scene_data
 from ._motion import javascript, motion_data

@@ -14,8 +14,8 @@ from .. import french
 from ..scene import Once, Scene, View
 from ..scene.diagram import PIXELS_PER_INCH
 from ..simulation import SimulationError, System
-from ..simulation._request import ADAPTIVE
 from ..simulation.codegen import Array, to_numpy
+from ..simulation.methods import ADAPTIVE
 from ._drawings import Data, plot_data, scene_data
 from ._painter import Painter, camera_axes
 from ._spec import _readout

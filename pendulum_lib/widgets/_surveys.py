@@ -12,9 +12,8 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_hex
 from .. import french
 from ..scene import Plot, Section, Survey, TimeMap, point, pointer
 from ..simulation import Event, System
-from ..simulation._equations import moving
-from ..simulation._guards import margin, margins
-from ..simulation.codegen import Array
+from ..simulation.codegen import Array, to_columns
+from ..simulation.margins import margin, margins
 from ._drawings import Data
 from ._motion import javascript, motion_data
 from .bundle import worker_script
@@ -43,7 +42,7 @@ def survey_data(system: System, plot: Plot, formulas: Formulas) -> Data | None:
     events = [Event(str(i), guard, direction=1, stops=once) for i, guard in enumerate(guards)]
     watching = replace(system, modes=[replace(system.modes[0], events=events)])
     dot = point(survey.of)[:2] if isinstance(survey, Section) else []
-    program = motion_data(watching) | {"dot": javascript(moving(system, system.modes[0], dot))}
+    program = motion_data(watching) | {"dot": javascript(system.program.modes[0].routine(dot))}
     data = {"worker": worker_script(), "program": json.dumps(program, separators=(",", ":"))}
     if isinstance(survey, TimeMap):
         kind: Data = {
@@ -112,10 +111,11 @@ def section_dots(system: System, survey: Section) -> list[Array]:
     times = np.linspace(0, survey.duration / 3, STILL_SAMPLES)
     seeds = dict(zip(survey.sets, np.transpose(survey.seeds), strict=True))
     orbits = system.ensemble(times, seeds, tolerance=1e-8, progress=False)
-    watched = system._blocks.function(0, margin(survey.when), *point(survey.of)[:2])
+    watched = to_columns(system.program.modes[0].routine([margin(survey.when), *point(survey.of)[:2]]))
     dots = []
     for i, seed in enumerate(survey.seeds):
-        p = system.with_values(**dict(zip(map(str, survey.sets), seed, strict=True)))._vector
+        values = {**system.values, **dict(zip(map(str, survey.sets), seed, strict=True))}
+        p = np.array(list(values.values()), dtype=float)
         y: Any = np.array([orbits[state.name][i] for state in system.states])
         guard, between = watched(times, y, p)[0], make_interp_spline(times, y, k=7, axis=1)
         low = times[:-1][(guard[:-1] < 0) & (guard[1:] >= 0)]

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from .. import french
-from ..simulation._request import ADAPTIVE
+from ..simulation.methods import ADAPTIVE
 from ._drawings import Data
 
 KEYS = ("t", "method", "step", "show", "view")

@@ -18,8 +18,7 @@ from scipy.optimize import brentq
 
 from pendulum_lib.bondgraph import BondGraph, CausalityError
 from pendulum_lib.simulation import Mode, SimulationError, State, System
-from pendulum_lib.simulation._equations import equations
-from pendulum_lib.simulation.codegen import to_javascript
+from pendulum_lib.widgets._javascript import to_javascript
 
 DIVIDER = "Se:{} > 1:i > C(q1):1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1"
 # A step of 10 shares itself as 1/(1 + 3), then decays in (1 + 3)·1 s.
@@ -472,8 +471,9 @@ def reset_in_node(system):
     """The states after the first event, at t = 1, if nothing has moved until then."""
     if not shutil.which("node"):
         pytest.skip("Node is missing.")
-    code, p = equations(system, to_javascript), list(system.values.values())
-    script = f"console.log(JSON.stringify(({code.modes[0].resets[0]})(1, ({code.initial})({p}), {p})))"
+    reset, initial = map(to_javascript, (system.program.modes[0].resets[0], system.program.initial))
+    p = list(system.values.values())
+    script = f"console.log(JSON.stringify(({reset})(1, ({initial})({p}), {p})))"
     after = subprocess.run(["node"], input=script, text=True, capture_output=True, check=True).stdout
     return dict(zip((state.name for state in system.states), json.loads(after), strict=True))
 

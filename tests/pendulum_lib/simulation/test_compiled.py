@@ -16,7 +16,8 @@ from sample_systems import blow_up, bouncing_ball, capstan, oscillator
 from scipy.special import ellipk, j0
 
 from pendulum_lib import SimulationError, systems
-from pendulum_lib.simulation import Event, Linear, Mode, Output, Parameter, State, System, _compiled, t
+from pendulum_lib.simulation import Event, Linear, Mode, Output, Parameter, State, System, t
+from pendulum_lib.simulation._compiled.fitting import Blocks
 
 theta, theta1, theta2, x, y, a = sp.symbols("theta theta1 theta2 x y a")
 FLIPPED = (abs(theta1) > sp.pi) | (abs(theta2) > sp.pi)
@@ -25,14 +26,15 @@ FLIPPED = (abs(theta1) > sp.pi) | (abs(theta2) > sp.pi)
 def without_numba(system):
     """A copy whose kernels are made while numba seems absent."""
 
-    class Plain(_compiled.Blocks):
+    class Plain(Blocks):
         def _kernel(self, *arguments, **options):
             with pytest.MonkeyPatch.context() as patch:
                 patch.setenv("NUMBA_DISABLE_JIT", "1")
                 return super()._kernel(*arguments, **options)
 
     plain = copy.copy(system)
-    object.__setattr__(plain, "_blocks", Plain(system))
+    object.__setattr__(plain, "program", copy.copy(system.program))
+    plain.program._blocks = Plain(system)
     return plain
 
 
@@ -50,8 +52,8 @@ def system_of(rates, initial, **rest):
 
 def test_the_two_routes_are_indeed_different():
     pendulum = systems.double_pendulum()
-    assert pendulum._blocks.gauss(0).compiled
-    assert not without_numba(pendulum)._blocks.gauss(0).compiled
+    assert pendulum.program._blocks.gauss(0).compiled
+    assert not without_numba(pendulum).program._blocks.gauss(0).compiled
 
 
 def test_gauss_with_no_step_meets_the_reference(by):
@@ -89,7 +91,7 @@ def every_function():
 def test_every_function_is_translated(by):
     formulas, system = every_function()
     run, reference = by(system).simulate([1], method="gauss"), system.simulate([1])
-    assert system._blocks.gauss(0).compiled
+    assert system.program._blocks.gauss(0).compiled
     for i, formula in enumerate(formulas):
         assert run[f"z{i}"] == pytest.approx(
             float(formula.subs({a: 1, t: 1}) - formula.subs({a: 1, t: 0})), rel=1e-12
@@ -123,7 +125,7 @@ def test_branches_and_linear_systems_are_translated(by):
 def test_a_function_that_numba_lacks_is_left_to_numpy():
     system = system_of({x: -sp.besselj(1, t)}, [1])
     assert system.simulate([5], method="gauss")["x"] == pytest.approx(j0(5), abs=1e-14)
-    assert not system._blocks.gauss(0).compiled
+    assert not system.program._blocks.gauss(0).compiled
 
 
 @pytest.mark.parametrize(
@@ -147,7 +149,7 @@ def test_gauss_does_not_step_over_a_jump_or_a_kink(rate, end, integral):
 
 def test_compiled_gauss_minds_corners_too():
     run = corners().simulate([3], method="gauss")
-    assert corners()._blocks.gauss(0).compiled
+    assert corners().program._blocks.gauss(0).compiled
     assert_allclose([run[f"z{i}"][0] for i in range(5)], [6, 7.5, 3.5, 3, 63], atol=1e-8)
 
 
@@ -194,7 +196,7 @@ def test_a_second_process_compiles_nothing(tmp_path):
         "from sample_systems import blow_up\n"
         "system = blow_up()\n"
         "print(system.simulate([0.5], method='gauss')['y'][0].round(12))\n"
-        "print(len(system._blocks.gauss(0).run.stats.cache_hits))"
+        "print(len(system.program._blocks.gauss(0).run.stats.cache_hits))"
     )
     settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
     said = [subprocess.check_output([sys.executable, "-c", script], env=settings).split() for _ in range(2)]
@@ -302,7 +304,7 @@ def test_a_member_that_would_never_finish_is_given_up():
 
 
 def test_the_progress_bar_comes_to_its_end_or_stays_away(monkeypatch, capsys):
-    monkeypatch.setattr("pendulum_lib.simulation._ensemble.BAR_DELAY", 0)
+    monkeypatch.setattr("pendulum_lib.simulation._compiled.ensemble.BAR_DELAY", 0)
     for progress in (True, False):
         without_numba(oscillator()).ensemble([1], {"x0": np.ones(30)}, progress=progress)
         assert ("Simulation : 100 %" in capsys.readouterr().err) == progress

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sample_systems import oscillator
 
 from pendulum_lib.simulation import Mode, State, System, t
-from pendulum_lib.simulation._schemes import SCHEMES
+from pendulum_lib.simulation.methods import SCHEMES
 from pendulum_lib.systems import double_pendulum
 
 ORDERS = {"euler": 1, "midpoint": 2, "rk4": 4, "gauss": 4}

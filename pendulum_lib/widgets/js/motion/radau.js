@@ -94,8 +94,8 @@ export function radau({ implicit: table }, field, t, y, h, sizes) {
     moved = measured(corrections);
     if (moved < 0.1 || !(moved < before)) break;
   }
-  const slopes = product(table.probedSlopes, gains);
-  const defects = changes(table.probes, product(table.probedGains, gains)).map((row, i) =>
+  const slopes = product(table.slopes, gains);
+  const defects = changes(table.probes, product(table.gains, gains)).map((row, i) =>
     minus(row, slopes[i]),
   );
   const at = polynomial(t, y, h, product(table.fit, gains));

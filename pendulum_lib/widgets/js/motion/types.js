@@ -35,7 +35,7 @@
  * @typedef {{label: string, a: number[][], b: number[]}} Scheme
  * @typedef {{a: number[][], c: number[], d: number[][], estimates: number[][]}} ExplicitTable
  * @typedef {Record<"nodes" | "probes", number[]>
- *   & Record<"fit" | "table" | "probedGains" | "probedSlopes" | "eigenvalues" | "back", number[][]>
+ *   & Record<"fit" | "table" | "gains" | "slopes" | "eigenvalues" | "back", number[][]>
  *   & {into: number[][][]}} ImplicitTable
  * @typedef {{nodes: number[], fit: number[][], bounds: number[][]}} ScanTable
  * @typedef {{explicit: ExplicitTable, implicit: ImplicitTable, scan: ScanTable, patterns: number[][]}} Tables

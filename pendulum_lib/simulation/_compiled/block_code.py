@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from . import _kernels
-from ._guards import Strict
-from ._switches import Held
-from .codegen import Function, NumPyPrinter, printed
-from .routine import Routine
+from .._switches import Held
+from ..codegen import Function, NumPyPrinter, defined, printed
+from ..margins import Strict
+from ..routine import Routine
+from .kernels import rows, stack
 
 
 class _Blocks(NumPyPrinter):
@@ -127,20 +127,10 @@ def _elimination(unknowns: tuple[sp.Symbol, ...], entries: list[str]) -> list[st
     return lines
 
 
-def defined(body: str, name: str = "function") -> Any:
-    import scipy.special
-
-    scope = {
-        "numpy": np,
-        "scipy": scipy,
-        "rows": _kernels.rows,
-        "stack": _kernels.stack,
-        "__name__": __name__,
-    }
-    exec(f"def {name}(t, y, p):{body}", scope)
-    return scope[name]
+def of_blocks(body: str, name: str = "function") -> Any:
+    return defined(name, ("t", "y", "p"), body, rows=rows, stack=stack, __name__=__name__)
 
 
 def to_blocks(routine: Routine) -> Function:
     """A NumPy function of (t, y, p) with a column for each time, whichever of them the routine reads."""
-    return defined(body_of(routine))
+    return of_blocks(body_of(routine))

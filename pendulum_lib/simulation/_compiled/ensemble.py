@@ -2,34 +2,39 @@
 
 import math
 import os
+import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from .. import french
-from ._adaptive import is_stiff
-from ._compiled import LANES, WORTH_A_TRY, Kernel
-from ._equations import rates_of
-from ._guards import margin, margins
-from ._kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
-from ._modes import Event, Mode
-from ._regime import Regime, scattered
-from ._request import MAX_STEPS, checked_members
-from ._run import Named, SimulationError
-from ._stepping import SMALLEST, Sizes
-from .codegen import Array
-from .quantities import State
+from ... import french
+from .._adaptive import is_stiff
+from .._modes import Event, Mode
+from .._regime import Regime, scattered
+from .._request import checked_times
+from .._run import Ensemble, Named, SimulationError
+from .._stepping import Sizes
+from ..codegen import Array
+from ..margins import margin, margins
+from ..methods import MAX_STEPS
+from ..quantities import State
+from ..tuning import SMALLEST, TOLERANCE
+from .fitting import LANES, WORTH_A_TRY, Kernel
+from .kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
+from .request import check_ensemble_options, checked_members
 
 if TYPE_CHECKING:
-    from ._system import System
+    from .._system import System
 
 Indices = NDArray[np.intp]
 
@@ -42,34 +47,17 @@ TICKS = 1000  # of the progress bar, for one motion
 BAR = "Simulation : {percentage:3.0f} % |{bar}| encore {remaining}"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Ensemble:
-    """Motions side by side: `ensemble["theta"]` has the shape of the values given, then an axis for `t`.
-
-    `stopped_at` is the time at which each was stopped, or infinity. `failed` marks those that diverged or
-    needed too many steps; their `stopped_at` is NaN. Past either, the values of a motion are NaN.
-    """
-
-    t: Array
-    values: Mapping[str, Array]
-    stopped_at: Array
-    failed: NDArray[np.bool_]
-
-    def __getitem__(self, name: str) -> Array:
-        return self.values[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.values)
-
-    def __repr__(self) -> str:
-        return f"<{self.failed.size} mouvement(s) en {len(self.t)} instant(s) : {', '.join(self.values)}>"
-
-
 class Members:
     """The motions of an ensemble, while they are computed."""
 
-    def __init__(self, system: "System", times: Array, values: Any, until: Any, tolerance: float) -> None:
+    def __init__(
+        self, system: "System", times: Any, values: Any, until: Any, tolerance: Any, threads: Any
+    ) -> None:
+        check_ensemble_options(system, tolerance, threads)
+        times = checked_times(times)
         self.system, self.times, self.until, self.tolerance = system, times, until, float(tolerance)
+        self.blocks = system.program._blocks
+        self.threads = int(threads or os.cpu_count() or 1)
         self.names = [quantity.name for quantity in (*system.states, *system.outputs)]
         self.shape, self.given = checked_members(system, values, len(times) * len(self.names))
         if until is not None:
@@ -80,19 +68,15 @@ class Members:
         self.scale = np.array([[state.scale] for state in system.states], dtype=float)
         self.abandoned = threading.Event()
 
-    def run(self, threads: int | None, progress: bool) -> Ensemble:
-        from tqdm.auto import tqdm
-
-        threads, count = int(threads or os.cpu_count() or 1), len(self.stopped_at)
+    def run(self, progress: bool) -> Ensemble:
+        threads, count = self.threads, len(self.stopped_at)
         # Every other motion rather than the first half: neighbours take about as long.
         parts = min(threads * math.ceil(count / (threads * BATCH)), math.ceil(count / LANES))
         batches = [each for part in range(parts) for each in self._by_mode(np.arange(part, count, parts))]
-        with (
-            tqdm(total=count * TICKS, bar_format=BAR, delay=BAR_DELAY, disable=not progress) as bar,
-            ThreadPoolExecutor(threads) as pool,
-        ):
+        with _progress(count * TICKS, shown=progress) as report, ThreadPoolExecutor(threads) as pool:
+            each_of: Any = map if sys.platform == "emscripten" else pool.map  # a browser has no threads
             try:
-                list(pool.map(partial(self._follow, report=bar.update), *zip(*batches, strict=True)))
+                list(each_of(partial(self._follow, report=report), *zip(*batches, strict=True)))
             finally:
                 self.abandoned.set()
         failed = np.isnan(self.stopped_at)
@@ -119,18 +103,18 @@ class Members:
         p = np.zeros((len(self.system.parameters) or 1, len(members)))
         for row, parameter in enumerate(self.system.parameters):
             p[row] = self.given[parameter.name][members] if parameter.name in self.given else parameter.value
-        start = self.system._blocks.start(np.zeros(len(members)), None, p)
+        start = self.blocks.start(np.zeros(len(members)), None, p)
         return p, np.split(start, np.cumsum([len(self.system.states), len(self.system.modes)]))
 
     def _by_mode(self, members: Indices) -> list[tuple[Indices, int, Kernel]]:
-        blocks = self.system._blocks
         with np.errstate(all="ignore"):
             _, (_, starts, holds) = self._start(members)
         for member in members[~holds.all(axis=0) | ~starts.any(axis=0)][:1]:
             self.system.with_values(**self._values(member)).simulate(0)  # raises, and says why
         modes = starts.argmax(axis=0)
         return [
-            (members[modes == m], m, blocks.dormand_prince(m, self.until)) for m in np.unique(modes).tolist()
+            (members[modes == m], m, self.blocks.dormand_prince(m, self.until))
+            for m in np.unique(modes).tolist()
         ]
 
     def _table(self, members: Indices, mode: int) -> Array:
@@ -140,7 +124,7 @@ class Members:
         table = np.vstack([np.zeros((FIRST_STATE, len(members))), y, sizes, p])
         table[STEP], table[GOAL], table[[AIM, STOP]] = self.times[-1] / 1000, self.times[0], np.inf
         if self.until is not None:
-            holds = self.system._blocks.function(mode, *margins(self.until, exact=True))
+            holds = self.blocks.function(mode, *margins(self.until, exact=True))
             table[STOP, (holds(table[TIME], y, p) >= 0).any(axis=0)] = 0
         table[STOP, ~np.isfinite(y).all(axis=0)] = np.nan
         return table
@@ -203,10 +187,8 @@ class Members:
         """Which motions stopped on a guard so slow that their error alone may have crossed it."""
         declared, states = self.system.modes[mode], len(self.system.states)
         ends = [event.guard for event in declared.events if event.stops]
-        guards = self.system._blocks.function(
-            mode, *ends, *([] if self.until is None else margins(self.until))
-        )
-        rates = self.system._blocks.function(mode, *rates_of(self.system, declared))
+        guards = self.blocks.function(mode, *ends, *([] if self.until is None else margins(self.until)))
+        rates = self.blocks.function(mode, *self.system.program.modes[mode].declared_rates)
         t, (y, size, p) = columns[TIME], np.split(columns[FIRST_STATE:], [states, 2 * states])
         here, doubt = guards(t, y, p), 1000 * self.tolerance * (size + abs(y)) * scattered(states, 0)[:, None]
         blur = abs(guards(t, y + doubt, p) - here)
@@ -216,10 +198,11 @@ class Members:
         return np.count_nonzero(slow & (abs(here) < blur), axis=0) > 0
 
     def _is_stiff(self, mode: int, column: Array) -> bool:
-        code, states = self.system._numpy.modes[mode], len(self.system.states)
+        code, states = self.system.program.modes[mode], len(self.system.states)
         y, size, p = np.split(column[FIRST_STATE:], [states, 2 * states])
         regime = Regime(code, np.append(p, np.zeros(len(code.norms))))
-        return is_stiff(regime, column[TIME], y, Sizes(size, self.scale[:, 0]), column[STEP], self.tolerance)
+        sizes = Sizes(size * (self.tolerance / TOLERANCE), self.scale[:, 0])
+        return is_stiff(regime, column[TIME], y, sizes, column[STEP])
 
     @cached_property
     def _stopping(self) -> "System":
@@ -245,12 +228,24 @@ class Members:
 
     def _add_outputs(self, members: Indices, mode: int, p: Array) -> None:
         states = len(self.system.states)
-        outputs = self.system._blocks.function(mode, *(output.symbol for output in self.system.outputs))
+        outputs = self.blocks.function(mode, *(output.symbol for output in self.system.outputs))
         member, instant = np.nonzero(~np.isnan(self.motions[0, members]))
         for first in range(0, len(member), BATCH):
             some, when = member[first : first + BATCH], instant[first : first + BATCH]
             y = self.motions[:states, members[some], when]
             self.motions[states:, members[some], when] = outputs(self.times[when], y, p[:, some])
+
+
+@contextmanager
+def _progress(total: int, shown: bool) -> Iterator[Callable[[int], Any]]:
+    """Gives the function that moves a progress bar on. Python in a browser has no tqdm."""
+    if shown and find_spec("tqdm"):
+        from tqdm.auto import tqdm
+
+        with tqdm(total=total, bar_format=BAR, delay=BAR_DELAY) as bar:
+            yield bar.update
+    else:
+        yield lambda _: None
 
 
 def _jumps(mode: Mode) -> bool:

@@ -6,6 +6,7 @@ import math
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,16 +14,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import sympy as sp
 
-from . import _kernels
-from ._block_code import body_of, defined, to_blocks
-from ._calculus import shaken_in_place
-from ._equations import at_start, moving, plan_of
-from ._guards import margins
-from ._switches import Plan
-from .codegen import Function
+from .._calculus import shaken_by
+from .._regime import FACTORS
+from .._switches import Held, Plan
+from ..codegen import Function
+from ..margins import margins
+from ..routine import Routine
+from ..tuning import JOLT
+from . import kernels
+from .block_code import body_of, of_blocks, to_blocks
 
 if TYPE_CHECKING:
-    from ._system import System
+    from .._system import System
 
 LANES = 8  # with more, the state no longer fits the registers
 # Steps still to make, by whether the kernel is compiled, from which an implicit method may be quicker.
@@ -37,7 +40,7 @@ class Kernel(NamedTuple):
 
 
 class _Row(NamedTuple):
-    """A quantity that a kernel watches. The other fields make the tuples of the same names in `_kernels`."""
+    """A quantity that a kernel watches. The other fields make the tuples of the same names in `kernels`."""
 
     value: sp.Expr
     stops: bool = False
@@ -57,12 +60,12 @@ def _watched_rows(plan: Plan, armed: list[bool]) -> list[_Row]:
 
 
 def fitted(kernel: Any, plan: Plan, armed: list[bool], parameters: int) -> Kernel:
-    """A copy of a function of `_kernels` for one mode. Its table of parameters needs one row at least."""
+    """A copy of a function of `kernels` for one mode. Its table of parameters needs one row at least."""
     rates, rows = plan.routine.returning(plan.rates), _watched_rows(plan, armed)
     values, *columns = zip(*rows, strict=True)
     routines = {"rates": rates, "watched": plan.routine.returning(values)}
-    if kernel is _kernels.dormand_prince:
-        routines["shaken"] = shaken_in_place(rates)
+    if kernel is kernels.dormand_prince:
+        routines["shaken"] = _shaken_in_place(rates)
     bodies = {name: body_of(routine) for name, routine in routines.items()}
     sizes: dict[str, Any] = {"STATES": len(plan.rates), "PARAMETERS": max(parameters, 1)}
     for name, column in zip(_Row._fields[1:], columns, strict=True):
@@ -70,7 +73,7 @@ def fitted(kernel: Any, plan: Plan, armed: list[bool], parameters: int) -> Kerne
     lanes = _vector_support()
     called = re.findall(r"\b(\w+)\.([\w.]+)\(", "".join(bodies.values()))
     if not (lanes and all(module == "numpy" and getattr(np, name) in lanes.KNOWN for module, name in called)):
-        names = {name: defined(body) for name, body in bodies.items()} | sizes | {"WIDTH": NUMPY_COLUMNS}
+        names = {name: of_blocks(body) for name, body in bodies.items()} | sizes | {"WIDTH": NUMPY_COLUMNS}
         return Kernel(_copied(kernel, names, lambda helper: helper), False, bool(plan.switches))
 
     from numba import njit
@@ -81,7 +84,7 @@ def fitted(kernel: Any, plan: Plan, armed: list[bool], parameters: int) -> Kerne
     options: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
     inner: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
     inlined = njit(**inner, **options)
-    names = {name: inlined(defined(body, f"{name}_{digest}")) for name, body in bodies.items()}
+    names = {name: inlined(of_blocks(body, f"{name}_{digest}")) for name, body in bodies.items()}
     copy = _copied(kernel, names | sizes | {"WIDTH": LANES}, inlined)
     copy.__qualname__ = f"{kernel.__name__}_{digest}"
     try:
@@ -90,10 +93,19 @@ def fitted(kernel: Any, plan: Plan, armed: list[bool], parameters: int) -> Kerne
         return Kernel(njit(nogil=True, **options)(copy), True, bool(plan.switches))
 
 
+def _shaken_in_place(routine: Routine) -> Routine:
+    """As `shaken`, for a kernel, which holds no cells: branches are chosen first, then time is shaken too."""
+    cells = [symbols[0] for symbols, values in routine.steps if isinstance(values[0], Held)]
+    jolted = shaken_by(routine, FACTORS[0].tolist())
+    steps = routine.returning(cells).steps
+    steps += [((symbol,), [symbol * (1 + JOLT)]) for symbol, source in routine.reads.items() if source == "t"]
+    return replace(jolted, steps=steps + [step for step in jolted.steps if step[0][0] not in cells])
+
+
 def _copied(kernel: Any, names: dict[str, Any], prepared: Callable[[Any], Any]) -> Any:
     """The kernel and its helpers, in a module where `names` have their values."""
-    scope = vars(_kernels) | names
-    for helper in (_kernels._any_row, _kernels._look):
+    scope = vars(kernels) | names
+    for helper in (kernels._any_row, kernels._look):
         scope[helper.__name__] = prepared(FunctionType(helper.__code__, scope))
     return FunctionType(kernel.__code__, scope)
 
@@ -102,10 +114,10 @@ def _vector_support() -> ModuleType | None:
     if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
         return None
     try:
-        from . import _lanes
+        from . import lanes
     except ImportError:  # numba is absent, or does not go with this NumPy
         return None
-    return _lanes
+    return lanes
 
 
 class Blocks:
@@ -120,12 +132,10 @@ class Blocks:
         """The states, whether each mode may start, then whether each condition holds."""
         system = self._system
         targets = [state.symbol for state in system.states] + [mode.starts_if for mode in system.modes]
-        return to_blocks(at_start(system, targets + [condition.holds for condition in system.conditions]))
+        return to_blocks(system.program.at_start(targets + [each.holds for each in system.conditions]))
 
     def gauss(self, mode: int) -> Kernel:
-        return self._kernel(
-            _kernels.gauss, mode, *((e.guard, False) for e in self._system.modes[mode].events)
-        )
+        return self._kernel(kernels.gauss, mode, *((e.guard, False) for e in self._system.modes[mode].events))
 
     def dormand_prince(self, mode: int, until: Any) -> Kernel:
         """Its guards rise through zero where `until` comes true, and where an event stops the motion."""
@@ -136,17 +146,17 @@ class Blocks:
             if event.stops and event.direction != -sign
         ]
         guards += [] if until is None else [(margin, False) for margin in margins(until, exact=True)]
-        return self._kernel(_kernels.dormand_prince, mode, *guards)
+        return self._kernel(kernels.dormand_prince, mode, *guards)
 
     def function(self, mode: int, *targets: sp.Expr) -> Function:
         if (mode, targets) not in self._made:
-            self._made[mode, targets] = to_blocks(moving(self._system, self._system.modes[mode], targets))
+            self._made[mode, targets] = to_blocks(self._system.program.modes[mode].routine(targets))
         return self._made[mode, targets]
 
     def _kernel(self, kernel: Any, mode: int, *guards: tuple[sp.Expr, bool]) -> Kernel:
         """Each guard comes with whether it may cross from zero."""
         system, key = self._system, (kernel, mode, *guards)
         if key not in self._made:
-            plan = plan_of(system, system.modes[mode], [guard for guard, _ in guards])
+            plan = system.program.modes[mode].plan([guard for guard, _ in guards])
             self._made[key] = fitted(kernel, plan, [armed for _, armed in guards], len(system.parameters))
         return self._made[key]

@@ -1,7 +1,7 @@
 """Two integrators that work on several states at once, one to a column.
 
-They are NumPy code, and run as such without numba. With it, a row is a vector register (`_lanes.py`).
-`_compiled.py` makes a copy of them for each system, in which the names just below have a value.
+They are NumPy code, and run as such without numba. With it, a row is a vector register (`lanes.py`).
+`fitting.py` makes a copy of them for each system, in which the names just below have a value.
 """
 
 import math
@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 from numpy.polynomial import legendre
-from scipy.integrate import DOP853
 
-from ._stepping import NOISIEST
-from .codegen import Array
+from ..codegen import Array
+from ..tables import EXPLICIT
+from ..tuning import NOISIEST
 
 Block = Any  # an array of a few rows, or its counterpart in registers
 
@@ -154,10 +154,10 @@ def gauss(
 
 # The thirteenth slope is taken at the end of the step, and is the first of the next.
 SLOPES = 13
-TABLEAU = np.vstack([DOP853.A, DOP853.B])
+TABLEAU = np.array([np.pad(row, (0, SLOPES - 1 - len(row))) for row in EXPLICIT.a[:SLOPES]])
 FIRST_USED = 1 + (TABLEAU[:, 1:] != 0).argmax(axis=1)  # by each row, after the very first slope
-FRACTIONS = np.append(DOP853.C, 1.0)
-ESTIMATES = np.array([DOP853.E3, DOP853.E5])
+FRACTIONS = np.array(EXPLICIT.c[:SLOPES])
+ESTIMATES = EXPLICIT.estimates
 STEPS_A_ROUND = 24
 SAFETY = 0.7  # lower than usual: fewer steps are refused, and the same work is more accurate
 LOOKS = 4  # at the watched rows, in each step

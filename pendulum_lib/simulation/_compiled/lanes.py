@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.polynomial import Chebyshev, Polynomial
 
-from . import _kernels
+from . import kernels
 
 Value = Any  # of LLVM
 FUSED = ("contract",)  # a product and a sum may merge; nothing may be reordered
@@ -261,10 +261,10 @@ def _anywhere(code: _Code, kinds: Any, values: Any) -> Value:
 
 _ANYTHING = [types.Any] * 4
 _teach(operator.matmul, lambda a, b: a if isinstance(a, Lanes) else None, _product, (Lanes, Lanes))
-_teach(_kernels.load, _loaded, _load, (types.Array, *_ANYTHING))
-_teach(_kernels.store, lambda array, row, column, block: types.none, _store, _ANYTHING)
-_teach(_kernels.stack, lambda like, entries: Lanes(len(entries), like.width), _stack, (Lanes, types.Any))
-_teach(_kernels.rows, lambda block: types.UniTuple(Lanes(1, block.width), block.height), _rows)
-_teach(_kernels.total, lambda block: Lanes(1, block.width), partial(_folded, operation="add"))
-_teach(_kernels.least, lambda block: Lanes(1, block.width), partial(_folded, operation="extreme"))
-_teach(_kernels.anywhere, lambda condition: types.boolean, _anywhere)
+_teach(kernels.load, _loaded, _load, (types.Array, *_ANYTHING))
+_teach(kernels.store, lambda array, row, column, block: types.none, _store, _ANYTHING)
+_teach(kernels.stack, lambda like, entries: Lanes(len(entries), like.width), _stack, (Lanes, types.Any))
+_teach(kernels.rows, lambda block: types.UniTuple(Lanes(1, block.width), block.height), _rows)
+_teach(kernels.total, lambda block: Lanes(1, block.width), partial(_folded, operation="add"))
+_teach(kernels.least, lambda block: Lanes(1, block.width), partial(_folded, operation="extreme"))
+_teach(kernels.anywhere, lambda condition: types.boolean, _anywhere)

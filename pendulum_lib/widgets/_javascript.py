@@ -1,0 +1,47 @@
+"""Print a routine as a JavaScript function, in which an undefined value is NaN."""
+
+import sympy as sp
+from sympy.printing.jscode import JavascriptCodePrinter
+
+from ..simulation.codegen import statements
+from ..simulation.routine import Routine
+
+
+class _JavaScript(JavascriptCodePrinter):
+    def _print_Float(self, value: sp.Float) -> str:
+        return repr(float(value))
+
+    def _print_NaN(self, _: sp.Expr) -> str:
+        return "NaN"
+
+    _print_ComplexInfinity = _print_NaN
+
+    def _print_BooleanTrue(self, _: sp.Basic) -> str:
+        return "true"
+
+    def _print_BooleanFalse(self, _: sp.Basic) -> str:
+        return "false"
+
+    def _print_Piecewise(self, value: sp.Piecewise) -> str:
+        branches = "".join(f"({self._print(test)})?({self._print(branch)}):" for branch, test in value.args)
+        return f"({branches}NaN)"
+
+    def _print_Held(self, value: sp.Function) -> str:
+        cell, surface = map(self._print, value.args)
+        return f"({cell}==={cell}?{cell}:{surface})"
+
+    _print_Cusp = _print_Held
+
+    def _print_Shift(self, value: sp.Function) -> str:
+        return f"Math.max({self.stringify(value.args, ', ')})"
+
+    def _print_Fold(self, value: sp.Function) -> str:
+        return f"Math.abs({self._print(value.args[0])})"
+
+
+def to_javascript(routine: Routine) -> str:
+    """The source of an arrow function, which expects `solve` in its scope."""
+    steps, returns = statements(routine, _JavaScript({"strict": True}), "JavaScript")
+    assignments = ",".join(f"{left}={right}" for left, right in [*routine.reads.items(), *steps])
+    declarations = f"const {assignments};" if assignments else ""
+    return f"({','.join(routine.arguments)})=>{{{declarations}return {returns}}}"

@@ -1,0 +1,50 @@
+"""Outputs are computed for all times at once. One time after another must give the same."""
+
+import numpy as np
+import pytest
+import sympy as sp
+from numpy.testing import assert_allclose
+
+from pendulum_lib.simulation import Linear, t
+from pendulum_lib.simulation.codegen import to_columns
+from pendulum_lib.simulation.routine import routine
+
+x, y, a, u, w = sp.symbols("x y a u w")
+ARGUMENTS = {"t": "t", "y": ["x", "y"], "p": ["a"]}
+UNARY = [sp.sin, sp.Abs, sp.sign, sp.floor, sp.frac, sp.Heaviside, sp.erf, sp.atan, lambda f: sp.sqrt(f + x)]
+BINARY = [
+    sp.Add,
+    sp.Mul,
+    sp.Max,
+    sp.Min,
+    sp.atan2,
+    lambda f, g: sp.Mod(f, 2 + g**2),
+    lambda f, g: sp.Piecewise((f, (x > 0) & (a > 0)), (g, (a < 0) | (t > 1)), (3, True)),
+    lambda f, g: sp.Piecewise((f, ~((y > 0) & (a < 1))), (g, x < t)),
+]
+
+
+def drawn(rng, depth):
+    if not depth:
+        return rng.choice([t, x, y, a, u, w, sp.pi])
+    if rng.random() < 0.4:
+        return rng.choice(UNARY)(drawn(rng, depth - 1))
+    return rng.choice(BINARY)(drawn(rng, depth - 1), drawn(rng, depth - 1))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_drawn_formulas_agree(seed):
+    rng = np.random.default_rng(seed)
+    formulas = [*(drawn(rng, 2) for _ in range(6)), a, sp.S.One]
+    planned = routine(ARGUMENTS, formulas, solves=[Linear([u, w], [[x, 1], [a, 2]], [t, 1])])
+    times, states, p = rng.uniform(0, 2, 30), rng.normal(size=(2, 30)), rng.normal(size=1)
+    with np.errstate(all="ignore"):
+        expected = [planned(time, state, p) for time, state in zip(times, states.T, strict=True)]
+        assert_allclose(to_columns(planned)(times, states, p).T, expected, rtol=1e-12)
+
+
+def test_a_singular_matrix_spoils_its_own_column_only():
+    planned = routine(ARGUMENTS, [u], solves=[Linear([u, w], [[x, 0], [0, x]], [x, 1])])
+    with np.errstate(all="ignore"):
+        solved = to_columns(planned)(np.zeros(3), np.array([[2, 0, 1e-200], [0, 0, 0]]), np.ones(1))
+    assert_allclose(solved, [[1, np.nan, 1]])
