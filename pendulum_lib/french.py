@@ -1,11 +1,13 @@
 """Numbers and lists as French messages write them."""
 
+import math
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 UNITS = r"(?:[cmkM]?(?:J|N|W|V|A|Hz|m|s|g)|rad|tr|t|%)(?![\w’'])"
 UNBREAKABLE = re.compile(rf" (?=[:;?!»])|(?<=«) |(?<=\d) (?={UNITS}|\d{{3}}\b)")
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def typeset(prose: str) -> str:
@@ -14,13 +16,28 @@ def typeset(prose: str) -> str:
 
 
 def number(value: float, unit: str = "", digits: int = 6) -> str:
-    """Write a value with a decimal comma and a true minus sign.
+    """Write a value with a decimal comma and a true minus sign; if tiny or huge, with a power of ten.
 
-    >>> number(-1.5, "m")
-    '−1,5 m'
+    >>> print(number(-1.5, "m"))
+    −1,5 m
+    >>> number(2e-5).split()
+    ['2', '×', '10⁻⁵']
     """
-    text = f"{value or 0:.{digits}g}".replace(".", ",").replace("-", "−").replace("nan", "NaN")
+    text = _digits(float(value) or 0.0, digits).replace(".", ",").replace("-", "−").replace("nan", "NaN")
     return text + unit if unit in ("", "°") else f"{text} {unit}"
+
+
+def _digits(value: float, digits: int) -> str:
+    if not math.isfinite(value):
+        return str(value)
+    mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    if -3 <= int(power) <= 5:
+        return _trimmed(f"{value:.{max(0, digits - 1 - int(power))}f}")
+    return f"{_trimmed(mantissa)}\u00a0×\u00a010{str(int(power)).translate(RAISED)}"
+
+
+def _trimmed(decimal: str) -> str:
+    return decimal.rstrip("0").rstrip(".") if "." in decimal else decimal
 
 
 def count(value: float) -> str:

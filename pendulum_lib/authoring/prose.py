@@ -25,7 +25,7 @@ def prose(text: str) -> str:
             f"<code>{html.escape(code)}</code>" if code else html.escape(french.typeset(words), quote=False)
         )
 
-    return PIECE.sub(written, " ".join(text.split()))
+    return PIECE.sub(written, _on_one_line(text))
 
 
 def markdown(text: str) -> str:
@@ -34,7 +34,12 @@ def markdown(text: str) -> str:
     def written(piece: re.Match[str]) -> str:
         return re.sub(r"[\\*_<>\[\]{}#&|]", r"\\\g<0>", piece[4]) if piece[4] else piece[0]
 
-    return PIECE.sub(written, " ".join(text.split()))
+    return PIECE.sub(written, _on_one_line(text))
+
+
+def _on_one_line(text: str) -> str:
+    """Unlike `str.split`, this spares unbreakable spaces."""
+    return re.sub(r"\s+", " ", text, flags=re.ASCII).strip()
 
 
 def mathml(tex: str, large: bool = False) -> str:

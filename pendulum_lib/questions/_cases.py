@@ -13,7 +13,7 @@ from .. import french
 from ..authoring.formulas import by_name, expression, spelled, value
 from ..simulation import Parameter, Result, SimulationError, System
 from ..simulation.codegen import Array, to_numpy
-from ..simulation.quantities import Quantity
+from ..simulation.quantities import Quantity, t
 from ..widgets.formulas import formulas_of, history
 
 DRAWS = 400
@@ -45,6 +45,8 @@ class Model:
         return [spelled(expression(member), tex) for member in answer.split("=")]
 
     def quantity(self, name: str) -> Quantity:
+        if name == t.name:
+            return Quantity(t, "temps", "s")
         if name not in self._quantities:
             raise ValueError(french.unknown("Grandeur de la question", name, self._quantities))
         return self._quantities[name]
@@ -81,7 +83,8 @@ def draws(ranges: Mapping[str, Sequence[float]]) -> Iterator[dict[str, float]]:
     def draw(low: float, high: float, step: float | None = None) -> float:
         if step is None:
             return generator.uniform(low, high)
-        return low + step * generator.randint(0, int((high - low) / step + 1e-9))
+        value = low + step * generator.randint(0, int((high - low) / step + 1e-9))
+        return value if abs(value) > 1e-9 * step else 0.0  # -0.3 + 3 * 0.1 is not quite zero
 
     for name, bounds in ranges.items():
         if len(bounds) not in (2, 3) or bounds[0] > bounds[1] or min(bounds[2:], default=1) <= 0:

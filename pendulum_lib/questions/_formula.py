@@ -1,6 +1,5 @@
 """A formula. The model gives the points of its domain at which the browser compares answers."""
 
-import ast
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
@@ -12,9 +11,11 @@ from ..authoring import WrongResult
 from ..authoring.formulas import expression, terms
 from ..authoring.prose import mathml
 from ..simulation import Parameter, Result, System
+from ..simulation.codegen import Array
 from ..simulation.quantities import Quantity
 from ._cases import Model, draws, same
 from ._entry import field, tex_of, typeset
+from ._letters import RANGE, letters_of, names_in, of_either_sign
 from ._question import Body, Question, Text
 from ._scope import defined, others_of, scope
 
@@ -26,10 +27,11 @@ def formula(
     title: str,
     statement: str,
     *,
-    skill: str = "",
     answer: str,
-    symbols: str,
-    solution: str,
+    skill: str = "",
+    symbols: str = "",
+    units: Mapping[str, str] | None = None,
+    solution: str = "",
     system: System | None = None,
     given: Sequence[Parameter | Result] = (),
     model: Mapping[str, Any] | None = None,
@@ -41,42 +43,43 @@ def formula(
     of: str | None = None,
     positive: bool = False,
 ) -> Question:
-    """A formula in the `symbols` named, compared by value with the model at points of its domain.
+    """A formula, which the browser compares by value with `answer`, written `name = formula`.
 
-    `answer` is `name = formula`, where the system or `model` gives the name its value. Parameters are
-    drawn over their sliders, or over `ranges`, in SI units; a range for "t" follows the motion. A component
-    may be typed with its `axis`, a moment with what it is `of`, as "A, 1/0", and a function with its
-    `variables`, as N(θ). What is `positive` by nature may be given by its square.
+    >>> formula("periode", "Période", "Exprimez la période du pendule.", answer="T = 2*pi*sqrt(l/g)")
+    <Question : Période>
+
+    Students may use the letters of the answer, or else `symbols`. With `units`, as {"l": "m", "g": "m/s²"},
+    they are told of a fault of homogeneity. A letter is drawn between 0.2 and 3, over its slider if it has
+    one, or over `ranges`, in SI units; a range for "t" follows the motion. If a `system` or a `model` gives
+    the name a value, the answer is checked against it. A component may be typed with its `axis`, a moment
+    with what it is `of`, as "A, 1/0", and a function with its `variables`, as N(θ). What is `positive` by
+    nature may be given by its square.
     """
     text = Text(id, title, statement, skill, hints, solution)
-    source, mistakes = Model(system, given, model), mistakes or {}
+    mistakes, ranges = mistakes or {}, ranges or {}
+    letters = letters_of(
+        id, answer, symbols=symbols, units=units or {}, ranges=ranges, system=system, given=given, model=model
+    )
+    if "t" in letters.allowed and not system:
+        ranges = {"t": RANGE, **ranges}
+    source = Model(system, [*given, *letters.added], letters.bindings)
     members = source.members(answer)
     asked, written = members[0], members[-1]
-    allowed = [source.quantity(name) for name in symbols.split()]
-    if asked is written or _names(asked) <= set(symbols.split()):
-        raise ValueError(f"Rien ne relie « {answer} » au modèle : écrivez « grandeur = formule ».")
+    allowed = [source.quantity(name) for name in letters.allowed]
     candidates = [written, *map(expression, mistakes)]
     for candidate in candidates:
-        for name in _names(candidate) - {"pi", *symbols.split()}:
-            raise ValueError(french.unknown(f"Symbole permis dans {id}", name, symbols.split()))
+        for name in names_in(candidate) - {"pi", *letters.allowed}:
+            raise ValueError(french.unknown(f"Symbole permis dans {id}", name, letters.allowed))
 
     checked = [*(q.symbol for q in allowed), asked, *candidates]
     others = others_of(source, asked, allowed)
-    rows = _points(id, source, [*checked, *(q.symbol for q in others)], len(allowed), ranges or {})
+    rows = _points(id, source, [*checked, *(q.symbol for q in others)], len(allowed), ranges)
     points, (others, known) = rows[: len(checked)], defined(others, rows[len(checked) :])
     *inputs, modelled, expected = points[: len(allowed) + 2]
     if not same(modelled, expected):
         raise WrongResult(f"Réponse fausse dans {id} : le modèle ne vérifie pas « {answer} ».")
-    for (a, first), (b, second) in combinations(
-        zip([answer, *mistakes], points[len(allowed) + 1 :], strict=True), 2
-    ):
-        if same(first, second):
-            raise ValueError(f"Dans {id}, « {b} » vaut la même chose que « {a} » : retirez cette erreur.")
-    for quantity, values in zip(allowed, inputs, strict=True):
-        if not np.ptp(values):
-            raise ValueError(
-                f'Dans {id}, {quantity.name} ne varie pas : donnez une plage, ranges={{"t": (0, 1)}}.'
-            )
+    _check_distinct(id, [answer, *mistakes], points[len(allowed) + 1 :])
+    _check_varying(id, allowed, inputs)
 
     moving = _variables(id, allowed, variables.split())
     spec = {
@@ -86,10 +89,14 @@ def formula(
         "data": _data(source, allowed, moving),
         "mistakes": list(mistakes),
         "variables": moving,
+        "unitless": letters.unitless,
     }
     spec |= scope(
         id, members, symbols=allowed, others=others, expected=expected, axis=axis, of=of, positive=positive
     )
+    unranged = [parameter.name for parameter in letters.added if parameter.name not in ranges]
+    signed = of_either_sign(written, unranged, positive=bool(spec["positive"]))
+    spec["eitherSign"] = [rank for rank, name in enumerate(letters.allowed) if name in signed]
     printed = [*map(tex_of, allowed), " ".join(terms(asked))]
     glyphs = "".join(f'<template class="pl-symbol">{mathml(tex)}</template>' for tex in printed)
     body = Body(
@@ -100,6 +107,20 @@ def formula(
         answer_markdown=f"${' = '.join(' '.join(terms(member)) for member in members)}$.",
     )
     return Question(text, body)
+
+
+def _check_distinct(id: str, formulas: Sequence[str], values: Sequence[Array]) -> None:
+    for (a, first), (b, second) in combinations(zip(formulas, values, strict=True), 2):
+        if same(first, second):
+            raise ValueError(f"Dans {id}, « {b} » vaut la même chose que « {a} » : retirez cette erreur.")
+
+
+def _check_varying(id: str, allowed: Sequence[Quantity], inputs: Sequence[Array]) -> None:
+    for quantity, values in zip(allowed, inputs, strict=True):
+        if not np.ptp(values):
+            raise ValueError(
+                f'Dans {id}, {quantity.name} ne varie pas : donnez une plage, ranges={{"t": (0, 1)}}.'
+            )
 
 
 def _variables(id: str, allowed: Sequence[Quantity], declared: Sequence[str]) -> list[str]:
@@ -135,8 +156,3 @@ def _points(
         if len(points) == POINTS:
             return np.transpose(points)
     raise ValueError(f"Le modèle de {id} n'est presque jamais défini : resserrez ranges.")
-
-
-def _names(node: ast.expr) -> set[str]:
-    called = {id(call.func) for call in ast.walk(node) if isinstance(call, ast.Call)}
-    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name) and id(name) not in called}

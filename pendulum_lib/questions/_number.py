@@ -2,6 +2,8 @@
 
 import ast
 import html
+import math
+import re
 from collections.abc import Mapping, Sequence
 from itertools import chain, combinations
 from typing import Any
@@ -21,6 +23,7 @@ from ._question import Body, Question, Text
 from ._scope import defined, others_of, scope
 
 VARIANTS = 30
+DATUM_DIGITS = 3  # for a datum that six digits would not write exactly
 
 
 def number(
@@ -65,14 +68,16 @@ def number(
     variants = _variants(id, source, formulas, len(members), data, tolerance, at, named=[*shown, *others])
     points = np.transpose([variant["point"] for variant in variants])
     others, known = defined(others, points[len(shown) :])
+    unit = shown_in or unit
+    digits = max(4, 2 - math.floor(math.log10(tolerance)))  # so that the solution shown is itself right
     for rank, variant in enumerate(variants):
         variant["point"] = [float(f"{x:.6g}") for x in (*points[: len(shown), rank], *known[:, rank])]
+        variant["givens"] = [
+            _stated(value, p.shown_in or p.unit) for value, p in zip(variant["data"], shown, strict=True)
+        ]
+        variant["answer"] = _stated(variant["expected"] * factor, unit, digits)
 
-    first, unit = variants[0], shown_in or unit
-    values = [
-        french.number(value, p.shown_in or p.unit) for value, p in zip(first["data"], shown, strict=True)
-    ]
-    expected = french.number(first["expected"] * factor, unit, digits=4)
+    values, expected = variants[0]["givens"], variants[0]["answer"]
     equation = " = ".join(" ".join(terms(member)) for member in members)
     listed = "".join(
         f'<li title="{html.escape(p.label)}">{mathml(tex_of(p))} = '
@@ -86,7 +91,7 @@ def number(
         id, members, symbols=shown, others=others, expected=answers, axis=axis, of=of, positive=positive
     )
     body = Body(
-        spec=spec | {"at": at, "dataUnits": [p.shown_in or p.unit for p in shown]},
+        spec=spec | {"at": at},
         asked=f'<ul class="pl-data" aria-live="polite">{listed}</ul>{field(members[0], mistakes)}',
         answer=f'{typeset(members)} <span class="pl-nowrap">= '
         f'<span class="pl-expected">{html.escape(expected)}</span></span>',
@@ -94,6 +99,18 @@ def number(
         answer_markdown=f"${equation}$ = {markdown(expected)}.",
     )
     return Question(text, body)
+
+
+def _rounded(value: float) -> float:
+    """The datum that is shown, and from which the answer is computed: 1/30 is 0.0333, and 1013.25 stays."""
+    short = float(f"{value:.6g}")
+    return short if math.isclose(short, value, rel_tol=1e-12) else float(f"{value:.{DATUM_DIGITS}g}")
+
+
+def _stated(value: float, unit: str, digits: int = 6) -> str:
+    """As a statement writes it: on one line, and in groups of three digits from 10 000."""
+    text = french.number(float(f"{value:.{digits}g}"), unit, digits)
+    return re.sub(r"^(−?\d{2,3})(?=\d{3}\b)", r"\1 ", text).replace(" ", "\u00a0")
 
 
 def _variants(
@@ -113,7 +130,7 @@ def _variants(
     variants: list[dict[str, Any]] = []
     tried: set[tuple[float, ...]] = set()
     for drawn in chain([{}], draws({name: bounds for name, bounds in data.items() if bounds})):
-        shown = {name: float(f"{value:.6g}") for name, value in (fixed | drawn).items()}
+        shown = {name: _rounded(value) for name, value in (fixed | drawn).items()}
         if tuple(shown.values()) in tried:
             continue
         tried.add(tuple(shown.values()))

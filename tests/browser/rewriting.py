@@ -153,7 +153,7 @@ def mutation(spec, draw):
             case ast.Constant():
                 node.value += 1
             case ast.Name(name):
-                node.id = draw.choice(names) if name in names else {"sin": "cos"}.get(name, "sin")
+                node.id = draw.choice(names) if name in [*names, "pi"] else {"sin": "cos"}.get(name, "sin")
         try:
             values = values_of(spec, text := ast.unparse(tree))
         except (ArithmeticError, ValueError):

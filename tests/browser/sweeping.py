@@ -48,7 +48,9 @@ SWEEP = """async ([described, width, queries]) => {
 }"""
 
 CORNERS = 12
-ROUND_OFF = re.compile("×10⁻(?:¹[²-³⁴-⁹]|[²³⁴-⁹][⁰¹²³⁴-⁹])")  # under 1e-11, which nothing in the book is
+ROUND_OFF = re.compile(
+    "×\u00a0?10⁻(?:¹[²-³⁴-⁹]|[²³⁴-⁹][⁰¹²³⁴-⁹])"
+)  # under 1e-11, which nothing in the book is
 
 
 def settings(spec):

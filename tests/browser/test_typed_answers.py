@@ -9,6 +9,9 @@ import pytest
 from answering import specs_in
 from book_files import PAGES
 from rewriting import formula_cases, number_cases
+from sample_questions import spec_of
+
+from pendulum_lib.questions import formula
 
 JUDGE = """async (json) => {
     const [spec, variant, answers] = JSON.parse(json);
@@ -102,3 +105,33 @@ def test_each_key_types_its_own_symbol(modules, specs):
     for id, spec in specs.items():
         expected = [[rank] for rank in range(len(spec["symbols"]))] + [["unknown"]]
         assert modules.evaluate(KEYS, json.dumps(spec)) == expected, id
+
+
+# Questions that have only an answer: what is typed, and how its verdict begins.
+UNDECLARED = {
+    "T = 2*pi*sqrt(l/g)": {"2π√l/√g": "right", "T² = 4π²l/g": "right", "2π√(g/l)": "wrong Votre formule ne"},
+    "F = -k*x": {"F + kx = 0": "right", "kx": "wrong", "-k|x|": "unclear Cela ne vaut que pour x positif"},
+    "d = abs(x)*v": {"v√(x²)": "right", "xv": "unclear", "|xv|": "unclear"},
+    "n = sqrt(x**2*k)": {"|x|√k": "right", "x√k": "unclear"},
+    "w = sqrt(k/m)*R/L": {"√(kR²/(mL²))": "right"},
+    "u = a - b": {"|a - b|": "wrong", "u² = (a - b)²": "unclear"},
+    "N = m*g*cos(alpha)": {"mg√(1 - sin²α)": "wrong", "9,81 m cos α": "unclear Gardez la lettre g"},
+    "v = sqrt(v0**2 - 2*g*h)": {"√(v0² + 2gh)": "wrong", "√(2gh - v0²)": "wrong"},
+    "v = v0*(1 - exp(-t/tau))": {"v(t) = v0 - v0 exp(-t/τ)": "right", "v0 t/τ": "wrong"},
+    "E = p**2/(2*m)": {"p²/2m": "unclear", "E = p²/(2m) = 3,5 J": "unclear", "Em = p": "wrong La bonne"},
+}
+
+
+@pytest.mark.parametrize("answer", UNDECLARED)
+def test_a_formula_with_no_units_or_ranges_is_judged_soundly(modules, answer):
+    spec, expected = spec_of(formula("q", "", "", answer=answer)), UNDECLARED[answer]
+    for typed, verdict in zip(expected, judged(modules, spec, list(expected)), strict=True):
+        assert " ".join(verdict).startswith(expected[typed]), (typed, verdict)
+    if "abs" not in answer:  # SymPy would write it Abs
+        assert misjudged(modules, spec, formula_cases(spec, random.Random(answer))) == []
+
+
+def test_units_alone_bring_the_check_of_homogeneity(modules):
+    spec = spec_of(formula("q", "", "", answer="E = p**2/(2*m)", units={"p": "kg·m/s", "m M": "kg"}))
+    handwritten, crooked, other = judged(modules, spec, ["p²/2m", "p/m", "p²/(2M)"])
+    assert handwritten[0] == "right" and "elle donne une vitesse" in crooked[1] and other[0] == "wrong"

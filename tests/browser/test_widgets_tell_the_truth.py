@@ -75,13 +75,13 @@ def test_a_zero_is_shown_as_zero_and_its_neighbour_is_not(seen):
     queries = ["theta=180deg", "theta=90deg", "theta=1e-12"]
     upside_down, level, barely = seen(play(systems.gyroscope())._spec, *queries)
     assert set(read(upside_down)) == {"0\u00a0N·m"} and set(read(level, 2)) == {"0\u00a0%"}
-    assert set(read(barely)) == {"2,403×10⁻¹¹\u00a0N·m"}  # ωz θ (C Ω + (C − A) ωz)
+    assert set(read(barely)) == {"2,403\u00a0×\u00a010⁻¹¹\u00a0N·m"}  # ωz θ (C Ω + (C − A) ωz)
 
 
 def test_the_charge_of_a_picofarad_is_read_and_plotted(seen, visit, tmp_path):
     circuit = BondGraph.parse("Se:U > 1:i > R:R \n 1:i > C(q):c").system(U=0.01, R=1e12, c=1e-12)
     widget = play(circuit, name="rc", readouts=["q"], duration=1)
-    assert read(seen(widget._spec, "")[0])[-1] == "6,321×10⁻¹⁵"  # c U (1 − 1/e)
+    assert read(seen(widget._spec, "")[0])[-1] == "6,321\u00a0×\u00a010⁻¹⁵"  # c U (1 − 1/e)
     ticks = "window.ticks = []; CanvasRenderingContext2D.prototype.fillText = (text) => ticks.push(text)"
     page = visit(static_page(tmp_path, widget), before=ticks)
     settled(player(page, "rc"))
@@ -98,7 +98,7 @@ def test_a_state_fed_by_round_off_alone_stays_at_zero(seen):
         modes=[Mode({v: sp.sin(alpha)})],
     )
     level, tilted = seen(play(drift, readouts=["v"])._spec, "", "alpha=1e-16")
-    assert set(read(level)) == {"0\u00a0m/s"} and read(tilted)[-1] == "1,000×10⁻¹⁵\u00a0m/s"
+    assert set(read(level)) == {"0\u00a0m/s"} and read(tilted)[-1] == "1,000\u00a0×\u00a010⁻¹⁵\u00a0m/s"
 
 
 @pytest.mark.parametrize("others", ["b=1", "b=0", "b=3", "b=3&R=1e8&m=0.02", "b=0&R=1e8&m=0.02&charged=1"])

@@ -242,7 +242,6 @@ export function aboutOutsider(scope, { outsider, leaves, asks }) {
  * @param {Leaf} leaf
  */
 function described({ symbols, others = [] }, leaf) {
-  return (
-    quoted(leaf.text) + (leaf.type === "symbol" ? ` (${[...symbols, ...others][leaf.index].label})` : "")
-  );
+  const label = leaf.type === "symbol" && [...symbols, ...others][leaf.index].label;
+  return quoted(leaf.text) + (label ? ` (${label})` : "");
 }

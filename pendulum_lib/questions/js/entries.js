@@ -3,7 +3,7 @@
 /** @import { Key } from "./keypad.js" */
 /** @import { ChoiceSpec, Entry, FormulaSpec, Leaf, NumberSpec } from "./types.js" */
 import { html, mathml, setText } from "../../widgets/js/dom.js";
-import { formatNumber, withUnit } from "../../widgets/js/format.js";
+import { formatNumber } from "../../widgets/js/format.js";
 import { treesOf } from "./equation.js";
 import { judgeFormula } from "./formula.js";
 import { keypad } from "./keypad.js";
@@ -98,11 +98,8 @@ export function numberEntry(root, spec) {
     restart() {
       const others = spec.variants.length - 1;
       current = (current + 1 + Math.floor(Math.random() * others)) % spec.variants.length;
-      const { data, expected } = spec.variants[current];
-      root.querySelectorAll(".pl-datum").forEach((place, i) => {
-        setText(place, withUnit(formatNumber(data[i], 6), spec.dataUnits[i]));
-      });
-      const answer = withUnit(formatNumber(expected * spec.factor), spec.unit);
+      const { givens, answer } = spec.variants[current];
+      root.querySelectorAll(".pl-datum").forEach((place, i) => setText(place, givens[i]));
       for (const place of root.querySelectorAll(".pl-expected")) setText(place, answer);
       field.value = "";
     },
@@ -132,7 +129,7 @@ export function formulaEntry(root, spec) {
   const preview = html("div", { class: "pl-preview" });
   const symbols = letters.map((letter, i) => ({
     face: mathml("math", glyph(i)),
-    label: `${spelling(letter)}, ${letter.label}`,
+    label: [spelling(letter), letter.label].filter(Boolean).join(", "),
     before: spelling(letter),
   }));
   const keys = keypad(field, [...symbols, ...(spec.unknown ? [key("=", "égale")] : []), ...FORMULA_KEYS]);

@@ -27,7 +27,7 @@ export function keyOf(spec) {
     // An author writes names, which may be how the page prints another symbol.
     const names = spec.symbols.map((symbol) => ({ ...symbol, tex: undefined }));
     const [answer, ...mistakes] = [spec.answer, ...spec.mistakes].map((text) => parse(text, names));
-    const dimensions = spec.symbols.map(({ unit }) => unitNamed(unit).dimension);
+    const dimensions = spec.symbols.map(({ unit }) => unitNamed(spec.unitless ? "" : unit).dimension);
     keys.set(spec, (key = { answer, mistakes, dimensions, wanted: dimensionOf(answer, dimensions) }));
   }
   return key;
@@ -119,6 +119,7 @@ export function pairsOf(left, right) {
  * @param {Tree[]} sides
  */
 export function dimensionalFault(spec, sides) {
+  if (spec.unitless) return "";
   const { dimensions, wanted } = keyOf(spec);
   const solved = sides[0].type === "unknown";
   const opening = `Votre ${solved ? "formule" : "équation"} n’est pas homogène\u00a0:`;

@@ -15,6 +15,7 @@ import {
   withLinks,
 } from "./chain.js";
 import { dimensionalFault, keyOf, likeliest, pairsOf, readEquation } from "./equation.js";
+import { spelling } from "./letters.js";
 import { aboutRatio } from "./ratios.js";
 import { ROUND_OFF, gapOf, rootsOf } from "./roots.js";
 
@@ -117,6 +118,12 @@ function judgeEquality(spec, subject, result) {
   const given = roots.map((each) => (each.length === 1 ? each[0] : NaN));
 
   if (agree(given, expected)) {
+    const assumed = assumedPositive(spec, sides);
+    if (assumed) {
+      return unclear(
+        `Cela ne vaut que pour ${spelling(assumed)} positif, ce que rien n’impose\u00a0: revoyez racines et valeurs absolues.`,
+      );
+    }
     const asWritten = sides.every((side, i) => side === pairs[0].sides[i]);
     return {
       outcome: "right",
@@ -138,7 +145,7 @@ function judgeEquality(spec, subject, result) {
 
   const text = `${subject.text} ${result.text}`;
   const fault = dimensionalFault(spec, sides);
-  if (fault && /9[.,]8/.test(text) && spec.symbols.some(({ name }) => name === "g")) {
+  if ((fault || spec.unitless) && /9[.,]8/.test(text) && spec.symbols.some(({ name }) => name === "g")) {
     return unclear("Gardez la lettre g\u00a0: on demande une expression littérale.");
   }
   if (fault) {
@@ -151,31 +158,50 @@ function judgeEquality(spec, subject, result) {
     );
   }
   if (solved && isZero(sides[1])) return wrong("Le résultat n’est pas nul.");
-  return wrong(solved ? aboutFormula(given, expected) : aboutEquation(nameOf(spec), given, expected));
+  return wrong((solved ? aboutFormula : aboutEquation)(spec, given, expected));
 }
 
 /**
+ * A letter of unknown sign whose opposite parts the two sides, where it leaves the right answer defined.
+ * @param {FormulaSpec} spec
+ * @param {Tree[]} sides
+ */
+function assumedPositive(spec, sides) {
+  const matters = (/** @type {number} */ rank) =>
+    spec.points.some((drawn) => {
+      const point = drawn.with(rank, -drawn[rank]);
+      const expected = valueOf(keyOf(spec).answer, point);
+      return Number.isFinite(expected) && !(Math.abs(gapOf(sides, point, expected)) <= ROUND_OFF);
+    });
+  return spec.symbols.find((_, rank) => spec.eitherSign?.includes(rank) && matters(rank));
+}
+
+/**
+ * @param {FormulaSpec} spec
  * @param {number[]} given
  * @param {number[]} expected
  */
-function aboutFormula(given, expected) {
+function aboutFormula(spec, given, expected) {
   if (given.some((value) => !Number.isFinite(value))) {
     return "Votre formule n’est pas définie pour certaines valeurs permises\u00a0: revoyez racines et quotients.";
   }
+  const opening = spec.unitless ? "Votre formule" : "Votre formule est homogène, mais";
   return (
     aboutFactor(given, expected) ||
-    "Votre formule est homogène, mais ne donne pas les bonnes valeurs. Essayez-la sur un cas limite."
+    `${opening} ne donne pas les bonnes valeurs. Essayez-la sur un cas limite.`
   );
 }
 
 /**
- * @param {string} name
+ * @param {FormulaSpec} spec
  * @param {number[]} given
  * @param {number[]} expected
  */
-function aboutEquation(name, given, expected) {
-  const factor = aboutFactor(given, expected);
+function aboutEquation(spec, given, expected) {
+  const [name, factor] = [nameOf(spec), aboutFactor(given, expected)];
   if (factor) return `J’ai tiré ${name} de votre équation. ${factor}`;
+  if (spec.unitless)
+    return `La bonne valeur de ${name} ne vérifie pas votre équation. Essayez-la sur un cas limite.`;
   return `Votre équation est homogène, mais la bonne valeur de ${name} ne la vérifie pas. Essayez-la sur un cas limite.`;
 }
 

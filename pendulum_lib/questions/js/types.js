@@ -14,10 +14,13 @@
 
 /**
  * A point has the values of the symbols, then of the others.
- * @typedef {{data: number[], point: number[], expected: number, mistakes: number[]}} Variant `data` as shown, the rest in SI.
+ * @typedef {{data: number[], point: number[], expected: number, mistakes: number[], givens: string[], answer: string}} Variant
+ *   `data` is in the units shown, the other numbers in SI; `givens` and `answer` are the texts shown.
  * @typedef {{kind: "choice", correct: boolean[], several: boolean}} ChoiceSpec
- * @typedef {Scope & {kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[], dataUnits: string[]}} NumberSpec
- * @typedef {Scope & {kind: "formula", answer: string, points: number[][], data: (number | null)[], mistakes: string[]}} FormulaSpec `data`: the model's own value of each symbol that is no variable.
+ * @typedef {Scope & {kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[]}} NumberSpec
+ * @typedef {Scope & {kind: "formula", answer: string, points: number[][], data: (number | null)[], mistakes: string[], unitless?: boolean, eitherSign?: number[]}} FormulaSpec
+ *   `data`: the model's own value of each symbol that is no variable. `unitless`: the symbols' units are not known.
+ *   `eitherSign`: the ranks of symbols that are positive at every point, though nothing says they must be.
  * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec | StrokesSpec)} QuestionSpec
  */
 

@@ -20,7 +20,7 @@ export function formatNumber(value, digits = 4, steady = false) {
   const exponent = Number(power);
   if (exponent < -3 || exponent > 5) {
     const raised = [...String(exponent)].map((c) => (c === "-" ? "⁻" : SUPERSCRIPTS[Number(c)])).join("");
-    return `${french(steady ? mantissa : String(Number(mantissa)))}×10${raised}`;
+    return `${french(steady ? mantissa : String(Number(mantissa)))}\u00a0×\u00a010${raised}`;
   }
   const fixed = value.toFixed(Math.max(0, digits - 1 - exponent));
   return french(steady ? fixed : String(Number(fixed)));

@@ -1,5 +1,6 @@
 """Writing a question: its values come from the model, and an author's mistake is refused."""
 
+import random
 import re
 from dataclasses import replace
 from math import radians, sin
@@ -12,7 +13,7 @@ from sample_questions import CYLINDER, acceleration, alpha, moment, race, spec_o
 
 from pendulum_lib.authoring import WrongResult
 from pendulum_lib.questions import choice, formula, number, right, wrong
-from pendulum_lib.simulation import Condition
+from pendulum_lib.simulation import Condition, Parameter
 
 
 def test_each_set_of_data_has_its_own_answer_and_the_first_is_the_systems():
@@ -119,7 +120,7 @@ def test_an_authors_text_stays_text():
     ("make", "asked", "answer"),
     [
         (race, "**B.** La boule", "cocher B"),
-        (moment, "$R$ = 10 cm", "$C$ = 0,2237 N·m"),
+        (moment, "$R$ = 10\u00a0cm", "$C$ = 0,2237\u00a0N·m"),
         (acceleration, "$R$", r"\sin"),
     ],
 )
@@ -140,3 +141,74 @@ def test_the_rest_of_the_model_has_its_values_for_the_steps_of_a_chain():
 def test_a_binding_may_be_a_plain_number():
     question = moment(model={"k": 3}, answer="torque = m*g*R*sin(alpha)/k", mistakes={})
     assert spec_of(question)["variants"][0]["expected"] == pytest.approx(float(0.654 * sp.sin(radians(20))))
+
+
+def doubling(value, drawn=None, **options):
+    x = sp.Symbol("x")
+    options |= {"given": [Parameter(x, "longueur", "m", value, (-1, 1))], "model": {"y": 2 * x}}
+    return number("q", "", "", answer="y", unit="m", data={"x": drawn}, solution="", **options)
+
+
+def read(shown):
+    return float(
+        shown.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹,", "--0123456789.", "\u00a0m")).replace("×10", "e")
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        (2e-5, "2 × 10⁻⁵ m"),
+        (1 / 30, "0,0333 m"),
+        (0.1 + 0.2, "0,3 m"),
+        (1013.25, "1013,25 m"),
+        (-25000, "−25 000 m"),
+        (2e7 / 3, "6,67 × 10⁶ m"),
+    ],
+)
+def test_data_are_written_as_in_a_french_statement(value, shown):
+    outputs = doubling(value)._repr_mimebundle_()[0]
+    shown = shown.replace(" ", "\u00a0")
+    assert f">{shown}<" in outputs["text/html"] and f"= {shown}." in outputs["text/markdown"]
+
+
+def test_the_answer_is_that_of_the_data_shown_and_the_solution_shown_is_right():
+    draw = random.Random(0)
+    for power in range(-8, 9, 2):
+        size, tolerance = draw.uniform(1, 10) * 10.0**power, draw.choice([0.01, 1e-5])
+        for variant in spec_of(doubling(size, (-size, size), tolerance=tolerance))["variants"]:
+            assert variant["expected"] == pytest.approx(2 * read(variant["givens"][0]), rel=1e-14, abs=0)
+            assert read(variant["answer"]) == pytest.approx(variant["expected"], rel=tolerance / 10, abs=0)
+
+
+def test_a_formula_needs_only_its_answer():
+    spec = spec_of(formula("q", "", "", answer="T = 2*pi*sqrt(l/g)", ranges={"l": (10, 20)}))
+    assert [symbol["name"] for symbol in spec["symbols"]] == ["g", "l"]
+    assert all(0.2 <= g <= 3 and 10 <= length <= 20 for g, length in spec["points"])
+
+
+def test_a_model_checks_a_formula_whose_letters_are_not_declared():
+    m, g, h = sp.symbols("m g h", positive=True)
+    model = {"v": sp.sqrt(2 * (m * g * h + m) / m - 2)}
+    assert len(spec_of(formula("q", "", "", answer="v = sqrt(2*g*h)", model=model))["symbols"]) == 2
+    with pytest.raises(WrongResult):
+        formula("q", "", "", answer="v = sqrt(g*h)", model=model)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"answer": "m*g"}, "grandeur = formule"),
+        ({"answer": "P = 2"}, "aucune lettre"),
+        ({"answer": "P = sqrt(-m*g)"}, "ranges"),
+        ({"units": {"m": "kg"}}, "manque l'unité de g"),
+        ({"ranges": {"m": (2, 1)}}, "plage de m"),
+        ({"ranges": {"M": (1, 2)}}, "Vouliez-vous dire « m »"),
+        ({"mistakes": {"M*g": "Non."}}, "Vouliez-vous dire « m »"),
+        ({"model": {"p": sp.Symbol("m")}}, "« P » n'existe pas"),
+        ({"system": CYLINDER, "units": {"m": "kg"}}, "a déjà son unité"),
+    ],
+)
+def test_a_slip_in_a_short_formula_is_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        formula("q", "", "", **{"answer": "P = m*g"} | options)

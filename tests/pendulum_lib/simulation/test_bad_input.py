@@ -190,7 +190,7 @@ def test_huge_masses_are_not_mistaken_for_a_divergence():
         (french.number(-1234.5, "N"), "−1234,5 N"),
         (french.number(-0.0), "0"),
         (french.number(pi, digits=3), "3,14"),
-        (french.number(2.5e-7), "2,5e−07"),
+        (french.number(2.5e-7), "2,5\u00a0×\u00a010⁻⁷"),
         (french.unknown("Nom", "x", []), "Nom : « x » n'existe pas. Noms possibles : aucun."),
     ],
 )

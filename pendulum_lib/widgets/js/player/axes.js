@@ -41,7 +41,8 @@ function ticks([low, high], most, { unit }) {
   const count = Math.floor(high / step + 1e-9) - first + 1;
   return Array.from({ length: count > 0 ? Math.min(count, 30) : 0 }, (_, i) => {
     const value = (first + i) * step;
-    return { value, text: formatNumber(value, 10) };
+    // Ticks have no room for the spaces around a ×.
+    return { value, text: formatNumber(value, 10).replace(/\s/g, "") };
   });
 }
 
