@@ -21,7 +21,7 @@ from ._models import StateSpace, as_system, state_space, stored_energy, variable
 from ._notation import Positions, given_places
 from ._order import one_at_a_time
 from ._rules import Rules, loops, rules_of
-from .structure import STORES, Bond, CausalityError, Structure
+from .structure import STORES, Bond, CausalityError, Node, Place, Structure
 
 MOST_ALTERNATIVES = 500
 
@@ -45,7 +45,9 @@ class BondGraph:
     ) -> None:
         self.text = dedent(text).strip()
         self.written, self.scalar = written, expand(written)
-        self.positions, self.tex = given_places(written, positions or {}), dict(tex or {})
+        self._positions, self.tex = positions or {}, dict(tex or {})
+        if not callable(positions):
+            _ = self.positions  # a mistake is refused where it was written
 
     @classmethod
     def parse(
@@ -54,8 +56,14 @@ class BondGraph:
         """Read one chain of bonds, or one definition, a line. Nothing in the text is run as code.
 
         `positions` places some nodes in drawings, and `tex` gives some names their own LaTeX.
+        If `positions` is a function, it is called at the first drawing.
         """
         return cls(assemble(text), positions, tex, text)
+
+    @cached_property
+    def positions(self) -> dict[Node, Place]:
+        """Those of the nodes that were given one."""
+        return given_places(self.written, self._positions)
 
     @property
     def bonds(self) -> dict[int, tuple[str, str]]:

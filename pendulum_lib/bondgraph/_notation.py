@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise, product
@@ -13,7 +13,7 @@ from ..simulation.quantities import as_real
 from ._formulas import LARGEST_MATRIX, NAME
 from .structure import EULER, JUNCTIONS, SOURCES, STORES, TWO_PORTS, Node, Place, Structure
 
-Positions = Mapping[str, Place] | str
+Positions = Mapping[str, Place] | str | Callable[[], Mapping[str, Place] | str]
 
 LONGEST_TEXT = 200_000
 MODULATED = ("MSe", "MSf", "MR", "MTF", "MGY")
@@ -174,6 +174,7 @@ def _junction_label(text: str) -> tuple[str, int | None]:
 def given_places(graph: Structure, positions: Positions) -> dict[Node, Place]:
     """From {name: (x, y)}, or from a grid of names in which a dot is an empty cell."""
     pairs: Iterable[tuple[str, Place]]
+    positions = positions() if callable(positions) else positions
     if isinstance(positions, str):
         rows = [line.split() for line in positions.strip().splitlines()]
         pairs = [(name, (x, -y)) for y, row in enumerate(rows) for x, name in enumerate(row) if name != "."]

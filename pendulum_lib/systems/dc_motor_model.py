@@ -25,12 +25,6 @@ GRAPH = """
     1:v > Se:m*g
     z = integral(v)
 """
-POSITIONS = """
-    .    Se:U  .     I:J      .
-    I:L  1:i   GY:k  1:omega  R:b
-    .    R:R   .     TF:r     .
-    .    .     I:m   1:v      Se:m*g
-"""
 
 
 @takes(
@@ -68,7 +62,7 @@ def dc_motor(
 
 @cache
 def _declaration() -> System:
-    graph = BondGraph.parse(GRAPH, POSITIONS)
+    graph = BondGraph.parse(GRAPH, partial(by_view, "dc_motor:positions"))
     rates, signals = graph.equations(), graph.variables()
     steady = sp.solve([rates[phi], rates[h]], [phi, h])
     return System(

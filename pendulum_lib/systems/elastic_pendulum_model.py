@@ -28,18 +28,6 @@ GRAPH = """
     y = integral(v_y)
     r = sqrt(x**2 + y**2)
 """
-POSITIONS = {
-    "I:m": (-2, 1),
-    "I:m#2": (2, 1),
-    "1:v_x": (-1, 1),
-    "1:v_y": (1, 1),
-    "Se:m*g": (1, 2),
-    "MTF:x/r": (-1, 0),
-    "MTF:y/r": (1, 0),
-    "0:F_r": (0, 0),
-    "1:v_r": (0, -1),
-    "C:1/K": (0, -2),
-}
 
 r0 = sp.sqrt(x0**2 + y0**2)
 # The moduli x/r and y/r have no limit at the pivot: the run ends this close to it.
@@ -92,7 +80,7 @@ def elastic_pendulum(
 
 @cache
 def _declaration() -> System:
-    graph = BondGraph.parse(GRAPH, POSITIONS)
+    graph = BondGraph.parse(GRAPH, partial(by_view, "elastic_pendulum:positions"))
     return System(
         name="elastic_pendulum",
         title="Pendule de longueur variable",

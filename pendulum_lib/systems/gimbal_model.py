@@ -33,10 +33,6 @@ GRAPH = """
     F = [F_x, F_y, F_z]
     Sf:V > 1:V_body[3] > MTF:A > 1:V_fixed[3] > Se:F
 """
-POSITIONS = """
-    Sf:V      .      Se:F
-    1:V_body  MTF:A  1:V_fixed
-"""
 TEX = {"A": "A_{12}", "V": "V^2", "F": "F^1", "V_body": "V^2", "V_fixed": "V^1"}
 
 
@@ -82,7 +78,7 @@ def gimbal(
 
 @cache
 def _declaration() -> System:
-    graph = BondGraph.parse(GRAPH, POSITIONS, TEX)
+    graph = BondGraph.parse(GRAPH, partial(by_view, "gimbal:positions"), TEX)
     definitions: dict[sp.Symbol, sp.Expr] = {}
     for names, cases in zip((ATTITUDE, HINGES), zip(*map(_kinematics, SEQUENCES), strict=True), strict=True):
         definitions |= {name: _chosen([case[k] for case in cases]) for k, name in enumerate(names)}

@@ -19,11 +19,6 @@ GRAPH = """
     1:v > C(x):1/K
     1:v > R:b
 """
-POSITIONS = """
-    .     C:1/K  .
-    Se:F  1:v    I:m
-    .     R:b    .
-"""
 
 
 @takes(
@@ -46,7 +41,7 @@ def oscillator(*, F: float = 10, m: float = 2, K: float = 50, b: float = 2, x0: 
 
 @cache
 def _declaration() -> System:
-    graph = BondGraph.parse(GRAPH, POSITIONS)
+    graph = BondGraph.parse(GRAPH, partial(by_view, "oscillator:positions"))
     A = graph.state_space().A
     return System(
         name="oscillator",

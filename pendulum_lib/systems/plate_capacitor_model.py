@@ -27,11 +27,6 @@ GRAPH = """
     1:v > C(s):1/k
     1:v > R:b
 """
-POSITIONS = """
-    .     .    .    C:1/k  .
-    Se:U  1:i  C:E  1:v    I:m
-    .     R:R  .    R:b    .
-"""
 ELECTRICAL_PORT, MECHANICAL_PORT = 3, 4
 STOP = sp.Rational(1, 5)
 
@@ -74,7 +69,7 @@ def plate_capacitor(
 
 @cache
 def _declaration() -> System:
-    graph = BondGraph.parse(GRAPH, POSITIONS, {"epsilon": r"\varepsilon"})
+    graph = BondGraph.parse(GRAPH, partial(by_view, "plate_capacitor:positions"), {"epsilon": r"\varepsilon"})
     contact = "Collage : l'armature a heurté la butée, qui évite le court-circuit."
     # The largest root of x²(x0 − x) = εS U²/2k, in Viète's trigonometric form.
     stable = x0 / 3 * (1 + 2 * sp.cos(2 * sp.asin(sp.Min(U / pull_in_voltage, 1)) / 3))

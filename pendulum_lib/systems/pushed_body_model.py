@@ -36,10 +36,6 @@ POSE = """
     Q = attitude(omega)
     G = integral(Q*V)
 """
-POSITIONS = {
-    **{"Se:Gamma": (-1.6, 0), "1:omega": (0, 0), "I:J": (1.6, 0), "EJS-C": (0, 1.1)},
-    **{"Se:F": (-1.6, -1.8), "1:V": (0, -1.8), "I:m": (1.6, -1.8), "EJS-F:omega": (0, -2.9)},
-}
 
 
 @takes(
@@ -109,31 +105,14 @@ def _declaration() -> System:
     )
 
 
-def _ring(
-    flow: str, source: str, inertias: list[str], modulus: str, top: float
-) -> dict[str, tuple[float, float]]:
-    """An equilateral triangle with x at its apex and y on its left. Each gyrator faces its modulus's axis."""
-    base = top - 2.6
-    # For each axis: its junction, source, inertia and gyrator.
-    spots = {
-        "x": [(0, top), (-1.7, top), (1.7, top), (0, base)],
-        "y": [(-1.7, base), (-2.7, base - 1), (-1.7, base - 1), (0.85, top - 1.3)],
-        "z": [(1.7, base), (2.7, base - 1), (1.7, base - 1), (-0.85, top - 1.3)],
-    }
-    places: dict[str, tuple[float, float]] = {}
-    for axis, inertia in zip("xyz", inertias, strict=True):
-        names = [f"1:{flow}_{axis}", f"Se:{source}_{axis}", f"I:{inertia}", f"MGY:{modulus.format(axis)}"]
-        places.update(zip(names, spots[axis], strict=True))
-    return places
-
-
 def _graphs() -> dict[str, BondGraph]:
-    torques = _ring("omega", "Gamma", ["J_x", "J_y", "J_z"], "J_{0}*omega_{0}", 0)
-    forces = _ring("V", "F", ["m", "m#2", "m#3"], "m*omega_{0}", -4.6)
+    body, rings, rotation = (
+        partial(by_view, "pushed_body:positions", name) for name in ("body", "rings", "rotation")
+    )
     return {
-        "body": BondGraph.parse(ROTATION + TRANSLATION + POSE, POSITIONS),
-        "rings": BondGraph.parse(ROTATION + TRANSLATION).expanded(torques | forces),
-        "rotation": BondGraph.parse(ROTATION).expanded(torques),
+        "body": BondGraph.parse(ROTATION + TRANSLATION + POSE, body),
+        "rings": BondGraph.parse(ROTATION + TRANSLATION).expanded(rings),
+        "rotation": BondGraph.parse(ROTATION).expanded(rotation),
     }
 
 

@@ -55,17 +55,6 @@ GRAPH = """
     Se:P0 > 1:V_G0
     Se:F_B0 > 1:V_B0
 """
-# A on the left, G in the middle and B on the right; body axes above the row of MTF, fixed axes below.
-POSITIONS = {
-    **{"I:J": (-0.72, 1), "EJS-C": (0.72, 1)},
-    **{"TF:X_A": (-1.8, 0), "1:omega": (0, 0), "TF:X_B": (1.8, 0)},
-    **{"I:m": (-0.72, -1), "EJS-F:omega": (0.72, -1)},
-    **{"0:A": (-1.8, -2), "1:V_G": (0, -2), "0:B": (1.8, -2)},
-    **{"1:V_A": (-1.8, -2.9), "1:V_B": (1.8, -2.9)},
-    **{"MTF:Q": (-1.8, -3.8), "MTF:Q#2": (0, -3.8), "MTF:Q#3": (1.8, -3.8)},
-    **{"1:V_A0": (-1.8, -4.7), "1:V_G0": (0, -4.7), "1:V_B0": (1.8, -4.7)},
-    **{"C:1/K": (-1.8, -5.6), "Se:P0": (0, -5.6), "Se:F_B0": (1.8, -5.6)},
-}
 TEX = {
     **{f"V_{point}0": f"V_{point}^0" for point in "AGB"},
     **{"A": "-F_A", "B": "-F_B", "P0": "P^0", "F_B0": "F_B^0", "G": "OG"},
@@ -141,7 +130,7 @@ def two_point_body(
 
 @cache
 def _declaration() -> System:
-    graph = BondGraph.parse(GRAPH, POSITIONS, tex=TEX)
+    graph = BondGraph.parse(GRAPH, partial(by_view, "two_point_body:positions"), tex=TEX)
     states = _states()
     start = {state.symbol: state.initial for state in states}
     outputs = _outputs(graph, start)

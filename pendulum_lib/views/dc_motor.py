@@ -79,3 +79,13 @@ def view(graph: BondGraph) -> sc.View:
         presets={"Charge légère": {"m": 0.5}, "Surcharge": {"m": 12}, "Court-circuit": {"U": 0}},
         still_time=0.08,
     )
+
+
+def positions() -> str:
+    """Where the nodes of the bond graph are drawn."""
+    return """
+        .    Se:U  .     I:J      .
+        I:L  1:i   GY:k  1:omega  R:b
+        .    R:R   .     TF:r     .
+        .    .     I:m   1:v      Se:m*g
+    """

@@ -104,3 +104,19 @@ def view(graph: BondGraph) -> sc.View:
         },
         still_time=2.2,
     )
+
+
+def positions() -> dict[str, tuple[float, float]]:
+    """Where the nodes of the bond graph are drawn."""
+    return {
+        "I:m": (-2, 1),
+        "I:m#2": (2, 1),
+        "1:v_x": (-1, 1),
+        "1:v_y": (1, 1),
+        "Se:m*g": (1, 2),
+        "MTF:x/r": (-1, 0),
+        "MTF:y/r": (1, 0),
+        "0:F_r": (0, 0),
+        "1:v_r": (0, -1),
+        "C:1/K": (0, -2),
+    }

@@ -122,3 +122,11 @@ def view() -> sc.View:
             "Toupie inclinée": {"sequence": 0, "q1": pi / 6, "q2": pi / 6, "q3": pi / 3},
         },
     )
+
+
+def positions() -> str:
+    """Where the nodes of the bond graph are drawn."""
+    return """
+        Sf:V      .      Se:F
+        1:V_body  MTF:A  1:V_fixed
+    """

@@ -74,3 +74,12 @@ def view(graph: BondGraph) -> sc.View:
         presets={"Sans amortisseur": {"b": 0}, "Régime critique": {"b": 20}, "Lâché": {"F": 0, "x0": 0.2}},
         still_time=0.2,
     )
+
+
+def positions() -> str:
+    """Where the nodes of the bond graph are drawn."""
+    return """
+        .     C:1/K  .
+        Se:F  1:v    I:m
+        .     R:b    .
+    """

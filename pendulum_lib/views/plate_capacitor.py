@@ -158,3 +158,12 @@ def view(graph: BondGraph) -> sc.View:
         },
         still_time=0.012,
     )
+
+
+def positions() -> str:
+    """Where the nodes of the bond graph are drawn."""
+    return """
+        .     .    .    C:1/k  .
+        Se:U  1:i  C:E  1:v    I:m
+        .     R:R  .    R:b    .
+    """

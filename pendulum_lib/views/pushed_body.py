@@ -115,3 +115,32 @@ def view(ring: BondGraph) -> sc.View:
         presets={label: dict(zip(spin, start, strict=True)) for label, start in starts.items()},
         still_time=6,
     )
+
+
+def _ring(
+    flow: str, source: str, inertias: list[str], modulus: str, top: float
+) -> dict[str, tuple[float, float]]:
+    """An equilateral triangle with x at its apex and y on its left. Each gyrator faces its modulus's axis."""
+    base = top - 2.6
+    # For each axis: its junction, source, inertia and gyrator.
+    spots = {
+        "x": [(0, top), (-1.7, top), (1.7, top), (0, base)],
+        "y": [(-1.7, base), (-2.7, base - 1), (-1.7, base - 1), (0.85, top - 1.3)],
+        "z": [(1.7, base), (2.7, base - 1), (1.7, base - 1), (-0.85, top - 1.3)],
+    }
+    places: dict[str, tuple[float, float]] = {}
+    for axis, inertia in zip("xyz", inertias, strict=True):
+        names = [f"1:{flow}_{axis}", f"Se:{source}_{axis}", f"I:{inertia}", f"MGY:{modulus.format(axis)}"]
+        places.update(zip(names, spots[axis], strict=True))
+    return places
+
+
+def positions(graph: str) -> dict[str, tuple[float, float]]:
+    """Where the nodes of the bond graph of this name are drawn."""
+    torques = _ring("omega", "Gamma", ["J_x", "J_y", "J_z"], "J_{0}*omega_{0}", 0)
+    forces = _ring("V", "F", ["m", "m#2", "m#3"], "m*omega_{0}", -4.6)
+    body = {
+        **{"Se:Gamma": (-1.6, 0), "1:omega": (0, 0), "I:J": (1.6, 0), "EJS-C": (0, 1.1)},
+        **{"Se:F": (-1.6, -1.8), "1:V": (0, -1.8), "I:m": (1.6, -1.8), "EJS-F:omega": (0, -2.9)},
+    }
+    return {"body": body, "rings": torques | forces, "rotation": torques}[graph]

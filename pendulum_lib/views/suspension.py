@@ -9,6 +9,33 @@ from .. import scene as sc
 from ..bondgraph import Causality
 from ..systems.suspension_model import F1, F2, M, Y, a, b, g, theta, version, x1, x2
 
+POSITIONS: dict[str, str | dict[str, tuple[float, float]]] = {
+    "multiport_TF": {
+        **{"1:Vy": (-1.3, 0.5), "I:M": (-2.3, 0.5), "Se:M*g": (-1.3, 1.5)},
+        **{"1:omega": (-1.3, -0.5), "I:J": (-2.3, -0.5), "TF:T": (0, 0)},
+        **{"1:V1": (0, 1), "C:1/K1": (0, 2), "R:b1": (1.2, 1)},
+        **{"1:V2": (0, -1), "C:1/K2": (0, -2), "R:b2": (1.2, -1)},
+    },
+    "expanded": """
+        C:1/K1  .       Se:M*g   .     C:1/K2
+        1:V1    0:F1    1:Vy     0:F2  1:V2
+        R:b1    .       I:M      .     R:b2
+        .       TF:1/a  1:omega  TF:b  .
+        .       .       I:J      .     .
+    """,
+    "inverse": {
+        **{"1:Vy": (-2.1, 0), "0:F": (-1.1, 0), "Se:M*g": (-2.1, 1), "I:M": (-2.1, -1)},
+        **{"1:omega": (2.1, 0), "0:Gamma": (1.1, 0), "I:J": (2.1, -1)},
+        **{"1:V1": (0, 1.3), "C:1/K1": (0, 2.3), "R:b1": (0, 0.3)},
+        **{"1:V2": (0, -1.3), "C:1/K2": (0, -2.3), "R:b2": (0, -0.3)},
+        **{"TF:b/L": (-1.1, 1.3), "TF:-1/L": (1.1, 1.3), "TF:a/L": (-1.1, -1.3), "TF:1/L": (1.1, -1.3)},
+    },
+    "multiport_I": {
+        **{"1:V1": (-1.4, 0), "Se:M*g*b/L": (-1.4, 1), "C:1/K1": (-1.95, -1), "R:b1": (-0.75, -1)},
+        **{"1:V2": (1.4, 0), "Se:M*g*a/L": (1.4, 1), "C:1/K2": (1.95, -1), "R:b2": (0.75, -1)},
+        "I:Mx": (0, 0),
+    },
+}
 TYRE = 0.36
 # A strut as drawn: its unloaded length, and the most that it shortens.
 STRUT, TRAVEL = 1.06, 0.42
@@ -125,3 +152,8 @@ def _scene(rest: Sequence[sp.Expr]) -> sc.Scene:
         # The motion is magnified by 1.5, or less if twice the compression at rest would overrun the struts.
         definitions={gain: sp.Min(1.5, TRAVEL / (2 * sp.Max(*rest)))},
     )
+
+
+def positions(graph: str) -> str | dict[str, tuple[float, float]]:
+    """Where the nodes of the bond graph of this name are drawn."""
+    return POSITIONS[graph]

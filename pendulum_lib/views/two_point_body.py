@@ -195,3 +195,17 @@ def view(graph: BondGraph, start: Mapping[sp.Symbol, sp.Expr]) -> sc.View:
         },
         still_time=1,
     )
+
+
+def positions() -> dict[str, tuple[float, float]]:
+    """A on the left, G in the middle and B on the right; body axes above the row of MTF, fixed axes below."""
+    return {
+        **{"I:J": (-0.72, 1), "EJS-C": (0.72, 1)},
+        **{"TF:X_A": (-1.8, 0), "1:omega": (0, 0), "TF:X_B": (1.8, 0)},
+        **{"I:m": (-0.72, -1), "EJS-F:omega": (0.72, -1)},
+        **{"0:A": (-1.8, -2), "1:V_G": (0, -2), "0:B": (1.8, -2)},
+        **{"1:V_A": (-1.8, -2.9), "1:V_B": (1.8, -2.9)},
+        **{"MTF:Q": (-1.8, -3.8), "MTF:Q#2": (0, -3.8), "MTF:Q#3": (1.8, -3.8)},
+        **{"1:V_A0": (-1.8, -4.7), "1:V_G0": (0, -4.7), "1:V_B0": (1.8, -4.7)},
+        **{"C:1/K": (-1.8, -5.6), "Se:P0": (0, -5.6), "Se:F_B0": (1.8, -5.6)},
+    }
