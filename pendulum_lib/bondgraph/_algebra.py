@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import sympy as sp
 
+Formulas = dict[sp.Symbol, sp.Expr]
+
 DIGITS = 120
 ZERO = 1e-90
 SATURATED = 10  # for the argument of exp or tanh

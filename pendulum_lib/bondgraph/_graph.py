@@ -10,16 +10,15 @@ import sympy as sp
 
 from .. import french
 from ..drawn import by_view
-from ..simulation import Condition, System
+from ..simulation import System
 from ._assembly import assemble
 from ._assignment import Move, assignments, is_derivative
 from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
-from ._impulses import Motion, explicit, motion
+from ._jumps.impulses import Motion, explicit, motion_of
 from ._models import StateSpace, as_system, state_space, stored_energy, variables
 from ._notation import Positions, given_places
-from ._order import one_at_a_time
 from ._rules import Rules, loops, rules_of
 from .structure import STORES, Bond, CausalityError, Node, Place, Structure
 
@@ -232,7 +231,7 @@ class Causality:
     def system(self, /, **values: float) -> System:
         power = partial(self._power, solution=self._motion.named)
         view = partial(by_view, "graphs:system_view", self, power)
-        return as_system(self.graph.scalar, self._motion, self._apart, view, values)
+        return as_system(self.graph.scalar, self._motion, view, values)
 
     def draw(self, numbers: bool = False, steps: int | None = None) -> Any:
         """With its strokes, loops and derivative stores. `steps` stops the procedure there, in blue."""
@@ -254,19 +253,7 @@ class Causality:
 
     @cached_property
     def _motion(self) -> Motion:
-        _ = self._apart  # its refusal says more than that of the motion
-        return motion(self._steady)
-
-    @cached_property
-    def _steady(self) -> Solution:
-        return solve(self.graph.scalar, self._rules, steady=True)
-
-    @cached_property
-    def _apart(self) -> list[Condition]:
-        reduction = self._steady.reduction
-        return (
-            list(one_at_a_time(self.graph.scalar, self._strokes)) if reduction and reduction.jumping else []
-        )
+        return motion_of(self.graph.scalar, self._strokes, self._rules)
 
     def _on(
         self, number: int, symbols: Mapping[Bond, sp.Symbol], solution: Solution | None = None

@@ -1,6 +1,6 @@
 """What a solved graph becomes: a `System`, or the matrices of a linear model."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +11,12 @@ from ..simulation import Condition, Mode, Output, Parameter, State, System, t
 from ..simulation.quantities import as_real
 from ._elimination import linear_form
 from ._equations import Solution, solve
-from ._events import events, holding
-from ._impulses import Motion
-from ._roots import Roots, off_rest
+from ._jumps.events import events
+from ._jumps.impulses import Motion
+from ._jumps.roots import Roots
+from ._jumps.start import initial_states, start_of
 from ._rules import rules_of
-from ._start import initial_states, start_of
-from .structure import JUNCTIONS, SOURCES, STORES, Bond, Structure
+from .structure import JUNCTIONS, Bond, Structure
 
 
 @dataclass(frozen=True)
@@ -38,16 +38,14 @@ def variables(graph: Structure, solution: Solution) -> dict[sp.Symbol, sp.Expr]:
 
 
 def stored_energy(graph: Structure, solution: Solution) -> sp.Expr:
-    energies = (node.law.energy for node in graph.nodes if node.law and node.kind in STORES)
-    return sp.Add(*energies).xreplace(solution.values)
+    return sp.Add(*(law.energy for law in graph.stores.values())).xreplace(solution.values)
 
 
 def state_space(graph: Structure, strokes: Mapping[Bond, bool]) -> StateSpace:
     rules = rules_of(graph, strokes)
     inputs: dict[sp.Symbol, sp.Expr] = {}
-    for node in graph.nodes:
-        if node.kind in SOURCES and node.value != 0 and not node.modulated:
-            variable = (rules.effort if node.kind == "Se" else rules.flow)[graph.around[node][0]]
+    for variable, node in rules.sources.items():
+        if node.value != 0 and not node.modulated:
             rules.explicit[variable] = sp.Dummy()
             inputs[rules.explicit[variable]] = node.value
     input_rates = {symbol: sp.Dummy() for symbol in inputs}
@@ -84,7 +82,6 @@ def state_space(graph: Structure, strokes: Mapping[Bond, bool]) -> StateSpace:
 def as_system(
     graph: Structure,
     motion: Motion,
-    apart: Iterable[Condition],
     view: Callable[..., Any],
     values: Mapping[str, float],
 ) -> System:
@@ -94,14 +91,13 @@ def as_system(
         for i in graph.integrals
         for x, start in zip(i.symbols, i.initial, strict=True)
     }
-    conditions = list(apart)
-    for node in graph.nodes:
-        if node.law and node.kind in STORES:
-            what = "moment" if node.kind == "I" else "déplacement"
-            labels |= dict.fromkeys(node.law.arguments, (f"{what} de {node.written.name}", 0))
-            if node.law.linear and not node.value.is_Matrix and node.value.free_symbols:
-                message = f"L'étiquette de {node.written.name} doit être strictement positive."
-                conditions.append(Condition(node.value > 0, message))
+    conditions = list(motion.apart)
+    for node, law in graph.stores.items():
+        what = "moment" if node.kind == "I" else "déplacement"
+        labels |= dict.fromkeys(law.arguments, (f"{what} de {node.written.name}", 0))
+        if law.linear and not node.value.is_Matrix and node.value.free_symbols:
+            message = f"L'étiquette de {node.written.name} doit être strictement positive."
+            conditions.append(Condition(node.value > 0, message))
     outputs = variables(graph, solution) | {sp.Symbol("energy"): stored_energy(graph, solution)}
     used = sp.Tuple(*solution.rates.values(), *solution.values.values(), *outputs.values()).free_symbols
     used |= sp.Tuple(*solution.ties.values(), *(condition.holds for condition in conditions)).free_symbols
@@ -117,13 +113,7 @@ def as_system(
     initial, chosen = initial_states(solution, {x for x in labels if start_of(x).name in values}, roots)
     starts = {start_of(x).name: labels[x][1] for x in labels if x in chosen}
     states = _states(motion, {x: labels[x][0] for x in initial}, initial)
-    holds = holding(motion)
-    tied = sp.Tuple(*solution.ties.values()).free_symbols & solution.rates.keys()
-
-    def written(formula: sp.Expr) -> sp.Expr:
-        return off_rest(formula, tied).xreplace(holds)
-
-    rates = {state.symbol: written(motion.rates.get(state.symbol, sp.S.Zero)) for state in states}
+    rates = {state.symbol: motion.written(motion.rates.get(state.symbol, sp.S.Zero)) for state in states}
     guesses = dict.fromkeys(motion.solved, sp.S.Zero)
     named = {} if motion.held else roots.solve(motion.residuals, guesses, in_rates=True)
     parameters = {name: _parameter(name, "paramètre", values[name]) for name in constants}
@@ -137,7 +127,7 @@ def as_system(
         parameters=list(parameters.values()),
         states=states,
         modes=[Mode(rates, events=list(events(motion, roots)))],
-        outputs=[Output(y, y.name, "", written(value)) for y, value in (named | shown).items()],
+        outputs=[Output(y, y.name, "", motion.written(value)) for y, value in (named | shown).items()],
         definitions=roots.definitions,
         solves=roots.solves,
         conditions=conditions,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
+from ._algebra import Formulas
 from ._assignment import receives_effort
 from .structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, Node, Structure
 
@@ -21,7 +22,8 @@ class Rules:
     explicit: dict[sp.Symbol, sp.Expr] = field(default_factory=dict)
     implicit: dict[sp.Symbol, sp.Expr] = field(default_factory=dict)
     derivative: dict[sp.Symbol, sp.Expr] = field(default_factory=dict)
-    rates: dict[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    rates: Formulas = field(default_factory=dict)
+    sources: dict[sp.Symbol, Node] = field(default_factory=dict)
 
     def relate(self, y: sp.Symbol, gain: sp.Expr, x: sp.Symbol, forward: bool, modulated: bool) -> None:
         """y = gain·x. A modulated gain may pass through zero, so nothing is divided by it."""
@@ -40,7 +42,8 @@ def rules_of(graph: Structure, strokes: Mapping[Bond, bool]) -> Rules:
         if node.kind in JUNCTIONS:
             _junction(rules, node, fed)
         elif node.kind in SOURCES:
-            rules.explicit[(rules.effort if node.kind == "Se" else rules.flow)[next(iter(fed))]] = node.value
+            imposed = (rules.effort if node.kind == "Se" else rules.flow)[next(iter(fed))]
+            rules.explicit[imposed], rules.sources[imposed] = node.value, node
         elif node.kind in TWO_PORTS:
             _two_port(rules, node, fed)
         else:

@@ -108,6 +108,10 @@ class Structure:
     def _names(self) -> dict[str, Node]:
         return {node.name: node for node in self.nodes}
 
+    @cached_property
+    def stores(self) -> dict[Node, Law]:
+        return {node: node.law for node in self.nodes if node.law and node.kind in STORES}
+
     def sides(self, node: Node) -> tuple[list[Bond], list[Bond]]:
         """The bonds that point to the node, and those that leave it."""
         bonds = self.around[node]

@@ -3,23 +3,23 @@
 When a source or a modulus jumps, the stores that it ties together exchange an impulse: a charge between
 capacitors, a momentum between masses. Since ẋ = Σ c·ḋ + f, where d are the dependent states, x − Σ c·d
 does not jump, and its rate needs no derivative of a source.
-The result is the limit of ever steeper smooth steps.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 import sympy as sp
 
-from .. import french
-from ..simulation import t
-from ._algebra import STEPS, jumps, partial, vanishes
-from ._elimination import eliminate, linear_form, lowest_terms, tidy
-from ._equations import Reduction, Solution
-from ._gears import Formulas, Gear, gears_of
-from ._roots import is_flat
-from .structure import STORES, CausalityError
+from ... import french
+from ...simulation import Condition, t
+from .._algebra import STEPS, Formulas, jumps, partial, vanishes
+from .._elimination import eliminate, linear_form, lowest_terms, tidy
+from .._equations import Reduction, Solution, solve
+from .._rules import Rules
+from ..structure import Bond, CausalityError, Structure
+from .order import one_at_a_time
+from .roots import is_flat, off_rest
 
 
 @dataclass(frozen=True)
@@ -27,76 +27,89 @@ class Motion:
     """The `rates` to integrate, and how the states of `named` that jump are `solved`.
 
     They follow at all times from the ties and the states that are `conserved`, unless each step has its own
-    `invariants` and `gears`, or failing those its `pushes`, and a state in which it is `held`.
-    Stores that are `flat` have one root.
+    `invariants`, or failing those its `pushes`, and a state in which it is `held`.
+    Stores that are `flat` have one root. The parameters must keep some jumps `apart`.
     """
 
     named: Solution
     rates: Formulas
     solved: tuple[sp.Symbol, ...] = ()
+    flat: bool = False
+    apart: Sequence[Condition] = ()
     conserved: Formulas = field(default_factory=dict)
     invariants: dict[sp.Expr, list[sp.Expr]] = field(default_factory=dict)
-    gears: dict[sp.Expr, list[Gear]] = field(default_factory=dict)
-    held: dict[sp.Expr, sp.Symbol] = field(default_factory=dict)
-    flat: bool = False
     pushes: dict[sp.Expr, Formulas] = field(default_factory=dict)
+    held: dict[sp.Expr, sp.Symbol] = field(default_factory=dict)
 
     @property
     def residuals(self) -> list[sp.Expr]:
         return [*(value - name for name, value in self.conserved.items()), *self.named.ties.values()]
 
+    def holding(self, formula: sp.Expr) -> sp.Expr:
+        """With each step read from the state in which it is held."""
+        sizes = {abs(s.args[0]): s.args[0] * held for s, held in self.held.items() if isinstance(s, sp.sign)}
+        return formula.xreplace(self.held | sizes)
 
-def motion(solution: Solution) -> Motion:
+    def written(self, formula: sp.Expr) -> sp.Expr:
+        """As the system computes it."""
+        tied = sp.Tuple(*self.named.ties.values()).free_symbols & self.named.rates.keys()
+        return self.holding(off_rest(formula, tied))
+
+
+def motion_of(graph: Structure, strokes: Mapping[Bond, bool], rules: Rules) -> Motion:
     """A linear graph is treated as soon as a tie follows the clock: a smooth source may be steep too.
 
     So are stores that are flat at rest, as q⁴ is: their own rates are infinite where a source crosses zero.
     """
-    reduction = solution.reduction
+    solution = solve(graph, rules, steady=True)
+    reduction, ties = solution.reduction, solution.ties
     if not reduction or not (
-        reduction.jumping or solution.ties or any(solution.values[d].has(t) for d in solution.dependent)
+        reduction.jumping or ties or any(solution.values[d].has(t) for d in solution.dependent)
     ):
         return Motion(solution, solution.rates)
+    apart = list(one_at_a_time(graph, strokes)) if reduction.jumping else []
     _check_no_jump_causes_itself(reduction)
-    totals, rates = {}, {x: reduction.rate(x) for x in solution.rates if x not in solution.ties}
+    totals, rates = {}, {x: reduction.rate(x) for x in solution.rates if x not in ties}
     for x, (shares, rest) in reduction.exchanges.items():
         totals[x] = reduction.final(x - sp.Add(*(c * d for d, c in shares.items())))
         rates[x] = reduction.final(rest - sp.Add(*(reduction.change(c) * d for d, c in shares.items())))
-    solved = (*totals, *solution.ties)
-    is_linear = not solution.ties and all(linear_form(value, totals) for value in totals.values())
+    solved = (*totals, *ties)
+    is_linear = not ties and all(linear_form(value, totals) for value in totals.values())
+    flat = is_flat([*totals.values(), *ties.values()], solved) and _has_one_root(reduction, solved)
+    is_driven = any(partial(tie, y) != 0 for tie in ties.values() for y in {t, *solution.rates} - set(solved))
 
-    def changing(conserved: Formulas) -> Formulas:
-        """The rates, once `conserved` stands for the totals."""
-        turned = {x: value for x, value in conserved.items() if value != totals[x]}
-        kept = {x: rate for x, rate in rates.items() if x in conserved or x not in totals}
-        return kept | {x: reduction.final(reduction.change(value)) for x, value in turned.items()}
+    def kept_through(steps: Collection[sp.Expr]) -> tuple[Formulas, Formulas] | None:
+        """What these steps conserve, and the rates once that stands for the totals. None if too little."""
+        conserved = _through_moduli(reduction, totals, steps) if is_linear else totals
+        changes = rates | {
+            x: reduction.final(reduction.change(y)) for x, y in conserved.items() if y != totals[x]
+        }
+        if any(step in steps for rate in changes.values() for step in reduction.steps_in(rate)):
+            return None
+        return {x: reduction.between_jumps(value) for x, value in conserved.items()}, changes
 
-    def lost(conserved: Formulas, steps: Collection[sp.Expr]) -> list[sp.Symbol]:
-        return [x for x, rate in changing(conserved).items() if set(reduction.steps_in(rate)) & set(steps)]
+    if (is_linear or (flat and is_driven)) and (kept := kept_through(reduction.impulses)):
+        names = _fresh_names({x: f"{x}_c" for x in totals}, solution)
+        changes = {names.get(x, x): reduction.between_jumps(rate) for x, rate in kept[1].items()}
+        return Motion(solution, changes, solved, flat, apart, {names[x]: kept[0][x] for x in names})
 
-    conserved = _through_moduli(reduction, totals, reduction.impulses) if is_linear else totals
-    flat = is_flat([*totals.values(), *solution.ties.values()], solved) and _has_one_root(reduction, solved)
-    drives = {t, *solution.rates} - set(solved)
-    is_driven = any(partial(tie, y) != 0 for tie in solution.ties.values() for y in drives)
-    if (is_linear or (flat and is_driven)) and not lost(conserved, reduction.impulses):
-        names = _fresh_names({x: f"{x}_c" for x in conserved}, solution)
-        changes = {names.get(x, x): reduction.between_jumps(rate) for x, rate in changing(conserved).items()}
-        return Motion(
-            solution, changes, solved, {names[x]: reduction.between_jumps(conserved[x]) for x in names}
-        )
-
-    steps = list(sp.ordered({step for steps in reduction.jumping.values() for step in steps}))
-    invariants, pushes, gears = {}, {}, dict[sp.Expr, list[Gear]]()
-    for step in steps:
-        conserved, gears[step] = _through_moduli(reduction, totals, [step]) if is_linear else totals, []
-        if lost(conserved, [step]):
-            conserved, gears[step] = gears_of(reduction, totals, step)
-        if lost(conserved, [step]) or not isinstance(step, STEPS):
-            pushes[step] = _pushes(reduction, step)
+    invariants, pushes, held = {}, {}, {}
+    for step in sp.ordered({step for steps in reduction.jumping.values() for step in steps}):
+        held[step] = f"palier{len(held) + 1}"
+        if isinstance(step, STEPS) and (kept := kept_through([step])):
+            invariants[step] = list(kept[0].values())
         else:
-            invariants[step] = [reduction.between_jumps(value) for value in conserved.values()]
-    held = _fresh_names({step: f"palier{rank}" for rank, step in enumerate(steps, 1)}, solution)
+            pushes[step] = _pushes(reduction, step)
     return Motion(
-        solution, solution.rates, solved if steps else (), {}, invariants, gears, held, flat, pushes
+        solution,
+        solution.rates,
+        solved if held else (),
+        flat,
+        apart,
+        {},
+        invariants,
+        pushes,
+        _fresh_names(held, solution),
     )
 
 
@@ -158,10 +171,9 @@ def _pushes(reduction: Reduction, step: sp.Expr) -> Formulas:
 
 def _has_one_root(reduction: Reduction, unknowns: Collection[sp.Symbol]) -> bool:
     """Whether the laws are odd, as q³ is. With q², only the past would tell q from −q."""
-    laws = [node.law for node in reduction.graph.nodes if node.law and node.kind in STORES]
     return all(
         vanishes(value + value.xreplace({x: -x for x in law.arguments}))
-        for law in laws
+        for law in reduction.graph.stores.values()
         if set(law.arguments).intersection(unknowns)
         for value in law.values
     )

@@ -13,12 +13,12 @@ from itertools import combinations
 
 import sympy as sp
 
-from ..simulation import Condition, t
-from ._algebra import jumps, partial, vanishes
-from ._elimination import linear_form
-from ._equations import solve
-from ._rules import rules_of
-from .structure import SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Law, Node, Structure
+from ...simulation import Condition, t
+from .._algebra import jumps, partial, vanishes
+from .._elimination import linear_form
+from .._equations import solve
+from .._rules import rules_of
+from ..structure import SOURCES, TWO_PORTS, Bond, CausalityError, Law, Node, Structure
 
 # An element as it was written, the value of one of its components, and a step in that value.
 Change = tuple[Node, sp.Expr, sp.Expr]
@@ -42,8 +42,8 @@ def one_at_a_time(graph: Structure, strokes: Mapping[Bond, bool]) -> Iterator[Co
     if not pairs:
         return
     for rank, node in enumerate(graph.nodes):
-        if node.kind in STORES and node.law and not node.law.linear:
-            node.law = _linear_stand_in(node.law, rank)
+        if node in graph.stores and not graph.stores[node].linear:
+            node.law = _linear_stand_in(graph.stores[node], rank)
     speeds = {level: sp.Dummy() for level in levels.values()}
     rates = solve(graph, rules_of(graph, strokes), speeds).rates
     fields = {

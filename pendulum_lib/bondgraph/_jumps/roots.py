@@ -5,10 +5,10 @@ from itertools import combinations
 
 import sympy as sp
 
-from ..simulation import Linear
-from ..simulation.loops import Item, loop
-from ._algebra import partial, vanishes
-from ._elimination import eliminate, linear_form
+from ...simulation import Linear
+from ...simulation.loops import Item, loop
+from .._algebra import partial, vanishes
+from .._elimination import eliminate, linear_form
 
 ITERATIONS = 30
 DAMPED_ITERATIONS = 60
@@ -36,15 +36,19 @@ class Roots:
     """Gathers the `definitions` and the `solves` that give its answers their meaning."""
 
     def __init__(self) -> None:
-        self.definitions: dict[sp.Symbol, sp.Expr] = {}
+        self.names: dict[sp.Expr, sp.Symbol] = {}
         self.solves: list[Linear] = []
         self.count = 0
         self.in_loop = self.in_rates = False
 
     def named(self, value: sp.Expr) -> sp.Symbol:
-        if not (symbol := next((x for x, known in self.definitions.items() if known == value), None)):
-            self.definitions[symbol := self._symbol()] = value
-        return symbol
+        if value not in self.names:
+            self.names[value] = self._symbol()
+        return self.names[value]
+
+    @property
+    def definitions(self) -> dict[sp.Symbol, sp.Expr]:
+        return {symbol: value for value, symbol in self.names.items()}
 
     def solve(
         self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr], in_rates: bool = False
@@ -135,9 +139,9 @@ class Roots:
                 point = turn(point).applyfunc(self.named)
             return point
         start = {self._symbol(): value for value in point}
-        outer, self.definitions, self.in_loop = self.definitions, {}, True
+        outer, self.names, self.in_loop = self.names, {}, True
         following = list(turn(sp.Matrix(list(start))))
-        inner, self.definitions, self.in_loop = self.definitions, outer, False
+        inner, self.names, self.in_loop = self.definitions, outer, False
         last = self.named(loop(turns, start, following, inner, until_one))
         return sp.Matrix([self.named(Item(last, i)) for i in range(len(start))])
 

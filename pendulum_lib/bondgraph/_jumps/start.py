@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ..simulation import t
-from ._algebra import partial, vanishes
-from ._elimination import Row, eliminate, linear_form
-from ._equations import Reduction, Solution, solve
-from ._paths import followed
-from ._roots import Roots, off_rest
-from .structure import SOURCES, TWO_PORTS
+from ...simulation import t
+from .._algebra import partial, vanishes
+from .._elimination import Row, eliminate, linear_form
+from .._equations import Reduction, Solution, solve
+from ..structure import TWO_PORTS
+from .ramp import followed
+from .roots import Roots, off_rest
 
 LEVEL = sp.Symbol("#level")  # from 0 to 1, as the sources and the given values rise together
 
@@ -67,7 +67,7 @@ def initial_states(
 
     solved, _ = eliminate(filter(None, (linear_form(each, slopes.values()) for each in residuals(slope))))
     pushes = {x: off_rest(solved[dx], unknowns) for x, dx in slopes.items()}
-    return initial | followed(pushes, LEVEL, sp.S.One, roots, start=empty), chosen
+    return initial | followed(pushes, LEVEL, sp.S.One, solution.ties, roots, start=empty), chosen
 
 
 def _rising(reduction: Reduction) -> Reduction:
@@ -76,11 +76,7 @@ def _rising(reduction: Reduction) -> Reduction:
     moved = [y for x, (row, _) in reduction.exchanges.items() if x in reduction.rank for y in (x, *row)]
     if not any(node.kind in TWO_PORTS and node.value.has(*moved, *rules.explicit) for node in graph.nodes):
         return reduction
-    sources = {
-        (rules.effort if node.kind == "Se" else rules.flow)[graph.around[node][0]]: LEVEL * node.value
-        for node in graph.nodes
-        if node.kind in SOURCES
-    }
+    sources = {imposed: LEVEL * node.value for imposed, node in rules.sources.items()}
     return solve(graph, replace(rules, explicit=rules.explicit | sources), steady=True).reduction or reduction
 
 
