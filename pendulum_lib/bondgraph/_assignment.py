@@ -1,13 +1,13 @@
-"""Sequential causality assignment on scalar bonds: sources, then stores, then what is left to choose.
-
-A stroke is True when it lies at the head of its bond: the head then receives the effort.
-"""
+"""Sequential causality assignment on scalar bonds: sources, then stores, then what is left to choose."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from .. import french
-from .structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, CausalityError, Node, Structure
+from .strokes import derivative_stroke, rules_at
+from .structure import SOURCES, STORES, Bond, CausalityError, Node, Structure
 
 MOST_TRIES = 50_000
 
@@ -19,14 +19,6 @@ class Move:
     node: Node
     why: str
     strokes: dict[Bond, bool]
-
-
-def receives_effort(node: Node, bond: Bond, stroke: bool) -> bool:
-    return stroke == (node is bond.head)
-
-
-def is_derivative(bond: Bond, stroke: bool) -> bool:
-    return bond.head.kind in STORES and stroke == (bond.head.kind == "C")
 
 
 class _Conflict(Exception):
@@ -41,7 +33,7 @@ class _Search:
     """
 
     def __init__(self, graph: Structure) -> None:
-        self.graph = graph
+        self.rules = {node: rules_at(graph, node) for node in graph.nodes}
         self.strokes: dict[Bond, bool] = {}
         self.blame: dict[Bond, int] = {}
         self.moves: list[Move] = []
@@ -52,52 +44,44 @@ class _Search:
         waiting = self._record(move, blame)
         while waiting:
             node = waiting.pop(0)
-            if node.kind in (*JUNCTIONS, *TWO_PORTS):
+            if node.kind not in SOURCES:
                 waiting += self._propagate(node)
 
     def undo(self, length: int) -> None:
         while len(self.moves) > length:
             for bond in self.moves.pop().strokes:
-                self.derivatives -= is_derivative(bond, self.strokes.pop(bond))
+                self.derivatives -= self.strokes.pop(bond) == derivative_stroke(bond)
 
     def _record(self, move: Move, blame: int) -> list[Node]:
         self.moves.append(move)
         self.strokes |= move.strokes
         self.blame |= dict.fromkeys(move.strokes, blame)
-        self.derivatives += sum(is_derivative(*each) for each in move.strokes.items())
+        self.derivatives += sum(stroke == derivative_stroke(bond) for bond, stroke in move.strokes.items())
         ends = (end for bond in move.strokes for end in (bond.tail, bond.head))
         return list(dict.fromkeys(ends))
 
     def _propagate(self, node: Node) -> list[Node]:
-        bonds = self.graph.around[node]
-        free = [bond for bond in bonds if bond not in self.strokes]
-        fed = {b: receives_effort(node, b, self.strokes[b]) for b in bonds if b in self.strokes}
-        causes = list(fed)
-        if node.kind in TWO_PORTS:
-            why, efforts = node.kind, list(fed.values())
-            effort = efforts[0] == (node.kind == "GY")
-            broken = not free and efforts[1] != effort
-        else:
-            # The strong bond brings the common variable: the effort of a 0, the flow of a 1.
-            strong = [bond for bond, effort in fed.items() if effort == (node.kind == "0")]
-            why, causes = ("shares", strong) if strong else ("needs", causes)
-            effort = bool(strong) != (node.kind == "0")
-            broken = len(strong) > 1 or not (strong or free)
-            free = free if strong or len(free) == 1 else []
-        if not (broken or free):
-            return []
-        blame = 0
-        for bond in causes:
-            blame |= self.blame[bond]
-        if broken:
-            raise _Conflict(node, blame)
-        return self._record(Move(node, why, {bond: effort == (node is bond.head) for bond in free}), blame)
+        """A rule that has all the strokes it allows gives its other bonds the opposite ones."""
+        for rule in self.rules[node]:
+            placed = [bond for bond, stroke in rule.strokes.items() if self.strokes.get(bond) == stroke]
+            if len(placed) < rule.most:
+                continue
+            blame = reduce(or_, (self.blame[bond] for bond in placed), 0)
+            if len(placed) > rule.most:
+                raise _Conflict(node, blame)
+            if forced := {
+                bond: not stroke for bond, stroke in rule.strokes.items() if bond not in self.strokes
+            }:
+                return self._record(Move(node, rule.name, forced), blame)
+        return []
 
 
 def assignments(graph: Structure, imposed: Sequence[Move] = ()) -> Iterator[list[Move]]:
     """Every assignment with as few derivative stores as can be, the one that the procedure prefers first."""
     search = _Search(graph)
-    fixed = [*_source_moves(graph), *imposed]
+    sources = [(node, rule) for node in graph.nodes if node.kind in SOURCES for rule in search.rules[node]]
+    fixed = [Move(node, rule.name, {b: not at for b, at in rule.strokes.items()}) for node, rule in sources]
+    fixed += imposed
     _play_fixed(search, fixed)
     choices, forced = _choices(graph), (1 << len(fixed)) - 1
     stack: list[tuple[int, int]] = []  # a choice that has another option left, and the moves before it
@@ -136,13 +120,6 @@ def assignments(graph: Structure, imposed: Sequence[Move] = ()) -> Iterator[list
     )
 
 
-def _source_moves(graph: Structure) -> Iterator[Move]:
-    for node in graph.nodes:
-        if node.kind in SOURCES:
-            (bond,) = graph.around[node]
-            yield Move(node, "source", {bond: (node.kind == "Se") == (node is bond.tail)})
-
-
 def _play_fixed(search: _Search, fixed: list[Move]) -> None:
     for rank, move in enumerate(fixed):
         ((bond, stroke),) = move.strokes.items()
@@ -161,7 +138,7 @@ def _choices(graph: Structure) -> list[tuple[Node, Bond, bool, str]]:
     for bond in graph.bonds:
         node, law = bond.head, bond.head.law
         if node.kind in STORES:
-            ranked.append((0, (node, bond, node.kind == "I", "integral")))
+            ranked.append((0, (node, bond, not derivative_stroke(bond), "integral")))
         elif law:
             ranked.append((1 + law.linear, (node, bond, law.conducts, "free" if law.linear else "law")))
         else:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import french
-from ._assignment import Move, is_derivative, receives_effort
+from ._assignment import Move
+from .strokes import derivative_stroke, receives_effort
 
 SENTENCES = {
     "source": "{node} impose {given} ({bonds}).",
@@ -46,7 +47,7 @@ def steps(moves: Sequence[Move]) -> tuple[Step, ...]:
         sentence = "{node} donne {given} ({bonds})." if inside else SENTENCES[move.why]
         bonds = f"lien{'s' * (len(numbers) > 1)} {french.listed(numbers)}"
         text = sentence.format(node=node.written.name, given=given, received=received, bonds=bonds)
-        for name in dict.fromkeys(b.head.written.name for b in strokes if is_derivative(b, strokes[b])):
+        for name in dict.fromkeys(b.head.written.name for b in strokes if strokes[b] == derivative_stroke(b)):
             text += f" {name} est donc en causalité dérivée."
         told[Step(text, numbers)] = None
     return tuple(told)

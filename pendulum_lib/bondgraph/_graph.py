@@ -12,7 +12,7 @@ from .. import french
 from ..drawn import by_view
 from ..simulation import System
 from ._assembly import assemble
-from ._assignment import Move, assignments, is_derivative
+from ._assignment import Move, assignments
 from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
@@ -20,6 +20,7 @@ from ._jumps.impulses import Motion, explicit, motion_of
 from ._models import StateSpace, as_system, state_space, stored_energy, variables
 from ._notation import Positions, given_places
 from ._rules import Rules, loops, rules_of
+from .strokes import derivative_stroke
 from .structure import STORES, Bond, CausalityError, Node, Place, Structure
 
 MOST_ALTERNATIVES = 500
@@ -149,7 +150,7 @@ class BondGraph:
         for store in self.written.all_named(derivative):
             if store.kind not in STORES:
                 raise ValueError(f"{store.name} ne stocke rien : seuls I et C ont une causalité dérivée.")
-            wanted += [(bond, store, store.kind == "C") for bond in self.written.around[store]]
+            wanted += [(bond, store, bool(derivative_stroke(bond))) for bond in self.written.around[store]]
         for number, name in (strokes or {}).items():
             bond, node = self.written.numbered(number), self.written.named(name)
             if node not in (bond.tail, bond.head):
@@ -181,7 +182,7 @@ class Causality:
     @property
     def derivative(self) -> tuple[str, ...]:
         """The names of the stores in derivative causality, on one port at least."""
-        bonds = (bond for bond in self.graph.scalar.bonds if is_derivative(bond, self._strokes[bond]))
+        bonds = (bond for bond in self.graph.scalar.bonds if self._strokes[bond] == derivative_stroke(bond))
         return tuple(dict.fromkeys(bond.head.written.name for bond in bonds))
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from ._algebra import Formulas
-from ._assignment import receives_effort
+from .strokes import receives_effort
 from .structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, Node, Structure
 
 

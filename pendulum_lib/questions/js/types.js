@@ -26,11 +26,15 @@
 
 /**
  * @typedef {0 | 1 | null} Stroke At the tail of a bond, at its head, or not placed.
+ * @typedef {[number, Stroke][]} Strokes Each after the rank of its bond.
  * @typedef {object} StrokesSpec
  * @property {"strokes"} kind
- * @property {{kind: string, name: string, derivative: boolean}[]} nodes `derivative`: the statement imposes it.
+ * @property {{name: string}[]} nodes
  * @property {{ends: number[], start: number[], end: number[]}[]} bonds The ranks of two nodes, and two points.
- * @property {number} unavoidable How many other stores must be in derivative causality.
+ * @property {{strokes: Strokes, most: number, message: string[]}[]} rules At `most` so many of these strokes may be
+ *   placed. The bonds at fault are named between the parts of the message.
+ * @property {{strokes: Strokes, name: string, advice: string}[]} stores With their strokes of derivative causality.
+ * @property {number} unavoidable How many of those must be placed.
  */
 
 /**
