@@ -27,7 +27,11 @@ export function judgeStrokes(spec, strokes) {
   if (faulty.length > spec.unavoidable) {
     const bound = spec.unavoidable ? `${spec.unavoidable} seulement doit l’être` : "rien n’y oblige";
     const fault = `${names} ${derivative.length > 1 ? "sont" : "est"} en causalité dérivée, alors que ${bound}`;
-    return { outcome: "wrong", message: `Règle des stockages\u00a0: ${fault}. ${derivative[0].advice}`, faulty };
+    return {
+      outcome: "wrong",
+      message: `Règle des stockages\u00a0: ${fault}. ${derivative[0].advice}`,
+      faulty,
+    };
   }
   const open = strokes.flatMap((stroke, i) => (stroke === null ? [i] : []));
   if (open.length) {

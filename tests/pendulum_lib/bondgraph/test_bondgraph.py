@@ -1,5 +1,8 @@
 """Graphs solved by hand, or by Lagrange. The systems of Part II have their own tests."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import sample_graphs
@@ -230,3 +233,31 @@ def test_a_graph_runs_as_a_system():
 def test_an_attitude_starts_at_the_identity():
     run = parse("Sf:[0, 0, 2] > 1:w[3] > R:1 \n Q = attitude(w)").system().simulate([0.3])
     np.testing.assert_allclose([run["Q_11"], run["Q_21"]], [[np.cos(0.6)], [np.sin(0.6)]], rtol=1e-10)
+
+
+def test_a_loop_of_any_length_is_found():
+    graph = parse("Se:U > 1:i > R:a \n 1:i > " + "TF:2 > " * 1500 + "R:b")
+    assert [len(loop) for loop in graph.causality().loops] == [1503]
+
+
+WITHOUT_DRAWING = """
+import sys
+from pendulum_lib.bondgraph import BondGraph
+
+for text in sys.argv[1:]:
+    graph = BondGraph.parse(text, positions={"1:i": (0, 0)})
+    assert graph.causality().explain() and repr(graph.causality())
+    assert graph.system().simulate([2])["q"][0] > 0
+heavy = ("scipy", "matplotlib", "IPython", "numba", "pendulum_lib.scene", "pendulum_lib.views")
+assert not (loaded := [name for name in heavy if name in sys.modules]), loaded
+"""
+
+
+def test_all_but_drawing_needs_numpy_and_sympy_alone():
+    texts = [
+        "Se:1 > 1:i > C(q):1 \n 1:i > R:1 \n 1:i > R:2",
+        "E(q) = q**2 + q**4 \n Se:step(t - 1) > 1:i > C:E \n 1:i > C:1",
+        "Se:step(t - 1) > 1:i > C(q):1 \n 1:i > MTF:1 + q**2 > C:3",
+    ]
+    done = subprocess.run([sys.executable, "-c", WITHOUT_DRAWING, *texts], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
