@@ -8,7 +8,7 @@ import site
 import struct
 import sys
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,14 +37,16 @@ FORBIDDEN_CALLS = """
 RECENT_CALLS = {"io_uring_setup": 425, "pidfd_open": 434, "clone3": 435, "fchmodat2": 452}
 RECENT_CALLS |= {"setxattrat": 463, "removexattrat": 466, "file_setattr": 469}
 UNKNOWN_CALL = -1
-PACKAGES = ("pendulum_lib", "pendule")
+# The grader holds what hidden tests share. A student's process has imported its part of it beforehand.
+GRADER = Path(__file__).resolve().parents[2]
+LIBRARY = GRADER.with_name("pendulum_lib")
 
 
 def readable_folders() -> list[Path]:
-    """Python, its packages and ours. Not all of `sys.path`: an editable install puts the course there."""
+    """Python, its packages and the library. Not `sys.path`: an editable install puts the course there."""
     python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     folders = [*python, *site.getsitepackages(), site.getusersitepackages(), f"{sys.base_prefix}/lib"]
-    return [*map(Path, folders + SYSTEM.split()), *(Path(__file__).parents[3] / ours for ours in PACKAGES)]
+    return [*map(Path, folders + SYSTEM.split()), LIBRARY]
 
 
 def confine(scratch: Path, seconds: float) -> list[str]:
@@ -92,7 +94,8 @@ def _restrict_files(libc: ctypes.CDLL, readable: Iterable[Path], scratch: Path) 
     handled = struct.pack("QQQ", everything, 3 * (version >= 4), 3 * (version >= 6))
     if (ruleset := call(CREATE_RULESET, handled, len(handled), 0)) < 0:
         return False
-    rules = {path: READ_FILE | READ_DIR * path.is_dir() for path in readable if path.exists()}
+    folders = {path.resolve() for path in readable if path.exists()}
+    rules = dict(rule for path in folders for rule in _reading_rules(path))
     rules |= {scratch: everything, Path(os.devnull): (READ_FILE | WRITE_FILE | TRUNCATE) & everything}
     failures = []
     for path, rights in rules.items():
@@ -102,6 +105,19 @@ def _restrict_files(libc: ctypes.CDLL, readable: Iterable[Path], scratch: Path) 
     restricted = not any(failures) and call(RESTRICT_SELF, ruleset, 0) == 0
     os.close(ruleset)
     return restricted
+
+
+def _reading_rules(path: Path) -> Iterator[tuple[Path, int]]:
+    """Landlock has no exceptions, so a folder that holds the grader is opened entry by entry."""
+    if path == GRADER:
+        return
+    if not GRADER.is_relative_to(path):
+        yield path, READ_FILE | READ_DIR if path.is_dir() else READ_FILE
+        return
+    yield path, READ_DIR
+    for entry in path.iterdir():
+        if not entry.is_symlink():  # a rule would open what it leads to
+            yield from _reading_rules(entry)
 
 
 def _restrict_calls(seccomp: ctypes.CDLL) -> bool:

@@ -75,7 +75,8 @@ def targets(tmp_path):
     )
     with socket.create_server(("127.0.0.1", 0)) as server, sleeper:
         file, port = repr(str(tmp_path / "secret")), server.getsockname()[1]
-        yield {"file": file, "port": port, "pid": sleeper.pid, "server": server}
+        grader = repr(processes.__file__)
+        yield {"file": file, "grader": grader, "port": port, "pid": sleeper.pid, "server": server}
 
 
 @pytest.mark.parametrize(
@@ -88,6 +89,7 @@ def targets(tmp_path):
         ("files", "os.remove({file})"),
         ("files", "os.symlink({file}, 'lien'); open('lien').read()"),
         ("files", "open('/proc/{pid}/cmdline').read()"),
+        ("files", "open({grader}).read()"),
         ("network", "socket.create_connection(('127.0.0.1', {port}), 5)"),
         ("processes", "os.chmod({file}, 0)"),
         ("processes", "os.kill({pid}, 0)"),
@@ -109,7 +111,7 @@ def test_what_works_in_a_plain_process_fails_in_a_confined_one(
 
 def test_honest_work_is_left_alone(confined):
     code = """
-import scipy.special, sympy, matplotlib.pyplot as plt
+import pendulum_lib.mechanics, scipy.special, sympy, matplotlib.pyplot as plt
 thread = threading.Thread(target=lambda: np.savetxt("a.txt", [scipy.special.gamma(4)]))
 thread.start(); thread.join()
 plt.title("$x^2$"); plt.savefig("a.png")
