@@ -13,6 +13,9 @@ from pendulum_lib import french
 
 from . import extras
 from .errors import CommandError
+from .folder.migration import migrate
+from .folder.starting import start
+from .folder.summary import summary
 
 # argparse has no French of its own.
 TRANSLATIONS = {
@@ -72,11 +75,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Les outils du cours. À lancer dans son dossier, que « pendule start » crée.",
     )
     commands = parser.add_subparsers(title="commandes", metavar="COMMANDE", required=True)
-    start = commands.add_parser(
-        "start", help="copie le livre et les sujets dans un dossier, sans rien écraser"
-    )
-    start.add_argument("folder", type=Path, metavar="DOSSIER", help="créé au besoin ; complété s'il existe")
-    start.set_defaults(run=_start, extra="lab")
+    _describe_start(commands.add_parser("start", help="copie le cours dans un dossier, ou l'y met à jour"))
     build = commands.add_parser("build", help="construit le site dans _build/html")
     build.add_argument(
         "--pdf", action="store_true", help="puis le livre à imprimer, dans _build/pdf (demande TeX)"
@@ -91,6 +90,16 @@ def _parser() -> argparse.ArgumentParser:
     assign.set_defaults(run=_assign, extra="teacher")
     _describe_grade(commands.add_parser("grade", help="corrige les copies d'une classe"))
     return parser
+
+
+def _describe_start(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Copie le livre et les sujets dans DOSSIER. Si le cours y est déjà, ajoute ce qui manque et met à "
+        "jour les fichiers que vous n'avez jamais modifiés. Les autres sont énumérés et restent tels quels, "
+        "comme les sujets dont ce dossier contient le corrigé ou des copies."
+    )
+    parser.add_argument("folder", type=Path, metavar="DOSSIER", help="créé au besoin ; « . » pour celui-ci")
+    parser.set_defaults(run=_start, extra="lab")
 
 
 def _describe_grade(grade: argparse.ArgumentParser) -> None:
@@ -134,19 +143,9 @@ def _describe_grade(grade: argparse.ArgumentParser) -> None:
 
 
 def _start(here: Path, options: argparse.Namespace) -> None:
-    from .starting import start
-
     folder = Path(os.path.expanduser(options.folder))  # noqa: PTH111, which raises on an unknown ~name
-    outcome = start(folder)
-    if count := len(outcome.added):
-        added = f"{count} fichiers ajoutés" if count > 1 else f"{outcome.added[0]} ajouté"
-        print(f"Le cours est dans « {folder.resolve()} » : {added}.")
-    else:
-        print(f"Le cours est déjà dans « {folder.resolve()} » : il n'y manque rien.")
-    if outcome.kept:
-        print("\nCes fichiers diffèrent de ceux du cours, et restent tels quels :")
-        print(*(f"  {name}" for name in outcome.kept), sep="\n")
-        print("Pour retrouver la version du cours, renommez la vôtre, puis relancez la commande.")
+    print(summary(folder, start(folder)))
+    _migrate(folder)
     if extras.absent("lab"):
         print("\nPour ouvrir les pages du livre dans JupyterLab, installez l'extra « lab » :")
         print(f"  {extras.install_command('lab')}")
@@ -154,6 +153,13 @@ def _start(here: Path, options: argparse.Namespace) -> None:
     if folder.resolve() != here.resolve():
         print(f"  cd {extras.quoted(folder)}")
     print(NEXT_STEPS)
+
+
+def _migrate(course: Path) -> None:
+    for rank, change in enumerate(migrate(course)):
+        if rank == 0:
+            print("Ce dossier date d'une version antérieure du cours. Il est adapté ainsi :")
+        print(f"  {change}")
 
 
 def _build(course: Path, options: argparse.Namespace) -> None:
@@ -166,6 +172,7 @@ def _build(course: Path, options: argparse.Namespace) -> None:
         from .publishing.printing import build_pdf, require_tex
 
         require_tex()
+    _migrate(course)
     print("Exécution des pages et construction du site…", flush=True)
     print(f"Le site est prêt : {(build(course) / 'index.html').as_uri()}")
     if options.pdf:

@@ -8,18 +8,15 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from ..errors import CommandError
-from ..files import files_in
+from ..files import files_in, replace_file
 
 RESUME = "puis relancez. Les copies déjà corrigées le restent."
 FULL = f"Le disque est plein : faites de la place, {RESUME}"
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(path)
+        replace_file(path, content)
     except OSError as error:
         raise _refusal(error, path) from error
 

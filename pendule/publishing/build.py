@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator, MutableMapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -39,7 +39,7 @@ def run_sphinx(
     if extensions:
         own, _ = get_final_config(user_yaml=config, cli_config=dict(settings), validate=False)
         settings["extensions"] = [*own["extensions"], *extensions]
-    with kernel_environment(), _replaced(vars(builders), "make_chunks", _small_tasks):
+    with kernel_environment(), _encrypted_kernels(), _replaced(vars(builders), "make_chunks", _small_tasks):
         outcome = build_sphinx(
             course,
             output,
@@ -63,6 +63,19 @@ def run_sphinx(
 def kernel_environment() -> AbstractContextManager[None]:
     """The kernels that start within it run kernel_start.py first."""
     return _replaced(os.environ, "PYTHONSTARTUP", str(Path(__file__).with_name("kernel_start.py")))
+
+
+def _encrypted_kernels() -> AbstractContextManager[None]:
+    """A kernel warns of a connection in clear, and MyST-NB has no setting for the manager that opens it."""
+    import zmq
+    from jupyter_cache.executors import utils
+    from jupyter_client import KernelManager
+    from traitlets.config import Config
+
+    if not (hasattr(KernelManager, "transport_encryption") and zmq.has("curve")):
+        return nullcontext()
+    config = Config({"KernelManager": {"transport_encryption": "auto"}})
+    return _replaced(vars(utils), "executenb", partial(utils.executenb, config=config))
 
 
 @contextmanager

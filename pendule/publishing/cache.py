@@ -53,6 +53,7 @@ def execution_digest(course: Path) -> str:
     packages = sorted({f"{package['Name']} {package['Version']}" for package in described})
     # The workers' script is the only browser code that a page's outputs hold.
     parts = [sys.version, *packages, worker_script(), _digest(LIBRARY, library), _digest(course, data)]
+    parts.append(_digest(PUBLISHING, [PUBLISHING / "kernel_start.py"]))
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
 

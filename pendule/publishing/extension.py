@@ -13,10 +13,12 @@ from pendulum_lib.authoring.sheets import refuse_unchecked
 from .assets import setup_assets
 from .cache import setup_cache
 from .folding import FoldSolutions
+from .given_pages import setup_given_pages
 from .handouts import Handout
 from .notebooks import setup_notebooks
 from .players import PlayerLinks, publish_players
 from .progress import setup_progress
+from .progress_bar import setup_progress_bar
 from .search import setup_search
 from .theme import setup_theme
 from .typography import BreakDisplayedMaths, FrenchSpacing, FrenchTitles
@@ -33,6 +35,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", _write_entrance, priority=900)
     app.setup_extension("sphinx.ext.githubpages")  # its .nojekyll keeps GitHub from dropping _static/
     setup_cache(app)
+    setup_progress_bar(app)
+    setup_given_pages(app)
     setup_assets(app)
     setup_theme(app)
     setup_search(app)

@@ -134,7 +134,8 @@ def test_the_sdist_gives_the_same_wheel(wheel, sdist, tmp_path):
 
 def test_a_git_url_installs_the_same_files(clone, installed, tmp_path):
     from_git = Environment(tmp_path).borrow().install(f"git+{clone.as_uri()}")
-    assert files_in(from_git.packages / "pendulum_lib") == files_in(installed.packages / "pendulum_lib")
+    for package in ("pendulum_lib", "pendule"):
+        assert files_in(from_git.packages / package) == files_in(installed.packages / package)
     from_git.run("pendule", "start", "cours", cwd=tmp_path)
     assert (tmp_path / "cours" / f"{PAGE}.md").is_file()
 
@@ -150,10 +151,10 @@ def test_start_needs_no_other_package_and_the_other_commands_name_their_extra(wh
     (bare.packages / "borrowed.pth").unlink()
     assert "jupyterlab>=" in bare.run("pendule", "start", "cours", cwd=tmp_path)
     for command, extra, package in (
-        (["build"], "book", '"jupyter-book<2'),
+        (["build"], "book", '"jupyter-book<1.1'),
         (["serve", "--port", "0"], "book", "sphinx-mathjax-offline"),
-        (["assign"], "teacher", '"nbgrader>='),
-        (["grade", "--demo"], "teacher", '"nbgrader>='),
+        (["assign"], "teacher", '"nbgrader<'),
+        (["grade", "--demo"], "teacher", '"nbgrader<'),
     ):
         problem, remedy = bare.run("pendule", *command, cwd=tmp_path / "cours", status=1).splitlines()
         assert f"l'extra « {extra} »" in problem
@@ -198,3 +199,21 @@ def test_a_teacher_writes_an_assignment_and_grades_one_of_the_course(installed, 
     installed.run("pendule", "grade", name, "copies", "--out", "notes", cwd=course)
     (row,) = notes(course / "notes").values()
     assert row["Points automatiques"] == row["Maximum automatique"] != "0"
+
+
+def test_a_copy_reads_the_library_but_not_the_grader_that_lies_beside_it(installed, tmp_path):
+    script = f"""
+import sys
+from pathlib import Path
+from pendule.grading.guest.confinement import confine
+if "files" not in confine(Path({str(tmp_path)!r}), 60):
+    sys.exit(print("unguarded"))
+import pendulum_lib.french
+try:
+    Path({str(installed.packages)!r}, "pendule/grading/templates/demo.ipynb").read_bytes()
+except PermissionError:
+    print("refused")
+"""
+    if (outcome := installed.run("python", "-c", script, cwd=tmp_path).strip()) == "unguarded":
+        pytest.skip("this system cannot guard files")
+    assert outcome == "refused"

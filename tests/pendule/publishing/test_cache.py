@@ -3,7 +3,10 @@
 import gc
 import multiprocessing
 import os
+import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from book_files import HEADER, ROOT, code_cell, one_page_book
@@ -35,7 +38,9 @@ def earlier_objects_hidden():
 def test_the_site_never_shows_a_stale_result(tmp_path, monkeypatch):
     assert cache.LIBRARY.samefile(ROOT / "pendulum_lib")
     library = shutil.copytree(cache.LIBRARY, tmp_path / "packages" / "pendulum_lib")
+    publishing = shutil.copytree(cache.PUBLISHING, tmp_path / "publishing")
     monkeypatch.setattr(cache, "LIBRARY", library)
+    monkeypatch.setattr(cache, "PUBLISHING", publishing)
     monkeypatch.setenv("PYTHONPATH", str(library.parent))
     (package := tmp_path / "packages" / "capteur.dist-info").mkdir()
     (package / "METADATA").write_text("Name: capteur\nVersion: 1.0\n")
@@ -56,7 +61,7 @@ def test_the_site_never_shows_a_stale_result(tmp_path, monkeypatch):
     assert runs_to_show("1,5|avant|1.0") == 1
     read = doctree.stat().st_mtime_ns
     assert runs_to_show("1,5|avant|1.0") == 1 and doctree.stat().st_mtime_ns == read
-    edit(library / "publishing" / "folding.py", "Afficher", "Voir")
+    edit(publishing / "folding.py", "Afficher", "Voir")
     assert runs_to_show("1,5|avant|1.0") == 1 and doctree.stat().st_mtime_ns > read
 
     edit(library / "french.py", '.replace(".", ",")', '.replace(".", "·")')
@@ -65,7 +70,30 @@ def test_the_site_never_shows_a_stale_result(tmp_path, monkeypatch):
     assert runs_to_show("1·5|après|1.0") == 3
     edit(package / "METADATA", "1.0", "2.0")
     assert runs_to_show("1·5|après|2.0") == 4
+    edit(publishing / "kernel_start.py", "100_000", "200_000")
+    assert runs_to_show("1·5|après|2.0") == 5
     assert len(list((tmp_path / "_build" / ".jupyter_cache").iterdir())) == 1
+
+
+def test_editing_the_grader_neither_runs_nor_reads_a_page_again(tmp_path):
+    for package in ("pendule", "pendulum_lib"):
+        shutil.copytree(ROOT / package, tmp_path / "packages" / package)
+    (course := tmp_path / "cours").mkdir()
+    one_page_book(course, f"{HEADER}# Titre\n\n{code_cell('import pendule; print(pendule.__file__)')}")
+
+    def pages_read():
+        command = [sys.executable, "-c", "from pendule.cli import main; raise SystemExit(main(['build']))"]
+        variables = os.environ | {"PYTHONPATH": str(tmp_path / "packages")}
+        done = subprocess.run(command, cwd=course, env=variables, capture_output=True, encoding="utf-8")
+        assert (done.returncode, done.stderr) == (0, "")
+        return re.findall(r"\] (book/.*)", done.stdout)
+
+    assert pages_read() == ["book/page"]
+    assert str(tmp_path / "packages") in (course / "_build/html/book/page.html").read_text(encoding="utf-8")
+    for module in (tmp_path / "packages" / "pendule").rglob("*.py"):
+        if "publishing" not in module.parts:
+            module.write_bytes(module.read_bytes() + b"# edited\n")
+    assert pages_read() == []
 
 
 def parallel_book(folder, monkeypatch, first, second):

@@ -1,26 +1,19 @@
 """`pendule start` completes a folder, and loses nothing of what is there."""
 
 import errno
-from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 import pytest
 from book_files import PAGES, ROOT
-
-from pendule.cli import main
+from course_upgrades import said_by, state
 
 SUBJECT = Path("exercises/dm1-lagrange/dm1-lagrange.ipynb")
 
 
 @pytest.fixture
-def run(tmp_path, capsys):
-    def run(*arguments, cwd=tmp_path, status=0):
-        with chdir(cwd):
-            assert main(arguments) == status
-        printed = capsys.readouterr()
-        return printed.err if status else printed.out
-
-    return run
+def run(tmp_path):
+    return partial(said_by, cwd=tmp_path)
 
 
 @pytest.fixture
@@ -29,15 +22,11 @@ def course(run, tmp_path):
     return tmp_path / "cours"
 
 
-def state(folder):
-    return {path: (path.lstat().st_mtime_ns, path.lstat().st_size) for path in folder.rglob("*")}
-
-
 def test_it_lays_out_the_course_and_says_what_comes_next(run, tmp_path):
     said = run("start", "lycée/mon cours")
     course = tmp_path / "lycée" / "mon cours"
     settings = {"_config.yml", "_toc.yml", "nbgrader_config.py", ".gitignore"}
-    assert {path.name for path in course.iterdir()} == {"book", "exercises", *settings}
+    assert {path.name for path in course.iterdir()} == {"book", "exercises", ".pendule", *settings}
     for name in (SUBJECT, *settings, *(f"{page}.md" for page in PAGES)):
         assert (course / name).read_bytes() == (ROOT / name).read_bytes()
     assert f'cd "{Path("lycée/mon cours")}"' in said and "pendule serve" in said
@@ -79,6 +68,7 @@ def test_links_that_need_no_writing_through_are_accepted(run, course, tmp_path):
         ("a/cours", lambda path: path.symlink_to("cours"), "un lien symbolique qui ne mène nulle part"),
         ("a/cours/exercises", Path.touch, "un fichier"),
         ("a/cours/exercises", lambda path: path.symlink_to(".."), "un lien symbolique,"),
+        ("a/cours/.pendule", Path.touch, "un fichier"),
         ("a/cours/_toc.yml", Path.mkdir, "un dossier"),
         ("a/cours/_toc.yml", lambda path: path.symlink_to("../dehors"), "un lien symbolique qui ne mène"),
     ],

@@ -1,0 +1,1 @@
+"""A course folder: laying it out, and bringing it up to date without losing what its user wrote."""
