@@ -10,7 +10,7 @@ DOCS = [
     ROOT / "README.md",
     *(
         ROOT / "docs" / f"{name}.md"
-        for name in ("library", "simulation", "authoring", "questions", "bondgraph")
+        for name in ("library", "simulation", "authoring", "questions", "bondgraph", "mechanisms")
     ),
 ]
 
@@ -25,7 +25,17 @@ def test_examples_run(page):
 
 @pytest.mark.parametrize(
     "module",
-    ["", ".systems", ".mechanics", ".simulation", ".scene", ".authoring", ".questions", ".bondgraph"],
+    [
+        "",
+        ".systems",
+        ".mechanics",
+        ".simulation",
+        ".scene",
+        ".authoring",
+        ".questions",
+        ".bondgraph",
+        ".mechanisms",
+    ],
 )
 def test_every_public_name_is_documented(module):
     text = " ".join(page.read_text(encoding="utf-8") for page in DOCS)

@@ -2,11 +2,13 @@
 
 from ._hamilton import hamilton, legendre
 from ._joints import joint
-from ._lagrange import dot, lagrange, time_derivative
+from ._lagrange import lagrange
 from ._pfd import Galilean, solve
 from ._solids import Solid, huygens, inertia
 from ._torsors import Torsor, couple, force
-from .printing import latex, show
+from .printing import latex
+from .symbols import dot, time_derivative
+from .writing import show
 
 __all__ = [
     "Galilean",

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from ._lagrange import derivative, distinct, dot, listed, mass_matrix, unified
+from ._lagrange import mass_matrix
+from .symbols import derivative, distinct, dot, listed, unified
 
 
 def legendre(L: sp.Expr, coordinates: Sequence[sp.Symbol], momenta: Sequence[sp.Symbol]) -> sp.Expr:

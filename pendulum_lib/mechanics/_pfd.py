@@ -7,9 +7,9 @@ from functools import reduce
 import sympy as sp
 from sympy.physics.vector import Point, ReferenceFrame, Vector
 
-from ._lagrange import distinct, listed, time_derivative
 from ._solids import Solid
 from ._torsors import ZERO, Torsor, as_vector, between, tidied
+from .symbols import distinct, listed, time_derivative
 
 
 class Galilean:

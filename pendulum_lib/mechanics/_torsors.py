@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import sympy as sp
 from sympy.physics.vector import Point, ReferenceFrame, Vector
 
-from .printing import latex, symbol_tex
+from .printing import symbol_tex
+from .writing import written
 
 ZERO = Vector(0)
 
@@ -79,7 +80,7 @@ class Torsor:
         return self + -other
 
     def _repr_latex_(self) -> str:
-        rows = rf"{vector_latex(self.resultant)} \\[4pt] {vector_latex(self.moment)}"
+        rows = rf"{written(self.resultant)} \\[4pt] {written(self.moment)}"
         braces = rf"\begin{{Bmatrix}} {rows} \end{{Bmatrix}}_{{{symbol_tex(self.point.name)}}}"
         return rf"$$\left\{{{self.name}\right\}} = {braces}$$" if self.name else f"$${braces}$$"
 
@@ -100,17 +101,3 @@ def tidied(expression: sp.Expr) -> sp.Expr:
 
     expanded = sp.expand(expression)
     return min(expanded, *(TR10i(e) for e in (expanded, sp.expand(TR5(expanded)))), key=sp.count_ops)
-
-
-def vector_latex(vector: Vector) -> str:
-    """A sum of components along named unit vectors, each in the basis that it was given in."""
-    written = ""
-    for components, basis in vector.args:
-        for component, unit in zip(components, basis.latex_vecs, strict=True):
-            if (component := sp.factor_terms(tidied(component))) == 0:
-                continue
-            negative = component.could_extract_minus_sign()
-            size = -component if negative else component
-            factor = "" if size == 1 else rf"\left({latex(size)}\right)" if size.is_Add else latex(size)
-            written += rf" {'-' if negative else '+'} {factor}\,{unit}"
-    return written.removeprefix(" +").strip() or r"\vec{0}"

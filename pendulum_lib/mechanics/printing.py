@@ -1,11 +1,10 @@
 """SymPy expressions in the book's notation."""
 
 import re
-from dataclasses import dataclass
 
 import sympy as sp
 
-from ._lagrange import formula
+from .symbols import formula
 
 
 def symbol_tex(name: str) -> str:
@@ -47,18 +46,3 @@ def latex(expression: sp.Expr) -> str:
     expression = formula(expression)
     names = {symbol: symbol_tex(symbol.name) for symbol in expression.free_symbols}
     return sp.latex(expression, symbol_names=names, decimal_separator="comma", mat_delim="(")
-
-
-@dataclass(frozen=True)
-class Typeset:
-    """LaTeX that a notebook displays as a formula."""
-
-    data: str
-
-    def _repr_latex_(self) -> str:
-        return rf"$\displaystyle {self.data}$"
-
-
-def show(expression: sp.Expr) -> Typeset:
-    """Display an expression in a notebook, as `latex` writes it."""
-    return Typeset(latex(expression))

@@ -206,13 +206,13 @@ def test_french_notation():
     bob = Solid("1", B1, R0.O.locatenew("G", L * B1.x), 0.5)
     assert R0.kinematic(bob)._repr_latex_() == (
         r"$$\left\{\mathcal{V}(1/0)\right\} = \begin{Bmatrix} \dot{\theta}\,\vec{z}_{0} \\[4pt] "
-        r"L \dot{\theta}\,\vec{y}_{1} \end{Bmatrix}_{G}$$"
+        r"L\,\dot{\theta}\,\vec{y}_{1} \end{Bmatrix}_{G}$$"
     )
-    assert r"- 0{,}5 g\,\vec{y}_{0} \\[4pt] \vec{0}" in bob.weight(-g * R0.y)._repr_latex_()
+    assert r"- 0{,}5\,g\,\vec{y}_{0} \\[4pt] \vec{0}" in bob.weight(-g * R0.y)._repr_latex_()
     contact = joint("sphère-plan", "01", R0.O, R0.basis, "z")._repr_latex_()
     assert r"\mathcal{T}(0 \to 1)" in contact
     assert r"Z_{01}\,\vec{z}_{0}" in contact
-    assert r"\left(L + x\right)\,\vec{x}_{0}" in force(R0.O, (L + x) * R0.x)._repr_latex_()
+    assert r"\left(L + x\right)\vec{x}_{0}" in force(R0.O, (L + x) * R0.x)._repr_latex_()
 
 
 def test_a_hyperstatic_model_names_every_undetermined_unknown():
