@@ -23,6 +23,7 @@ bench: book
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/simulation.py
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/widgets.py
 	$(BIN)/python benchmarks/stiff.py
+	$(BIN)/python benchmarks/mechanisms.py
 	$(BIN)/python benchmarks/build.py
 	$(BIN)/python benchmarks/grading.py
 

@@ -39,7 +39,7 @@ def transmissions(tree: Tree, parts: Sequence[Part]) -> Iterator[Contact]:
             driver, driven = tree.link_of(part.driver), tree.link_of(part.driven)
             pushes = (*along_joint(driven, sp.S.One), *along_joint(driver, -part.ratio))
             letter, unit = ("C", "N·m") if driven.joint.turns else ("F", "N")
-            unknown = sp.Symbol(f"{letter}{driver.joint.second}{driven.joint.second}")
+            unknown = tree.unknown(f"{letter}{driver.joint.second}{driven.joint.second}", part)
             yield Contact(unknown, unit, Action("réducteur", driven.joint.point, pushes))
 
 
@@ -58,11 +58,11 @@ def welds(tree: Tree, twin: Link) -> Iterator[Contact]:
                 Push(twin.name, solid.name, Screw(*vectors, there)),
                 Push(solid.name, twin.name, Screw(*vectors, here) * -1),
             )
-            unknown = sp.Symbol(f"{letters[i]}{joint.first}{joint.second}")
+            unknown = tree.unknown(f"{letters[i]}{joint.first}{joint.second}", joint)
             yield Contact(unknown, unit, Action(joint.label, joint.point, pushes), sp.sympify(gap), twin)
 
 
-def joint_unknowns(link: Link) -> Iterator[Contact]:
+def joint_unknowns(tree: Tree, link: Link) -> Iterator[Contact]:
     """The five components that a joint transmits, or six, in the basis of its first solid."""
     joint, basis = link.joint, link.ancestors[-1].basis
     axis = link.twist.resultant if joint.turns else link.twist.moment
@@ -81,7 +81,7 @@ def joint_unknowns(link: Link) -> Iterator[Contact]:
                 joint.label, joint.contact or joint.point, mutual(joint.first, joint.second, screw)
             )
             if u:
-                yield Contact(sp.Symbol(f"{letter}{joint.first}{joint.second}"), unit, action)
+                yield Contact(tree.unknown(f"{letter}{joint.first}{joint.second}", joint), unit, action)
 
 
 def _fixed_angle(link: Link, axis: int) -> sp.Expr:
@@ -118,7 +118,7 @@ def _drive(tree: Tree, drive: Drive) -> Iterator[Contact]:
         action = Action(
             drive.kind, drive.point or second.joint.point, mutual(drive.first, drive.second, screw)
         )
-        return Contact(sp.Symbol(letter + suffix), "N", action, value=value)
+        return Contact(tree.unknown(letter + suffix, drive), "N", action, value=value)
 
     if drive.kind == "courroie":
         # F is the difference between the tensions of the two strands. Their sum, T, is set by the fitter.
@@ -160,4 +160,4 @@ def _rolling(tree: Tree, rolling: Rolling) -> Iterator[Contact]:
     for letter, direction in (("T", normal.cross(axis)), ("N", normal)):
         pushes = mutual(rolling.first, rolling.second, Screw(direction, Mixed(), tree.points[rolling.point]))
         action = Action("roulement sans glissement", rolling.point, pushes)
-        yield Contact(sp.Symbol(letter + rolling.first + rolling.second), "N", action)
+        yield Contact(tree.unknown(letter + rolling.first + rolling.second, rolling), "N", action)

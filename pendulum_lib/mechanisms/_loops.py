@@ -59,9 +59,7 @@ def assembled(tree: Tree, ties: Ties, choose: Choice) -> Assembly:
     rows = [ties.closure(i) for i in ties.steady] + [q - value for q, value in ties.positions.items()]
     while unknown := {q for q in ties.tied if q not in found}:
         row = next((row for row in rows if len(row.free_symbols & unknown) == 1), None)
-        twin = next(
-            (k for k, moves in loops.items() if sum(m.coordinate in unknown for m in moves) == 3), None
-        )
+        twin = next((twin for twin, moves in loops.items() if _can_close(moves, unknown)), None)
         if row is not None:
             (q,) = row.free_symbols & unknown
             found[q] = -row.xreplace({q: 0}) / row.diff(q)
@@ -139,12 +137,19 @@ def _is_planar(joint: Joint, normal: int) -> bool:
     return joint.by == 0 or (joint.kind in ("pivot", "encastrement") and abs(joint.axis[normal]) == 1)
 
 
+def _can_close(moves: Sequence[Move], unknown: set[sp.Symbol]) -> bool:
+    turning = [move.angle != 0 for move in moves if move.coordinate in unknown]
+    return turning == [False, False] or (len(turning) == 3 and any(turning))
+
+
 def _closed(moves: list[Move], unknown: set[sp.Symbol]) -> tuple[list[Positions], sp.Expr]:
     joints = [i for i, move in enumerate(moves) if move.coordinate in unknown]
     pivots = [i for i in joints if moves[i].angle != 0]
     total = sp.Add(*(move.angle for move in moves))
-    if len(pivots) == 1:
-        return _two_sliders(moves, moves[pivots[0]].coordinate, unknown, total)
+    if len(pivots) < 2:
+        return _two_sliders(
+            moves, {moves[i].coordinate: _root(total, moves[i].coordinate) for i in pivots}, unknown
+        )
     start = next(i for i in pivots if joints[joints.index(i) - 1] in pivots)
     moves = moves[start:] + moves[:start]
     _, j, k = (i for i, move in enumerate(moves) if move.coordinate in unknown)
@@ -172,11 +177,10 @@ def _middle(before: Move, joint: Move, after: Move, square: sp.Expr) -> tuple[li
 
 
 def _two_sliders(
-    moves: list[Move], pivot: sp.Symbol, unknown: set[sp.Symbol], total: sp.Expr
+    moves: list[Move], angle: Positions, unknown: set[sp.Symbol]
 ) -> tuple[list[Positions], sp.Expr]:
-    angle = {pivot: _root(total, pivot)}
     gap = _chained(moves).shift.xreplace(angle)
-    first, second = (m.coordinate for m in moves if m.coordinate in unknown and m.coordinate != pivot)
+    first, second = (move.coordinate for move in moves if move.coordinate in unknown - set(angle))
     u, v, rest = gap.diff(first), gap.diff(second), gap.xreplace({first: 0, second: 0})
     sine = sp.trigsimp(_wedge(u, v))
     lengths = {first: sp.trigsimp(_wedge(v, rest)) / sine, second: sp.trigsimp(_wedge(rest, u)) / sine}

@@ -19,7 +19,7 @@ from ._probing import sample, value_of
 from ._ties import Ties
 from ._tree import GROUND, Link, MechanismError, Tree
 from ._vectors import Mixed, Screw, reduced_at
-from .parts import Body, Joint, Part, Triple
+from .parts import Body, Joint, Load, Part, Reducer, Spring, Triple
 
 MOST_SAMPLES = 200
 
@@ -27,7 +27,8 @@ MOST_SAMPLES = 200
 class Model:
     def __init__(self, parts: Sequence[Part], gravity: Triple, coordinates: Sequence[sp.Symbol]) -> None:
         self.parts, self.gravity = _by_name(parts, gravity)
-        self.tree = tree = Tree(self.parts)
+        self.tree = tree = Tree(self.parts, (s.name for value in self.values for s in value.free_symbols))
+        _check_rigid(self.parts, tree.coordinates)
         contacts = [*transmissions(tree, self.parts), *(c for twin in tree.twins for c in welds(tree, twin))]
         self.actions = list(known_actions(tree, self.parts, self.gravity))
         self.ties = Ties(tree, contacts, [tree.link_of(q).joint.by for q in coordinates])
@@ -137,6 +138,27 @@ def _values(part: Part) -> list[sp.Expr]:
     values = (getattr(part, field.name) for field in fields(part))
     flat = sp.flatten([list(value) if isinstance(value, sp.MatrixBase) else value for value in values])
     return [value for value in flat if isinstance(value, sp.Expr)]
+
+
+def _check_rigid(parts: Sequence[Part], coordinates: Sequence[sp.Symbol]) -> None:
+    varying = [sp.Symbol("t"), *(s for q in coordinates for s in (q, dot(q), dot(dot(q))))]
+    for part in parts:
+        if isinstance(part, Joint):
+            part = replace(part, effort=sp.S.Zero, by=sp.S.Zero if part.moves else part.by)
+        values = (
+            []
+            if isinstance(part, Load | Spring)
+            else [part.ratio]
+            if isinstance(part, Reducer)
+            else _values(part)
+        )
+        for value in values:
+            if found := [symbol for symbol in varying if value.has(symbol)]:
+                raise MechanismError(
+                    f"Une masse, une longueur ou un rapport vaut {value}, qui dépend de {found[0]}. Les "
+                    f"solides "
+                    "sont indéformables : pour qu'un point se déplace, ajoutez une liaison."
+                )
 
 
 def _by_name(parts: Sequence[Part], gravity: Triple) -> tuple[list[Part], Triple]:

@@ -90,7 +90,7 @@ def involved(model: Model, coordinate: sp.Symbol) -> list[Link]:
 def unknown_actions(model: Model) -> Iterator[Contact]:
     """Every component of every joint, then those of gears, belts and rolling."""
     for link in model.tree.links:
-        yield from joint_unknowns(link)
+        yield from joint_unknowns(model.tree, link)
     yield from (c for c in (*model.ties.working, *model.ties.idle) if not c.twin and c.value is None)
 
 

@@ -185,6 +185,11 @@ def _start(
     ties = model.ties
     at = {**numbers, **{s.name: value_of(value, numbers).real for s, value in initial.items()}}
     guesses = {q: value_of(start[q.name], numbers).real for q in ties.tied if q.name in start}
+    looped = {move.coordinate for moves in model.loops.values() for move in moves}
+    for q in guesses.keys() - looped:
+        raise MechanismError(
+            f"Le départ de {q} se déduit de {french.listed(ties.free)} : retirez-le de « start »."
+        )
     assembly = assembled(model.tree, ties, nearest(model.tree, at, guesses))
     first = substituted({**initial, **assembly.positions})
     rates = ties.ratios * sp.Matrix([dot(q) for q in ties.free])

@@ -139,7 +139,7 @@ class Ties:
         held = [
             q for q, u in zip(self.coordinates, units, strict=True) if rank(np.vstack([numbers, u])) == count
         ]
-        if len(held) == len(self.coordinates):
+        if len(held) == len(self.coordinates) or (held and count < len(self.working)):
             raise MechanismError(
                 f"Ce mécanisme est bloqué : ses contacts "
                 f"({french.listed(dict.fromkeys(map(_named, self.working)))}) "

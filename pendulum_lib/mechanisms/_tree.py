@@ -43,7 +43,9 @@ class Link:
 
 
 class Tree:
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[Part], names: Iterable[str]) -> None:
+        """`names` are those of the declaration's symbols."""
+        self._owners: dict[str, object] = dict.fromkeys(names)
         joints = [part for part in parts if isinstance(part, Joint)]
         self.coordinates: list[sp.Symbol] = [joint.by for joint in joints if joint.moves]
         _check_distinct([q.name for q in self.coordinates], "La coordonnée")
@@ -95,6 +97,12 @@ class Tree:
         if self.points.setdefault(point, position) - position:
             raise MechanismError(f"Le nom « {point} » désigne deux points différents : renommez l'un d'eux.")
         self.carriers.setdefault(point, solid)
+
+    def unknown(self, name: str, owner: object) -> sp.Symbol:
+        """A symbol for an action of `owner`: F12, or F12b if something else has that name."""
+        while self._owners.setdefault(name, owner) is not owner:
+            name += "b"
+        return sp.Symbol(name)
 
     def beyond(self, link: Link) -> list[str]:
         """The solids that move when this link's joint does, itself included."""
