@@ -32,6 +32,7 @@ lint: $(INSTALLED) node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	$(BIN)/python .ci/lint_pages.py
 	.ci/lint_workflows
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	npm run --silent check
 
