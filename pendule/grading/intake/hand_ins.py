@@ -205,8 +205,9 @@ def _grouped(entries: list[Entry], path: Path, assignment: str, others: Collecti
         if (is_nbgrader and entry.parts[1] != assignment) or entry.parts == ("rapport.txt",):
             continue
         hand_in = replace(_owner(entry, assignment, is_nbgrader), is_from_capytale=is_from_capytale)
-        owned = found.setdefault((hand_in.id or slug(hand_in.name), hand_in.mark), hand_in).entries
-        owned += [entry] * (entry.parts[-1] not in ("", "timestamp.txt"))
+        hand_in = found.setdefault((hand_in.id or slug(hand_in.name), hand_in.mark), hand_in)
+        if entry.parts[-1] not in ("", "timestamp.txt"):
+            hand_in.entries.append(entry)
     if not found:
         raise CommandError(f"Aucune copie de {assignment} dans « {path} » : vérifiez ce ZIP ou ce dossier.")
     if len(found) > MOST_STUDENTS:
