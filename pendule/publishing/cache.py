@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 import pendulum_lib
-from pendulum_lib.widgets.bundle import worker_script
+from pendulum_lib.widgets.bundle import CONSTANTS, worker_script
 
 from ..files import files_in
 
@@ -47,7 +47,7 @@ def _choose_cache_of_page(app: Sphinx, page: str, source: list[str]) -> None:
 
 def execution_digest(course: Path) -> str:
     """Changes with Python, an installed package, what a kernel uses of the library, or a file of book/."""
-    library = [file for file in files_in(LIBRARY) if file.suffix not in BROWSER_CODE]
+    library = [file for file in files_in(LIBRARY) if file.suffix not in BROWSER_CODE or file == CONSTANTS]
     data = [file for file in files_in(course / "book") if file.suffix not in PAGES]
     described = (package.metadata for package in distributions())
     packages = sorted({f"{package['Name']} {package['Version']}" for package in described})

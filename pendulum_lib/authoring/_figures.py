@@ -16,10 +16,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ..scene.diagram import Diagram
-from ..widgets.style import COLORS, STYLE, WIDTH, use_decimal_commas
+from ..widgets.style import STYLE, WIDTH, themed, use_decimal_commas
 from .prose import markdown, prose
 
-ROLES = {color: role for role, color in COLORS.items()}
 WIDEST_ROW = 10.8  # inches: text stays legible, once shrunk to a printed page
 PRINT_DPI = 200
 
@@ -122,9 +121,5 @@ def _svg(panel: Axes | Diagram) -> str:
     # The style element and the ids of groups would leak into the page.
     text = re.sub(r"<(metadata|style)\b.*?</\1>", "", text, flags=re.DOTALL)
     text = re.sub(r'<g id="[^"]*"', "<g", text).replace("<svg ", '<svg stroke-linejoin="round" ', 1)
-    text = re.sub(r"#[0-9a-f]{6}\b(?=[;\"])", _themed, text)
+    text = re.sub(r"#[0-9a-f]{6}\b(?=[;\"])", lambda color: themed(color[0]), text)
     return re.sub(r"\s+", " ", re.sub(r"(?<= )(-?\d+\.\d\d)\d+(?= )", r"\1", text))
-
-
-def _themed(color: re.Match[str]) -> str:
-    return f"var(--pl-{ROLES[color[0]]},{color[0]})" if color[0] in ROLES else color[0]

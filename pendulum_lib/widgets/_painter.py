@@ -1,21 +1,24 @@
-"""Draw shapes with Matplotlib, as js/player/painter.js does on a canvas."""
+"""Draw shapes with Matplotlib, as js/player/painter.js does on a canvas. A test compares their pictures."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Circle, FancyArrowPatch, Polygon
-from matplotlib.path import Path
+from matplotlib.patches import Polygon
 
+from ..scene.diagram import PIXELS_PER_INCH
 from ..scene.glyphs import is_formula
 from ..simulation.codegen import Array
 from ._drawings import Data
-from .style import COLORS
+from ._outlines import PixelPatch, circle, head, shaft
+from .bundle import constant
+from .style import COLORS, shade
 
-POINTS_PER_PIXEL = 0.75
-LIGHT = np.array([-0.35, 0.55, 0.76])
+POINTS_PER_PIXEL = 72 / PIXELS_PER_INCH
 ON_TOP = 1e9
 
 
@@ -53,53 +56,63 @@ class Painter:
         return np.array(rows) @ camera_axes(self.camera).T
 
     def _order(self, points: Array) -> float:
+        """In space, from back to front; in the plane, as the shapes come."""
         self.painted += 1
-        return 1e4 + float(np.nanmean(points[..., 2])) if self.camera else 2 + self.painted
+        return 1e4 + float(np.nan_to_num(points[..., 2].mean())) if self.camera else 2 + self.painted
 
-    def _stroke(self, shape: Data) -> dict[str, Any]:
-        return {
-            "color": COLORS[shape["color"]],
-            "alpha": shape["opacity"],
-            "linewidth": shape["width"] * POINTS_PER_PIXEL,
-            "linestyle": (0, (4, 3)) if shape.get("dashed") else "-",
-        }
-
-    def _tinted(self, patch: Callable[..., Any], shape: Data, tint: float, order: float) -> None:
-        # Colour over paper, rather than a mixed colour, follows the page's theme.
-        if shape["opacity"] == 1:
-            self.ax.add_patch(patch(facecolor=COLORS["paper"], edgecolor="none", zorder=order))
-        color = COLORS[shape["color"]]
-        self.ax.add_patch(
-            patch(facecolor=color, edgecolor="none", alpha=tint * shape["opacity"], zorder=order)
-        )
+    def _fill(self, patch: Callable[..., Any], shape: Data, tint: float, order: float) -> None:
+        """Colour over paper, rather than their mixture, follows the page's theme."""
+        color = tint * shape["opacity"]
+        paper = (shape["opacity"] - color) / (1 - color) if color < 1 else 0
+        for role, alpha in [("paper", paper), (shape["color"], color)]:
+            if alpha:
+                style = {"facecolor": COLORS[role], "edgecolor": "none", "alpha": alpha, "zorder": order}
+                self.ax.add_artist(patch(**style))
 
     def _path(self, shape: Data) -> None:
         points = self._points(shape).reshape(-1, 3)
-        line, order = points[:, :2], self._order(points)
-        if shape["fill"] is not None:
-            self._tinted(lambda **style: Polygon(line, **style), shape, shape["fill"], order)
-            line = np.concatenate([line, line[:2]])
-        if not shape["head"]:
-            self.ax.plot(*line.T, **self._stroke(shape), zorder=order, label=shape["legend"])
-        elif np.isfinite(line).all() and np.ptp(line, axis=0).any():
-            head = {"arrowstyle": "-|>,head_width=0.17", "mutation_scale": 9 + 2.5 * shape["width"]}
-            order += ON_TOP if self.camera else 0
-            self.ax.add_patch(FancyArrowPatch(path=Path(line), **head, **self._stroke(shape), zorder=order))
+        if shape["head"]:
+            self._arrow(shape, points)
+        elif shape["fill"] is not None:
+            line, order = points[:, :2], self._order(points)
+            self._fill(partial(Polygon, line), shape, shape["fill"], order)
+            edge = Polygon(
+                line, fill=False, joinstyle="round", label=shape["legend"], **_pen(shape), zorder=order
+            )
+            self.ax.add_artist(edge)
+            self._make_room(line)
+        elif self.camera and not shape["dashed"]:
+            for ends in pairwise(points):  # each at its own depth, for a line may go round a solid
+                self._line(shape, np.array(ends), self._order(np.array(ends)))
+        else:
+            self._line(shape, points, self._order(points))
+
+    def _line(self, shape: Data, points: Array, order: float, **style: Any) -> None:
+        self.ax.plot(*points[:, :2].T, **_pen(shape) | {"label": shape["legend"]} | style, zorder=order)
+
+    def _arrow(self, shape: Data, points: Array) -> None:
+        order = ON_TOP if self.camera else self._order(points)  # in sight, even inside a solid
+        line, width = points[:, :2], shape["width"]
+        pen = _pen(shape) | {"capstyle": "butt" if shape["dashed"] else "round", "joinstyle": "round"}
+        self.ax.add_artist(PixelPatch(line, partial(shaft, width=width), fill=False, **pen, zorder=order))
+        self._fill(partial(PixelPatch, line, partial(head, width=width)), shape, 1, order)
+        self._make_room(line)
 
     def _disc(self, shape: Data) -> None:
-        points = self._points(shape)
-        center, radius, order = tuple(points[0, 0, :2]), shape["at"](self.now, 0)[1], self._order(points)
-        if radius:
-            if shape["fill"] is not None:
-                self._tinted(lambda **style: Circle(center, radius, **style), shape, shape["fill"], order)
-            self.ax.add_patch(Circle(center, radius, fill=False, **self._stroke(shape), zorder=order))
-        else:
-            stroke = self._stroke(shape)
-            face = {None: "none", 0: COLORS["paper"]}.get(shape["fill"], stroke["color"])
-            size = 2 * shape["pixels"] * POINTS_PER_PIXEL
-            self.ax.plot(
-                *center, "o", ms=size, mfc=face, mew=stroke["linewidth"], c=stroke["color"], zorder=order
-            )
+        center, radius = self._points(shape)[0, 0], shape["at"](self.now, 0)[1]
+        pixel = self.ax.figure.dpi / PIXELS_PER_INCH / self.ax.transData.get_affine().get_matrix()[0, 0]
+        order = self._order(center + np.array([0, 0, radius + shape["pixels"] * pixel]))  # its nearest point
+        ends = center[:2] + np.array([[0, 0], [radius, 0]])
+        patch = partial(PixelPatch, ends, partial(circle, pixels=shape["pixels"]))
+        if shape["fill"] is not None:
+            self._fill(patch, shape, shape["fill"], order)
+        self.ax.add_artist(patch(fill=False, **_pen(shape), zorder=order))
+        self._make_room(ends[:1])
+
+    def _make_room(self, points: Array) -> None:
+        """Have the axes of a plot include these."""
+        self.ax.update_datalim(points)
+        self.ax.autoscale_view()
 
     def _label(self, shape: Data) -> None:
         at, side = self._points(shape)[0, :, :2]
@@ -119,21 +132,36 @@ class Painter:
         )
 
     def _trace(self, shape: Data) -> None:
-        since = self.now[0] - shape["seconds"] if shape["seconds"] else -np.inf
-        rows = np.array([shape["at"](values, 0) for values in self.history if values[0] >= since]).reshape(
-            -1, 5
-        )
-        points = np.where(rows[:, :1], rows[:, 2:], np.nan) @ camera_axes(self.camera).T
-        stroke = self._stroke(shape) | ({"alpha": 0.4 * shape["opacity"]} if shape["seconds"] else {})
-        self.ax.plot(*points[:, :2].T, **stroke, zorder=self._order(points), label=shape["legend"])
+        rows = np.array([shape["at"](values, 0) for values in self.history])
+        track = np.where(rows[:, :1], rows[:, 2:], np.nan) @ camera_axes(self.camera).T
+        if not shape["seconds"]:
+            self._line(shape, track, self._order(track), solid_capstyle="butt")
+            return
+        pieces = constant("TAIL_PIECES")
+        instants = self.now[0] - shape["seconds"] * (1 - np.arange(pieces + 1) / pieces)
+        counts = np.searchsorted([values[0] for values in self.history], instants, side="right")
+        for rank, (start, end) in enumerate(pairwise(counts), 1):
+            if len(piece := track[max(0, start - 1) : end]):
+                alpha = shape["opacity"] * constant("TAIL_OPACITY") * rank / pieces
+                label = shape["legend"] if rank == pieces else ""
+                self._line(shape, piece, self._order(piece), solid_capstyle="butt", alpha=alpha, label=label)
 
     def _surface(self, shape: Data) -> None:
-        grid = self._points(shape)
-        faces = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=2).reshape(
-            -1, 4, 3
-        )
-        for face in faces:
+        grid, (darkest, lightening) = self._points(shape), constant("SHADING")
+        faces = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=2)
+        seam = constant("SEAM") * POINTS_PER_PIXEL if shape["opacity"] == 1 else 0
+        style = {"alpha": shape["opacity"], "linewidth": seam, "joinstyle": "round"}
+        for face in faces.reshape(-1, 4, 3):
             normal = np.cross(face[2] - face[0], face[3] - face[1])
             if area := np.linalg.norm(normal):
-                tint = 0.85 - 0.55 * abs(normal @ LIGHT) / area
-                self._tinted(lambda f=face, **s: Polygon(f[:, :2], **s), shape, tint, self._order(face))
+                tint = darkest - lightening * abs(normal @ constant("LIGHT")) / area
+                color = shade(shape["color"], round(100 * tint))
+                polygon = Polygon(face[:, :2], color=color, **style, zorder=self._order(face))
+                self.ax.add_artist(polygon)
+
+
+def _pen(shape: Data) -> dict[str, Any]:
+    pen = {"color": COLORS[shape["color"]], "alpha": shape["opacity"]}
+    if shape.get("dashed") and shape["width"]:  # Matplotlib counts dashes in widths of the line
+        pen["linestyle"] = (0, [length / shape["width"] for length in constant("DASHES")])
+    return pen | {"linewidth": shape["width"] * POINTS_PER_PIXEL}

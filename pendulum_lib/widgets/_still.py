@@ -134,9 +134,9 @@ def paint_scene(ax: Axes, scene: Data, past: Array, layers: Collection[str]) -> 
     """Draw the scene at the last instant of `past`."""
     width, height, *center = scene["frame"](past[-1])
     x, y, _ = camera_axes(scene["camera"]) @ center
-    Painter(ax, past[-1], list(past), layers, scene["camera"]).paint(scene["shapes"])
     ax.set(xlim=(x - width / 2, x + width / 2), ylim=(y - height / 2, y + height / 2), aspect="equal")
     ax.set_axis_off()
+    Painter(ax, past[-1], list(past), layers, scene["camera"]).paint(scene["shapes"])
 
 
 def paint_plot(ax: Axes, plot: Data, now: Array, rows: Array, layers: Collection[str]) -> None:

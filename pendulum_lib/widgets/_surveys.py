@@ -1,6 +1,7 @@
 """Maps of times and Poincaré sections: what the browser's workers need, and the still picture."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -85,12 +86,9 @@ def _paint_map(ax: Axes, system: System, survey: TimeMap, choice: Data, now: Arr
     xs, ys = (np.linspace(*limits, 2 * STILL_PIXELS + 1)[1::2] for limits in (ax.get_xlim(), ax.get_ylim()))
     values = np.array([[choice["values"](now, (x, y)) for x in xs] for y in ys])
     grid = dict(zip(choice["names"], np.moveaxis(values, -1, 0), strict=True))
-    times = system.ensemble(
-        [survey.duration], grid, until=survey.when, tolerance=1e-6, progress=False
-    ).stopped_at
     scale = LogNorm(EARLIEST * survey.duration, survey.duration)
     image = ax.imshow(
-        np.maximum(times, EARLIEST * survey.duration),
+        np.maximum(map_times(system, survey, grid), EARLIEST * survey.duration),
         LinearSegmentedColormap.from_list("times", RAMP),
         scale,
         origin="lower",
@@ -102,6 +100,12 @@ def _paint_map(ax: Axes, system: System, survey: TimeMap, choice: Data, now: Arr
     bar.set_ticks(ticks, labels=[french.number(tick) for tick in ticks])
     bar.minorticks_off()
     ax.grid(False)
+
+
+def map_times(system: System, survey: TimeMap, grid: Mapping[str, Array]) -> Array:
+    """For each set of parameters, when the condition first holds; infinite if it never does."""
+    motions = system.ensemble([survey.duration], grid, until=survey.when, tolerance=1e-6, progress=False)
+    return motions.stopped_at
 
 
 def section_dots(system: System, survey: Section) -> list[Array]:

@@ -13,6 +13,7 @@ from typing import Any
 from ..scene.palette import PALETTE
 
 HERE = Path(__file__).parent
+CONSTANTS = HERE / "js/constants.js"
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "(\.[\w./]+\.js)";$', re.MULTILINE)
 EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
 COMMENT = re.compile(r"^ *(?:/\*\*.*?\*/|// [^\n]*)", re.MULTILINE | re.DOTALL)
@@ -44,6 +45,15 @@ def style_sheet(*more: Path) -> str:
     sheets = (HERE / name for name in ("player.css", "diagrams.css", "outputs.css", "surveys.css"))
     rules = "".join(sheet.read_text(encoding="utf-8") for sheet in (*sheets, *more))
     return f":root {{{light}}}\n@media screen {{ {DARK} {{{dark}}} }}\n{rules}"
+
+
+@cache
+def constant(name: str) -> Any:
+    """The value that js/constants.js gives this name."""
+    [value] = re.findall(
+        rf"^export const {name} = (.*);$", CONSTANTS.read_text(encoding="utf-8"), re.MULTILINE
+    )
+    return json.loads(value)
 
 
 def json_script(data: Any) -> str:

@@ -9,10 +9,11 @@ from urllib.parse import parse_qsl, urlencode
 from .. import french
 from ..simulation.methods import ADAPTIVE
 from ._drawings import Data
+from .bundle import constant
 
 KEYS = ("t", "method", "step", "show", "view")
-DEEPEST_ZOOM = 4096
-NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(deg)?", re.IGNORECASE)
+DEEPEST_ZOOM = constant("DEEPEST_ZOOM")
+NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(deg)?", re.IGNORECASE | re.ASCII)
 
 
 def query(spec: Data, state: Mapping[str, Any]) -> str:
@@ -50,14 +51,18 @@ def check_query(spec: Data, written: str) -> None:
 
 def _check_view(spec: Data, text: str) -> None:
     numbers = [_number("view", number) for number in text.split(",")]
+    has_camera = spec["scene"] and spec["scene"]["camera"]
+    if has_camera and len(numbers) == 2:
+        return
     if any(plot["survey"] and plot["survey"]["kind"] == "map" for plot in spec["plots"]):
-        if len(numbers) != 3 or not 1 <= numbers[2] <= DEEPEST_ZOOM:
-            raise ValueError(
-                f"view vaut « {text} » : donnez le centre de la carte et un zoom de 1 à {DEEPEST_ZOOM}, "
-                "comme 90,45,4."
-            )
-    elif len(numbers) != 2:
-        raise ValueError(f"view vaut « {text} » : donnez l'azimut et l'élévation, comme 0.6,0.35.")
+        if len(numbers) == 3 and 1 <= numbers[2] <= DEEPEST_ZOOM:
+            return
+        remedy = f"donnez le centre de la carte et un zoom de 1 à {DEEPEST_ZOOM}, comme 90,45,4"
+    elif has_camera:
+        remedy = "donnez l'azimut et l'élévation, comme 0.6,0.35"
+    else:
+        remedy = "retirez ce réglage, car l'animation n'a ni scène 3D ni carte"
+    raise ValueError(f"view vaut « {text} » : {remedy}.")
 
 
 def _number(key: str, text: str) -> float:
@@ -66,7 +71,8 @@ def _number(key: str, text: str) -> float:
         raise ValueError(
             f"{key} vaut « {text} » : donnez un nombre en unités SI, comme 1.5, ou un angle, 30deg."
         )
-    return math.radians(float(match[1])) if match[2] else float(match[1])
+    # In the order of link.js: math.radians rounds otherwise, which matters on the edge of a domain.
+    return float(match[1]) * math.pi / 180 if match[2] else float(match[1])
 
 
 def _check_domain(parameter: Data, value: float) -> None:

@@ -1,5 +1,6 @@
 """The look of the book's Matplotlib figures."""
 
+from functools import cache
 from typing import Any
 
 from cycler import cycler
@@ -7,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import AutoLocator, ScalarFormatter
 
 from ..scene.palette import PALETTE
+from .bundle import constant
 
 COLORS = {role: light for role, (light, _) in PALETTE.items()}
 WIDTH = 4.2  # inches: at a phone's width, text stays legible
@@ -31,6 +33,29 @@ STYLE: Any = {
     "legend.handlelength": 1.5,
     "legend.columnspacing": 1.2,
 }
+
+
+def shade(role: str, percent: int) -> str:
+    """That much of a colour, mixed with the paper's."""
+    pairs = zip(*(bytes.fromhex(COLORS[each][1:]) for each in ("paper", role)), strict=True)
+    return "#" + bytes(round(paper + (full - paper) * percent / 100) for paper, full in pairs).hex()
+
+
+def themed(color: str) -> str:
+    """The CSS that makes one of `COLORS`, or the shade of a face, follow the page's theme."""
+    return _css_colors().get(color, color)
+
+
+@cache
+def _css_colors() -> dict[str, str]:
+    plain = {role: f"var(--pl-{role},{color})" for role, color in COLORS.items()}
+    darkest, lightening = constant("SHADING")
+    shades = {
+        shade(role, percent): f"color-mix(in srgb,{plain[role]} {percent}%,{plain['paper']})"
+        for role in COLORS
+        for percent in range(round(100 * (darkest - lightening)), round(100 * darkest) + 1)
+    }
+    return shades | {color: plain[role] for role, color in COLORS.items()}
 
 
 class _CommaFormatter(ScalarFormatter):

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from pendulum_lib import play, systems
 from pendulum_lib import scene as sc
-from pendulum_lib.widgets._surveys import RAMP, section_dots
+from pendulum_lib.widgets._surveys import RAMP, map_times, section_dots
 
 x, p, t, k, x0, theta1, theta2 = sp.symbols("x p t k x0 theta1 theta2")
 CHOICE = {"sets": {k: sc.pointer[0], x0: sc.pointer[1]}, "at": (k, x0)}
@@ -146,12 +146,52 @@ def test_dots_are_where_the_closed_form_puts_them(visit, modules_url, widgets):
     np.testing.assert_allclose(section_dots(widgets[1].system, STROBE)[0], exact[1:, :10], atol=1e-4)
 
 
+def crossings_of(page, system, survey, starts):
+    """What a worker finds from each of these values of x0."""
+    data = play(system, plots=[replace(TIME_MAP, survey=survey)])._spec["plots"][0]["survey"]
+    runs = [list(system.with_values(x0=start).values.values()) for start in starts]
+    job = {"duration": survey.duration, "tolerance": 1e-9, "once": isinstance(survey, sc.TimeMap)}
+    return page.evaluate(CROSSINGS, [data, runs, job])
+
+
+def rises(when, start, duration):
+    """Whether `when` holds at first along x = x0 cos 2t, then (t, x, p) each time that it comes true."""
+    times = np.linspace(0, duration, 200_001)
+    motion = np.array([times, start * np.cos(2 * times), -2 * start * np.sin(2 * times)])
+    holds = sp.lambdify((t, x, p), when)(*motion)
+    return holds[0], motion[:, 1:][:, holds[1:] & ~holds[:-1]].T
+
+
+@pytest.mark.parametrize(
+    "when",
+    [x < -1, abs(p) > 2, (x < -1) | (p > 1), (x > 0.5) & (p > 0.3), (abs(x) < 0.4) & (t > 1), x * p > 1],
+    ids=str,
+)
+def test_both_languages_map_and_cut_a_motion_as_its_closed_form_does(visit, modules_url, widgets, when):
+    page, system = visit(modules_url), widgets[0].system
+    starts = np.random.default_rng(1).uniform(-2, 2, 12)
+    exact = [rises(when, start, 9) for start in starts]
+
+    time_map = replace(TIME_MAP.survey, when=when, duration=9)
+    first = [0 if at_once else min(later[:, 0], default=np.inf) for at_once, later in exact]
+    live = [each[0][0] if each else np.inf for each in crossings_of(page, system, time_map, starts)]
+    for times in (live, map_times(system, time_map, {"x0": starts})):
+        np.testing.assert_allclose(times, first, atol=1e-4)
+
+    section = replace(STROBE, when=when, duration=9, seeds=starts[:, None])
+    found = zip(crossings_of(page, system, section, starts), section_dots(system, section), strict=True)
+    for (_, expected), (live, still) in zip(exact, found, strict=True):
+        np.testing.assert_allclose(np.reshape(live, (-1, 3)), expected, atol=5e-4)
+        np.testing.assert_allclose(still.T, expected[expected[:, 0] < 3, 1:], atol=5e-4)  # a third of it
+
+
 def test_a_start_on_the_edge_of_a_strict_condition_does_not_meet_it(visit, modules_url, widgets):
     """Released from −1, the mass moves away from the stop, and is back only after π s."""
     job = {"duration": 3, "tolerance": 1e-9, "once": True}
     runs = [list(widgets[0].system.with_values(x0=start).values.values()) for start in (-1, -1.1)]
     found = visit(modules_url).evaluate(CROSSINGS, [widgets[0]._spec["plots"][0]["survey"], runs, job])
     assert found == [[], [[0]]]
+    assert map_times(widgets[0].system, TIME_MAP.survey, {"x0": np.array([-1, -1.1])}).tolist() == [np.inf, 0]
 
 
 def test_the_browser_and_python_find_the_same_flips(visit, modules_url):

@@ -59,3 +59,33 @@ def platform():
     ]
     scene = sc.Scene(shapes, "Une plate-forme.", size=(3.8, 3.2), center=(0, 0, 0.8), camera=sc.Camera())
     return play(sample_systems.oscillator(), name="platform", scene=scene, plots=[])
+
+
+def every_style(camera=None):
+    """Each option of each shape, over a band that shows what lets the background through."""
+    orbit = sc.polar(0.8, 3 * t)
+    shapes = [
+        sc.Path([(-4, 1.8), (4, 1.8), (4, 2.2), (-4, 2.2)], fill=1, color="solid2"),
+        sc.Disc((-3.2, 2), 0.3, pixels=12, fill=0.3, color="solid1"),
+        sc.Disc((-2, 2), pixels=14, fill=0.3, color="force"),
+        sc.Disc((-1, 2), pixels=14, opacity=0.4),
+        sc.Disc((0, 2), 0.4, fill=None, width=4),
+        sc.Disc((0, 0), -0.4),
+        sc.Path([(1, 1.5), (2, 1.5), (1.5, 2.6)], fill=0.1, opacity=0.7, color="motion"),
+        sc.Path([(2.5, 1.5), (3.5, 1.5), (3, 2.6)], fill=0.5, dashed=True),
+        sc.Path([(-3.5, 1), (3.5, 1.2)], dashed=True, width=4),
+        sc.Path([(-3.5, 0.5), (-2, 0.5)], head=True, width=5, color="force"),
+        sc.Path([(-3.5, 0), (-3.4, 0)], head=True, width=3),
+        sc.Path([(-3.5, -0.5), (-2, -0.5)], head=True, dashed=True, width=3, opacity=0.6),
+        sc.Path([sc.point(-3, -2) + sc.polar(0.6, 4 * sc.u)], 40, head=True),
+        sc.Path([(2 + 2 * sc.u, sp.sqrt(sp.cos(9 * sc.u)) - 0.5)], 60, width=3),
+        sc.Path([(-1.5, -1, -1), (0, 0, 0.9), (1.5, 0.5, -1)], width=6, color="energy"),
+        sc.Disc((0, 0, 0), 0.5, fill=0.5, color="solid3"),
+        sc.Trace(sc.point(0, -2) + orbit, seconds=0.5, width=5, color="solid1"),
+        sc.Trace(sc.point(2.5, -2) + orbit, width=3, when=abs(t - 0.3) > 0.1),
+        sc.Surface([(sc.u - 1.8, -1, 0), (sc.u - 1.8, -0.3, sc.u**2)], 4, color="motion"),
+        sc.Label((1, 0), "ici", (1, -1), color="force"),
+        sc.group(sc.Disc((0, 0), 3), sc.Label((0, 0), "caché"), when=t < 0),
+    ]
+    scene = sc.Scene(shapes, "Tous les styles.", size=(8, 6), camera=camera)
+    return play(sample_systems.oscillator(), name="styles", scene=scene, plots=[])

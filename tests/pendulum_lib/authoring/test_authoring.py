@@ -1,9 +1,12 @@
 """Boxed results, checked numbers and figures."""
 
+import re
+
 import pytest
 import sympy as sp
 
-from pendulum_lib.authoring import COLORS, WrongResult, boxed, chart, check_numbers, checked, figure
+from pendulum_lib import scene as sc
+from pendulum_lib.authoring import COLORS, WrongResult, boxed, chart, check_numbers, checked, draw, figure
 
 a, b, x = sp.symbols("a b x")
 
@@ -80,3 +83,12 @@ def test_a_figure_follows_the_theme_and_keeps_its_caption_as_text():
     assert "a &lt; b" in markup and "<mo>&lt;</mo>" in markup and "&quot;droite&quot;" in markup
     assert "0{,}1" in ax.get_xticklabels()[1].get_text()
     assert made._repr_png_().startswith(b"\x89PNG")
+
+
+def test_every_shade_of_a_solid_follows_the_theme_in_its_own_colour():
+    for role in COLORS.keys() - {"paper"}:
+        ball = sc.Scene(sc.sphere((0, 0, 0), 1, color=role), "", size=(2, 2), camera=sc.Camera())
+        markup = figure(draw(ball), caption="", alt="")._repr_html_()
+        assert set(re.findall(r"(?:fill|stroke): (#|color-mix\(in srgb,var\(--pl-\w+)", markup)) == {
+            f"color-mix(in srgb,var(--pl-{role}"
+        }

@@ -123,7 +123,7 @@ def test_the_still_keeps_a_tiny_value_and_drops_round_off():
         return " ".join(_status(system, view, formulas_of(system, to_numpy), history(system, [0, 1])))
 
     assert r"$\delta$ = 0 N·m" in status(systems.gyroscope(theta=math.pi))
-    assert re.search(r"\$\\delta\$ = 2,403\D+(11|⁻¹¹)", status(systems.gyroscope(theta=1e-12)))
+    assert re.search(r"\$\\delta\$ = 2,403\s×\s10⁻¹¹", status(systems.gyroscope(theta=1e-12)))
     first_instant = sp.Symbol("t") < 0.5
     regimes = [(first_instant, "Maintenant."), (Once(first_instant), "Autrefois.")]
     assert status(systems.gyroscope(), regimes=regimes, readouts=[]).startswith("Autrefois.")

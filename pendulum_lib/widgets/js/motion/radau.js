@@ -95,9 +95,7 @@ export function radau({ implicit: table }, field, t, y, h, sizes) {
     if (moved < 0.1 || !(moved < before)) break;
   }
   const slopes = product(table.slopes, gains);
-  const defects = changes(table.probes, product(table.gains, gains)).map((row, i) =>
-    minus(row, slopes[i]),
-  );
+  const defects = changes(table.probes, product(table.gains, gains)).map((row, i) => minus(row, slopes[i]));
   const at = polynomial(t, y, h, product(table.fit, gains));
   return {
     step: { start: t, end: t + h, y: combine(y, 1, [1], gains.slice(-1)), at, again: at },

@@ -2,10 +2,10 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { Spec, State } from "./types.js" */
+import { DEEPEST_ZOOM } from "../constants.js";
 import { parseNumber } from "../format.js";
 import { refusal } from "./session.js";
 import { ADAPTIVE } from "../motion/steppers.js";
-import { DEEPEST_ZOOM } from "./survey.js";
 
 /**
  * The query that `address` holds for the player called `name`, or null.

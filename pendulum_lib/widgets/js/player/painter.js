@@ -5,6 +5,7 @@
 /** @import { Arrow, Box, Label } from "./labels.js" */
 /** @import { Trajectory } from "./trajectory.js" */
 /** @import { Shape, Typeset, Values } from "./types.js" */
+import { DASHES, LIGHT, SEAM, SHADING, TAIL_OPACITY, TAIL_PIECES } from "../constants.js";
 import { pointsOf, trackOf } from "./geometry.js";
 import { paintLabels } from "./labels.js";
 import { arrow, line, outline } from "./strokes.js";
@@ -16,9 +17,6 @@ import { countUntil } from "./trajectory.js";
  * @property {number} scale Pixels per unit of length, for radii.
  * @property {boolean} spatial Whether to paint from back to front, rather than in order.
  */
-
-const LIGHT = [-0.35, -0.55, 0.76];
-const TAIL_PIECES = 16;
 
 export class Painter {
   /**
@@ -146,7 +144,7 @@ export class Painter {
       const [from, to] = [i - 1, i].map((k) => until(now - seconds * (1 - k / pieces)));
       const points = track.slice(Math.max(0, from - 1), to).map(this.viewpoint.project);
       if (i === pieces) points.push(...rows.flat());
-      const opacity = shape.opacity * (shape.seconds ? (0.7 * i) / pieces : 1);
+      const opacity = shape.opacity * (shape.seconds ? (TAIL_OPACITY * i) / pieces : 1);
       this.#add({ ...shape, opacity }, points, (context) => {
         context.lineCap = "butt";
         line(context, points);
@@ -162,15 +160,16 @@ export class Painter {
     for (let i = 1; i < grid.length; i++) {
       for (let j = 1; j < grid[i].length; j++) {
         const face = [grid[i - 1][j - 1], grid[i][j - 1], grid[i][j], grid[i - 1][j]];
-        const shade = this.sheet.color(shape.color, 0.85 - 0.55 * lighting(face));
+        const shade = this.sheet.color(shape.color, SHADING[0] - SHADING[1] * lighting(face));
         this.#add(shape, face, (context) => {
           context.fillStyle = shade;
           outline(context, face);
+          context.closePath();
           context.fill();
           if (shape.opacity < 1) return;
           // The stroke hides the seams between opaque faces.
           context.strokeStyle = shade;
-          context.lineWidth = 0.7;
+          context.lineWidth = SEAM;
           context.stroke();
         });
       }
@@ -187,7 +186,7 @@ export function setPen({ context, color }, pen) {
   context.globalAlpha = pen.opacity ?? 1;
   context.lineWidth = pen.width ?? 1;
   context.lineCap = pen.dashed ? "butt" : "round";
-  context.setLineDash(pen.dashed ? [6, 3] : []);
+  context.setLineDash(pen.dashed ? DASHES : []);
 }
 
 /**
@@ -197,5 +196,7 @@ export function setPen({ context, color }, pen) {
 function lighting([a, b, c, d]) {
   const [u, v] = [c.map((x, k) => x - a[k]), d.map((x, k) => x - b[k])];
   const normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
-  return Math.abs(normal.reduce((sum, x, k) => sum + x * LIGHT[k], 0)) / Math.hypot(...normal) || 0;
+  // A canvas counts its second coordinate downward.
+  const lit = normal[0] * LIGHT[0] - normal[1] * LIGHT[1] + normal[2] * LIGHT[2];
+  return Math.abs(lit) / Math.hypot(...normal) || 0;
 }

@@ -60,7 +60,7 @@ export function scenePart(session, scene) {
  * @param {HTMLCanvasElement} canvas
  * @returns {Viewpoint & {unproject: (x: number, y: number) => number[]}}
  */
-function look([width, height, ...center], camera, { clientWidth, clientHeight }) {
+export function look([width, height, ...center], camera, { clientWidth, clientHeight }) {
   const scale = Math.min(clientWidth / width, clientHeight / height);
   const [right, up, toward] = camera
     ? cameraAxes(camera)

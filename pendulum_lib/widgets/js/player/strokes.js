@@ -1,6 +1,7 @@
 /** Lines and arrows through points in pixels. */
 
 /** @import { Point } from "./geometry.js" */
+import { HEAD_LENGTH, HEAD_SHARE, HEAD_SPREAD } from "../constants.js";
 
 // A canvas spends seconds on a dashed line that runs far outside it.
 const FAR = 2e4;
@@ -73,15 +74,16 @@ export function line(context, points) {
 export function arrow(context, points) {
   const [x, y] = points[points.length - 1];
   const distance = (/** @type {Point} */ point) => Math.hypot(point[0] - x, point[1] - y);
-  const size = Math.min(5 + 2.2 * context.lineWidth, 0.7 * Math.max(...points.map(distance)));
+  const [pixels, widths] = HEAD_LENGTH;
+  const size = Math.min(pixels + widths * context.lineWidth, HEAD_SHARE * Math.max(...points.map(distance)));
   if (!(size > 1)) return;
   const last = points.findLastIndex((point) => distance(point) >= size);
   const [dx, dy] = [points[last][0] - x, points[last][1] - y].map((d) => (d * size) / distance(points[last]));
   line(context, [...points.slice(0, last + 1), [x + dx, y + dy]]);
   outline(context, [
     [x, y],
-    [x + dx - 0.42 * dy, y + dy + 0.42 * dx],
-    [x + dx + 0.42 * dy, y + dy - 0.42 * dx],
+    [x + dx - HEAD_SPREAD * dy, y + dy + HEAD_SPREAD * dx],
+    [x + dx + HEAD_SPREAD * dy, y + dy - HEAD_SPREAD * dx],
   ]);
   context.fillStyle = context.strokeStyle;
   context.fill();

@@ -4,6 +4,7 @@
 /** @import { Task } from "./crew.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Frame, Picture, Plot, Survey } from "./types.js" */
+import { DEEPEST_ZOOM } from "../constants.js";
 import { Crew } from "./crew.js";
 import { button, html, setAttribute, setText } from "../dom.js";
 import { formatNumber } from "../format.js";
@@ -14,7 +15,6 @@ import { setPen } from "./painter.js";
 import { section } from "./section.js";
 import { refusal } from "./session.js";
 
-export const DEEPEST_ZOOM = 4096;
 const ZOOM_STEP = 4;
 const INVITATION = "Touchez un autre point.";
 const BLOCKED = "Ce navigateur refuse les calculs en arrière-plan\u00a0: essayez-en un autre.";
