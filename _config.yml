@@ -27,8 +27,11 @@ sphinx:
       simulate: Choisir et régler un schéma numérique
       bond-graph: Construire et lire un bond graph
       causality: Affecter et interpréter la causalité
+      energy: Calculer énergies, puissances et inerties équivalentes
       B2-10: B2-10 Déterminer les caractéristiques d'inertie
+      B2-13: B2-13 Modéliser la cinématique d'un ensemble de solides
       C1-05: C1-05 Proposer une démarche de résolution
+      C2-06: C2-06 Déterminer une loi entrée-sortie
       C2-07: C2-07 Déterminer les actions mécaniques en statique
       C2-08: C2-08 Déterminer les actions, à mouvement imposé
       C2-09: C2-09 Déterminer la loi de mouvement

@@ -120,7 +120,7 @@ def _split(whole: Polynomial) -> sp.Expr:
 
 def _ends_a_square(whole: Polynomial, rank: int, count: int) -> bool:
     """R² + l² − 2 R l sin θ reads better as it is than with R brought out."""
-    return count == 2 and (rank, rank) in whole.terms
+    return count == 2 and any(rank in m and m[::2] == m[1::2] for m in whole.terms)
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 import sympy as sp
 from sympy.physics.vector import Vector
@@ -14,6 +15,7 @@ from .symbols import formula
 FUNCTIONS = {sp.sin: r"\sin", sp.cos: r"\cos", sp.tan: r"\tan"}
 
 
+@cache
 def name_tex(name: str) -> str:
     """As `symbol_tex`, with the small letters after a capital as its index: Cm, Jeq."""
     is_greek = sp.latex(sp.Symbol(name)).startswith("\\")
@@ -29,7 +31,7 @@ def written(value: sp.Expr | sp.Eq | sp.Matrix | Vector) -> str:
     \frac{1}{2}\,m\,R\,\dot{\theta}^{2}\,\sin\theta
     """
     if isinstance(value, Vector):
-        return _joined(_along(component, unit) for component, unit in terms_of(value)) or r"\vec{0}"
+        return combination(terms_of(value))
     value = formula(value)
     if isinstance(value, sp.MatrixBase):
         rows = r" \\ ".join(" & ".join(map(written, row)) for row in value.tolist())
@@ -38,7 +40,12 @@ def written(value: sp.Expr | sp.Eq | sp.Matrix | Vector) -> str:
         return f"{written(value.lhs)} = {written(value.rhs)}"
     if not isinstance(value, sp.Expr):
         return latex(value)
-    return _joined(map(_term, sorted(sp.Add.make_args(value), key=_term_order)))
+    return _sum(value)
+
+
+def combination(terms: Iterable[tuple[sp.Expr, str]]) -> str:
+    """A vector, from its components, each with the LaTeX of its unit vector."""
+    return _joined(_along(component, unit) for component, unit in terms) or r"\vec{0}"
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,11 @@ def terms_of(vector: Vector) -> list[tuple[sp.Expr, str]]:
         for component, unit in zip(map(arranged, components), basis.latex_vecs, strict=True)
         if component != 0
     ]
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _sum(value: sp.Expr) -> str:
+    return _joined(map(_term, sorted(sp.Add.make_args(value), key=_term_order)))
 
 
 def _along(component: sp.Expr, unit: str) -> str:
@@ -102,9 +114,15 @@ def _factor_order(factor: sp.Expr) -> tuple[object, ...]:
     if base.is_Add:
         weighs = any(role(symbol) <= INERTIA for symbol in base.free_symbols)
         return (ACCELERATION + 0.5 if _motion(base) else -1 if weighs else VARIABLE + 0.5), written(base)
-    return role(factor), base.func is sp.cos, re.sub(r"^(theta|psi|g$)", r"0\1", str(base))
+    return role(factor), base.func is sp.cos, _sorting_name(base)
 
 
+@lru_cache(maxsize=1024)
+def _sorting_name(base: sp.Expr) -> str:
+    return re.sub(r"^(theta|psi|g$)", r"0\1", str(base))
+
+
+@lru_cache(maxsize=8192, typed=True)
 def _term(term: sp.Expr) -> str:
     number, rest = term.as_coeff_Mul()
     sign, number = ("-", -number) if number < 0 else ("", number)
@@ -116,6 +134,10 @@ def _term(term: sp.Expr) -> str:
     # Only constants go over the bar, as in (R1/R2) θ̇, unless the divisor varies too.
     steady = all(role(factor) != FUNCTION for factor in below)
     after = [f for f in above if steady and (_motion(f) or role(f) == FUNCTION)]
+    if len(after) == len(above) and any(factor.is_Add for factor in after):
+        after = []  # rather than 1 over the bar, and a long bracket behind it
+    if len(above) == 1 and not after and above[0].is_Add and all(map(_is_negative, above[0].args)):
+        sign, above = "" if sign else "-", [-above[0]]
     top, bottom = number.as_numer_denom()
     rows = [top, *(factor for factor in above if factor not in after)], [bottom, *below]
     bar = r"\frac" + "".join(f"{{{_product(row, bare=True)}}}" for row in rows)

@@ -88,7 +88,7 @@ def _fixed_angle(link: Link, axis: int) -> sp.Expr:
     return ZERO if link.joint.moves else link.joint.by * link.joint.axis[axis]
 
 
-def _shaft(tree: Tree, name: str, other: str) -> Link:
+def shaft(tree: Tree, name: str, other: str) -> Link:
     """The link whose pivot is this wheel's axis. A ring that carries the whole train has its carrier's."""
     wheel = tree.solid(name)
     line = tree.solid(other).line
@@ -102,7 +102,7 @@ def _shaft(tree: Tree, name: str, other: str) -> Link:
 
 
 def _drive(tree: Tree, drive: Drive) -> Iterator[Contact]:
-    first, second = _shaft(tree, drive.first, drive.second), _shaft(tree, drive.second, drive.first)
+    first, second = shaft(tree, drive.first, drive.second), shaft(tree, drive.second, drive.first)
     axis, (R1, R2), pair = first.twist.resultant, drive.radii, f"{drive.first} et {drive.second}"
     span = second.origin - first.origin
     span -= axis * span.dot(axis)
@@ -149,14 +149,14 @@ def _divided(vector: Mixed, by: sp.Expr) -> Mixed:
 
 
 def _rolling(tree: Tree, rolling: Rolling) -> Iterator[Contact]:
-    shaft = _shaft(tree, rolling.second, rolling.second)
-    axis, normal = shaft.twist.resultant, tree.solid(rolling.first).basis.vector(rolling.normal)
+    pivot = shaft(tree, rolling.second, rolling.second)
+    axis, normal = pivot.twist.resultant, tree.solid(rolling.first).basis.vector(rolling.normal)
     if not vanishes(axis.dot(normal).expr):
         raise MechanismError(
             f"En {rolling.point}, la normale {rolling.normal} n'est pas perpendiculaire à l'axe de la roue "
             f"{rolling.second} : corrigez « normal »."
         )
-    tree.mark(rolling.point, shaft.origin + axis * rolling.shift - normal * rolling.radius)
+    tree.mark(rolling.point, pivot.origin + axis * rolling.shift - normal * rolling.radius)
     for letter, direction in (("T", normal.cross(axis)), ("N", normal)):
         pushes = mutual(rolling.first, rolling.second, Screw(direction, Mixed(), tree.points[rolling.point]))
         action = Action("roulement sans glissement", rolling.point, pushes)

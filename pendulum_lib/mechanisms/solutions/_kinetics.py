@@ -1,71 +1,31 @@
-"""Matrices of inertia by Huygens' theorem, and kinetic torsors through the centre of each solid."""
+"""Kinetic torsors, through the centre of each solid."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import sympy as sp
 
-from ...mechanics import huygens
-from ...mechanics.writing import name_tex, written
+from ...mechanics.writing import name_tex
 from .. import _kinetics as kinetics
 from .._mechanism import Mechanism
-from .._tree import MechanismError
-from .._vectors import Basis, Mixed, Screw, reduced_at
+from .._tree import MechanismError, Tree
+from .._vectors import Mixed, Screw, reduced_at
 from ..parts import Body
-from ._kinematics import write_rotation, write_velocity
-from ._sheet import Sheet, Solution, arrow, moment_name, of_point, of_solids, omega
-
-SIGMA = r"\sigma"
-
-
-def inertia(mechanism: Mechanism, *solids: str, at: str, basis: str | None = None) -> Solution:
-    """The matrix of these solids together, in the basis of the first unless another is named."""
-    sheet = Sheet(mechanism)
-    bodies = weighty(sheet, solids)
-    solids = tuple(body.solid for body in bodies)
-    basis = basis or solids[0]
-    axes = sheet.tree.solid(basis).basis
-    total, own, expected = sp.zeros(3), sp.zeros(3), np.zeros((3, 3))
-    for body in bodies:
-        sheet.step(f"Solide {body.solid}")
-        central, matrix, numbers = _write_matrix(sheet, body, at, axes)
-        total, own, expected = total + matrix, own + central, expected + numbers
-    if bodies[1:]:
-        sheet.step("Ensemble", "Les matrices sont au même point et dans la même base : elles s'ajoutent.")
-        sheet.line(_matrix_name(at, solids), value=total, expected=expected)
-    mistakes = [
-        (
-            own,
-            f"Il manque le terme de Huygens : la matrice donnée est au centre d'inertie, pas en "
-            f"${name_tex(at)}$.",
-        ),
-        (
-            2 * sp.diag(*total.diagonal()) - total,
-            "Revoyez le signe des produits d'inertie : la matrice contient $-D$, $-E$ et $-F$.",
-        ),
-        (
-            own + 2 * sp.diag(*(total - own).diagonal()) - (total - own),
-            "Les produits d'inertie de Huygens entrent avec un signe moins : $-m\\,a\\,b$.",
-        ),
-        (sp.diag(*total.diagonal()), "Le transport crée aussi des produits d'inertie, hors de la diagonale."),
-        (
-            2 * own - total,
-            "En s'éloignant du centre d'inertie, on ajoute le terme de Huygens : on ne le retranche pas.",
-        ),
-        (total - own, "C'est le terme de Huygens seul : ajoutez la matrice au centre d'inertie."),
-    ]
-    return sheet.solution(
-        f"Exprimez la matrice d'inertie {of_solids(solids)} au point ${name_tex(at)}$, dans la base "
-        f"${basis_tex(basis)}$.",
-        _matrix_name(at, solids),
-        total,
-        "kg·m²",
-        [
-            f"Exprimez dans la base {basis} le vecteur qui va de ${name_tex(at)}$ à chaque centre d'inertie.",
-            "Huygens ajoute la matrice d'une masse ponctuelle placée au centre d'inertie.",
-        ],
-        mistakes,
-    )
+from ._checks import write_units
+from ._motion import write_rotation, write_velocity
+from ._names import (
+    SIGMA,
+    arrow,
+    basis_tex,
+    factor_tex,
+    matrix_name,
+    moment_name,
+    of_point,
+    of_solids,
+    omega,
+    torsor_name,
+)
+from ._sheet import Sheet, Solution
 
 
 def kinetic(mechanism: Mechanism, *solids: str, at: str) -> Solution:
@@ -74,15 +34,18 @@ def kinetic(mechanism: Mechanism, *solids: str, at: str) -> Solution:
     witness, bodies, place = sheet.witness, weighty(sheet, solids), sheet.tree.position(at)
     solids, screws = tuple(body.solid for body in bodies), []
     for body in bodies:
-        sheet.step(f"Solide {body.solid}")
-        write_velocity(sheet, body.point)
+        if body.mass != 0:
+            sheet.step(f"Vitesse de ${name_tex(body.point)}$")
+            write_velocity(sheet, body.point)
+        sheet.step(f"Moment cinétique de {body.solid}")
         write_spin_momentum(sheet, body)
         screws.append(kinetics.kinetic(sheet.tree, body))
         expected = witness.angular_momentum([body], witness.vector(place))(0)
         write_transport(sheet, body, at, screws[-1], (SIGMA, "V"), expected)
-    name, value = rf"\left\{{\mathcal{{C}}({'+'.join(solids)}/0)\right\}}", reduced_at(place, screws)
+    name, value = torsor_name("C", f"{'+'.join(solids)}/0"), reduced_at(place, screws)
     numbers = witness.momentum(bodies)(0), witness.angular_momentum(bodies, witness.vector(place))(0)
     sheet.step("Résultat", *summing(bodies), (name, sheet.braces(value, at, *numbers)))
+    write_units(sheet, value.moment, "kg·m²/s", " du moment")
     return sheet.solution(
         f"Exprimez le torseur cinétique {of_solids(solids)} par rapport au bâti, au point ${name_tex(at)}$.",
         name,
@@ -93,7 +56,7 @@ def kinetic(mechanism: Mechanism, *solids: str, at: str) -> Solution:
             r"la matrice.",
             "Transportez ensuite le moment, avec la résultante cinétique.",
         ],
-        transport_slips(screws, value, at),
+        [*transport_slips(screws, value, at), *_spin_slips(sheet.tree, bodies, value)],
         at,
     )
 
@@ -109,42 +72,47 @@ def summing(bodies: Sequence[Body]) -> list[str]:
     return ["Les torseurs sont réduits au même point : on les additionne."] if bodies[1:] else []
 
 
-def basis_tex(name: str) -> str:
-    return "(" + ", ".join(rf"\vec{{{axis}}}_{{{name}}}" for axis in "xyz") + ")"
+def spins_simply(tree: Tree, body: Body) -> bool:
+    """Whether it turns about a fixed direction that is a principal axis of its matrix."""
+    spin, momentum = tree.rotation(tree.solids[body.solid].basis), kinetics.kinetic(tree, body).moment
+    is_still = not any(tree.unit_rate(unit, tree.ground.basis) for unit in spin.terms)
+    return len(spin) == 1 and is_still and spin.terms.keys() == momentum.terms.keys()
 
 
 def write_spin_momentum(sheet: Sheet, body: Body) -> Mixed:
     """σ at the centre."""
     tree, witness, name = sheet.tree, sheet.witness, moment_name(SIGMA, body.point, [body.solid])
-    value, basis = kinetics.kinetic(tree, body).moment, kinetics.inertia_basis(tree, body)
-    link = tree.solids[body.solid]
-    expected = witness.angular_momentum([body], witness.center(body)(0))(0)
-    if not sheet.is_new("spin", body.solid):
-        return value
-    if not any(body.inertia) or not tree.rotation(link.basis):
-        cause = (
-            "ne tourne pas"
-            if any(body.inertia) or not tree.rotation(link.basis)
-            else "est une masse ponctuelle"
-        )
+    value, link = kinetics.kinetic(tree, body).moment, tree.solids[body.solid]
+    expected, spin = witness.angular_momentum([body], witness.center(body)(0))(0), tree.rotation(link.basis)
+    if not any(body.inertia) or not spin:
+        cause = "est une masse ponctuelle" if spin else "ne tourne pas"
         sheet.add(f"Le solide {body.solid} {cause} : ${name} = {sheet.checked(value, expected)}$.")
-        return value
-    if basis is not link.basis and basis.parent:
+    elif spins_simply(tree, body):
         sheet.add(
-            f"Le solide {body.solid} est de révolution : sa matrice est la même dans la base {basis.name}."
+            f"Le vecteur rotation ${omega(body.solid)} = {sheet.checked(spin, witness.spin(link, 0))}$ suit "
+            "un axe principal d'inertie, de direction fixe :"
         )
-    if sheet.is_new("rotation told", body.solid):
-        sheet.add("Le vecteur rotation vaut")
+        sheet.line(name, value=value, expected=expected)
+    else:
+        _write_rotation_for_matrix(sheet, body)
+        sheet.add("Au centre d'inertie, le moment cinétique est donc")
+        product = rf"{matrix_name(body.point, [body.solid])}\,{omega(body.solid)}"
+        sheet.line(name, product, value=value, expected=expected)
+    return value
+
+
+def _write_rotation_for_matrix(sheet: Sheet, body: Body) -> None:
+    link, basis = sheet.tree.solids[body.solid], kinetics.inertia_basis(sheet.tree, body)
+    if basis is not link.basis:
+        sheet.add(
+            f"Le solide {body.solid} a la même inertie autour de toute perpendiculaire à son axe : sa "
+            f"matrice vaut aussi dans la base ${basis_tex(basis)}$."
+        )
+    sheet.add("Le vecteur rotation vaut")
     spin = write_rotation(sheet, body.solid)
     if any(unit not in basis.units for unit in spin.terms):
-        sheet.add("soit, dans la base de la matrice d'inertie,")
-        sheet.line(
-            omega(body.solid), value=spin.expressed(basis), expected=witness.spin(link, 0), basis=[basis]
-        )
-    sheet.add("Au centre d'inertie, le moment cinétique est donc")
-    product = rf"{_matrix_name(body.point, [body.solid])}\,{omega(body.solid)}"
-    sheet.line(name, product, value=value, expected=expected, basis=[basis] if len(value) > 1 else [])
-    return value
+        sheet.add(f"soit, dans la base ${basis_tex(basis)}$ de la matrice d'inertie,")
+        sheet.line(omega(body.solid), value=spin.expressed(basis), expected=sheet.witness.spin(link, 0))
 
 
 def write_transport(
@@ -171,16 +139,12 @@ def write_transport(
     sheet.line(there, formula, value=screw.moment_at(place), expected=expected)
 
 
-def factor_tex(value: sp.Expr) -> str:
-    return rf"\left({written(value)}\right)" if value.is_Add else written(value)
-
-
 def transport_slips(screws: Sequence[Screw], value: Screw, at: str) -> Iterator[tuple[Screw, str]]:
     central = Mixed.sum(screw.moment for screw in screws)
     moments = [
         (
             central,
-            f"Ce moment est celui du centre d'inertie : il reste à le transporter en ${name_tex(at)}$.",
+            f"Un moment calculé au centre d'inertie doit encore être transporté en ${name_tex(at)}$.",
         ),
         (
             central * 2 - value.moment,
@@ -195,45 +159,24 @@ def transport_slips(screws: Sequence[Screw], value: Screw, at: str) -> Iterator[
     yield from ((Screw(value.resultant, moment, value.position), hint) for moment, hint in moments)
 
 
-def _matrix_name(point: str, solids: Sequence[str]) -> str:
-    return f"[I({name_tex(point)}, {'+'.join(solids)})]"
+def _spin_slips(tree: Tree, bodies: Sequence[Body], value: Screw) -> Iterator[tuple[Screw, str]]:
+    body = bodies[-1]
+    link, right = tree.solids[body.solid], kinetics.kinetic(tree, body).moment
+    spin = tree.rotation(link.basis)
 
+    def giving(rotation: Mixed, matrix: sp.Matrix) -> Screw:
+        columns = (link.basis.vector(matrix.col(i)) * rotation.dot(u) for i, u in enumerate(link.basis.axes))
+        return Screw(value.resultant, value.moment - right + Mixed.sum(columns), value.position)
 
-def _write_matrix(sheet: Sheet, body: Body, at: str, axes: Basis) -> tuple[sp.Matrix, sp.Matrix, np.ndarray]:
-    """The matrix at the centre, that at the point, and the witness's value of the second."""
-    tree, witness = sheet.tree, sheet.witness
-    center, attitude = tree.points[body.point], witness.matrix(axes)
-    central = kinetics.inertia_matrix(tree, body, center, axes)
-    numbers = attitude.T @ witness.inertia(body) @ attitude
-    here, there = (_matrix_name(point, [body.solid]) for point in (body.point, at))
-    if any(body.inertia):
-        turned = sheet.value(central) != sheet.value(body.inertia)
-        sheet.add(
-            rf"On change de base par $P^{{\mathsf{{T}}}}\,[I]\,P$, où les colonnes de $P$ sont les vecteurs "
-            rf"de la base {axes.name} dans la base {body.solid} :"
-            if turned
-            else "Au centre d'inertie,"
+    if own := spin - tree.rotation(link.ancestors[-1].basis):
+        yield (
+            giving(own, body.inertia),
+            f"La matrice multiplie ${omega(body.solid)}$, la rotation par rapport au bâti, et non celle de "
+            "la seule liaison.",
         )
-        sheet.line(here, value=central, expected=numbers)
-    offset = attitude.T @ (witness.center(body)(0) - witness.vector(tree.position(at)))
-    shift = witness.number(body.mass) * (offset @ offset * np.eye(3) - np.outer(offset, offset))
-    arm = (center - tree.position(at)).expressed(axes)
-    added = huygens(body.mass, [arm.dot(u).expr for u in axes.axes])
-    if not any(added):
-        sheet.add(
-            f"Le terme de Huygens est nul : ${there} = {here}$."
-            if any(body.inertia)
-            else "Sa matrice est nulle."
-        )
-        return central, central, numbers + shift
-    sheet.add(f"Dans cette base, ${arrow(at, body.point)} = {sheet.checked(arm, attitude @ offset, axes)}$.")
-    if any(body.inertia):
-        sheet.add(
-            f"Le théorème de Huygens ajoute la matrice d'une masse ${factor_tex(body.mass)}$ placée en "
-            f"${name_tex(body.point)}$ :"
-        )
-        sheet.add((there, f"{here} + {sheet.checked(added, shift)}"))
-    else:
-        sheet.add("La masse est ponctuelle, donc")
-    sheet.line(there, value=central + added, expected=numbers + shift)
-    return central, central + added, numbers + shift
+    moments = sp.diag(*body.inertia.diagonal())
+    yield giving(spin, moments), "L'axe de rotation n'est pas principal : il manque les produits d'inertie."
+    yield (
+        giving(spin, 2 * moments - body.inertia),
+        "La matrice contient $-D$, $-E$ et $-F$ : revoyez ces signes.",
+    )

@@ -1,6 +1,6 @@
 """A solution, and the sheet on which it is written. The sheet takes no formula without checking it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
@@ -9,21 +9,22 @@ import numpy as np
 import sympy as sp
 from sympy.physics.vector import Vector
 
-from ... import french
 from ...mechanics import Torsor
 from ...mechanics.arranging import arranged
 from ...mechanics.polynomials import Polynomial
-from ...mechanics.writing import name_tex, written
+from ...mechanics.writing import written
 from .._mechanism import Mechanism
-from .._vectors import Basis, Mixed, Screw
+from .._vectors import Mixed, Screw
+from ._names import braces, vector_tex
 from ._witness import Array, Witness
 
 Value: TypeAlias = Vector | Torsor | sp.Matrix | sp.Expr
 Draft: TypeAlias = Mixed | Screw | sp.Matrix | Polynomial | sp.Expr
+Form = Callable[[Any], sp.Expr]
 # The members of an equality, in LaTeX.
 Line = tuple[str, ...]
 TOLERANCE = 1e-6
-_WITNESSES: "WeakKeyDictionary[Mechanism, Witness]" = WeakKeyDictionary()
+_WITNESSES: "WeakKeyDictionary[Mechanism, dict[tuple[sp.Symbol, ...], Witness]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,18 @@ class Solution:
 
 
 class Sheet:
-    def __init__(self, mechanism: Mechanism) -> None:
+    """With `held`, its witness is the same motion, but for those coordinates, which stand still."""
+
+    def __init__(self, mechanism: Mechanism, held: tuple[sp.Symbol, ...] = ()) -> None:
         if not isinstance(mechanism, Mechanism):
             raise TypeError(f"Reçu {mechanism!r:.60} : donnez d'abord le Mechanism.")
         self.mechanism, self.model, self.tree = mechanism, mechanism._model, mechanism._tree
-        if mechanism not in _WITNESSES:
-            _WITNESSES[mechanism] = Witness(self.model)
-        self.witness = _WITNESSES[mechanism]
+        witnesses = _WITNESSES.setdefault(mechanism, {})
+        if held not in witnesses:
+            witnesses[held] = Witness(self.model, held)
+        self.witness = witnesses[held]
+        # What the solution's own letters stand for, as J_eq.
+        self.meanings: dict[sp.Symbol, sp.Expr] = {}
         self._steps: list[tuple[str, list[str | Line]]] = []
         self._known: set[object] = set()
 
@@ -73,7 +79,14 @@ class Sheet:
         self._steps.append((title, list(body)))
 
     def add(self, *body: str | Line) -> None:
-        self._steps[-1][1].extend(body)
+        """Sentences that follow each other make one paragraph."""
+        written = self._steps[-1][1]
+        for part in body:
+            follows = written and isinstance(written[-1], str) and not written[-1].startswith("- ")
+            if follows and isinstance(part, str) and not part.startswith("- "):
+                written[-1] = f"{written[-1]} {part}"
+            else:
+                written.append(part)
 
     def is_new(self, *fact: object) -> bool:
         """True only the first time, so that nothing is derived twice."""
@@ -81,33 +94,37 @@ class Sheet:
         self._known.add(fact)
         return new
 
-    def tex(self, draft: Draft, *preferred: Basis) -> str:
-        return written(self.value(draft, preferred=preferred))
+    def tex(self, draft: Draft) -> str:
+        return vector_tex(draft) if isinstance(draft, Mixed) else written(self.value(draft))
 
-    def value(self, draft: Draft, point: str = "", preferred: Sequence[Basis] = ()) -> Any:
+    def value(self, draft: Draft, point: str = "", form: Form = arranged) -> Any:
+        """As SymPy's. Each unit vector keeps one name, that of the first basis that holds it."""
+        frames = self.mechanism._frames
         if isinstance(draft, Screw):
-            return self.mechanism._frames.torsor(draft, point)
+            vectors = (draft.resultant, draft.moment_at(self.tree.position(point)))
+            resultant, moment = (self.value(vector, form=form) for vector in vectors)
+            return Torsor(resultant, moment, frames.point(point))
         if isinstance(draft, Mixed):
-            return self.mechanism._frames.vector(draft, *preferred)
+            columns = {unit.basis: [sp.S.Zero] * 3 for unit in draft.terms}
+            for unit, component in draft:
+                columns[unit.basis][unit.axis] = form(component)
+            return Vector([(sp.ImmutableMatrix(c), frames.frame(basis)) for basis, c in columns.items()])
         if isinstance(draft, sp.MatrixBase):
-            return sp.ImmutableMatrix(draft.applyfunc(arranged))
-        return arranged(draft) if isinstance(draft, Polynomial) else draft
+            return sp.ImmutableMatrix(3, 3, list(map(form, draft)))
+        return form(draft) if isinstance(draft, Polynomial) else draft
 
-    def checked(self, draft: Draft, expected: Array | float, *preferred: Basis) -> str:
+    def checked(self, draft: Draft, expected: Array | float) -> str:
         """Its LaTeX, once what is printed has been compared with the witness's own value."""
-        if not _agree(found := self._numbers(draft), expected):
+        if not _agree(found := self._numbers(draft, arranged), expected):
             raise ArithmeticError(f"Le corrigé de « {self.mechanism.title} » trouve {found} pour {expected}.")
-        return self.tex(draft, *preferred)
+        return self.tex(draft)
 
-    def line(self, *members: str, value: Draft, expected: Array | float, basis: Sequence[Basis] = ()) -> None:
-        self.add(tuple(dict.fromkeys([*members, self.checked(value, expected, *basis)])))
+    def line(self, *members: str, value: Draft, expected: Array | float) -> None:
+        self.add(tuple(dict.fromkeys([*members, self.checked(value, expected)])))
 
     def braces(self, screw: Screw, point: str, resultant: Array, moment: Array) -> str:
-        rows = (
-            self.checked(screw.resultant, resultant),
-            self.checked(screw.moment_at(self.tree.points[point]), moment),
-        )
-        return rf"\begin{{Bmatrix}} {rows[0]} \\[4pt] {rows[1]} \end{{Bmatrix}}_{{{name_tex(point)}}}"
+        at_point = screw.moment_at(self.tree.points[point])
+        return braces(self.checked(screw.resultant, resultant), self.checked(at_point, moment), point)
 
     def solution(
         self,
@@ -119,56 +136,31 @@ class Sheet:
         mistakes: Iterable[tuple[Draft, str]],
         point: str = "",
     ) -> Solution:
-        """Mistakes that happen to give the answer, or an earlier mistake, are left out."""
-        seen, kept = [self._numbers(draft)], []
+        """Mistakes that happen to give the answer, an earlier mistake or zero are left out."""
+        seen, kept = [self._numbers(draft, arranged)], []
         for wrong, hint in mistakes:
-            numbers = self._numbers(wrong)
-            if not any(_agree(numbers, other) for other in seen):
+            numbers = self._numbers(wrong, _expanded)
+            if numbers.any() and not any(_agree(numbers, other) for other in seen):
                 seen.append(numbers)
-                kept.append((self.value(wrong, point), hint))
+                kept.append((self.value(wrong, point, _expanded), hint))
         steps = tuple(Step(title, tuple(body)) for title, body in self._steps if body)
         return Solution(question, name, self.value(draft, point), unit, steps, tuple(hints), tuple(kept))
 
-    def _numbers(self, draft: Draft) -> Array:
+    def _numbers(self, draft: Draft, form: Form) -> Array:
         witness = self.witness
         if isinstance(draft, Screw):
-            return np.concatenate([self._numbers(draft.resultant), self._numbers(draft.moment)])
+            return np.concatenate([self._numbers(part, form) for part in (draft.resultant, draft.moment)])
         if isinstance(draft, Mixed):
-            return witness.vector(draft, lambda component: witness.number(arranged(component)))
+            return witness.vector(draft, lambda component: witness.number(form(component)))
         if isinstance(draft, sp.MatrixBase):
-            return witness.numbers(self.value(draft)).reshape(draft.shape)
-        return np.array(witness.number(self.value(draft)))
+            return witness.numbers(map(form, draft)).reshape(draft.shape)
+        return np.array(witness.number(self.value(draft, form=form).xreplace(self.meanings)))
+
+
+def _expanded(value: Polynomial | sp.Expr) -> sp.Expr:
+    """Nobody reads a mistake, so it is not worth arranging."""
+    return value.expr if isinstance(value, Polynomial) else value
 
 
 def _agree(found: Array, expected: Array | float) -> bool:
     return bool(np.linalg.norm(found - expected) <= TOLERANCE * (1 + np.linalg.norm(expected)))
-
-
-def arrow(start: str, end: str) -> str:
-    return rf"\overrightarrow{{{name_tex(start)} {name_tex(end)}}}"
-
-
-def derived(tex: str) -> str:
-    return rf"\left[\frac{{\mathrm{{d}}\,{tex}}}{{\mathrm{{d}}t}}\right]_0"
-
-
-def omega(solid: str, frame: str = "0") -> str:
-    return rf"\vec{{\Omega}}({solid}/{frame})"
-
-
-def of_point(letter: str, point: str, solid: str = "") -> str:
-    """V(G/0) or Γ(G/0); with a solid, V(A∈1/0)."""
-    within = rf" \in {solid}" if solid else ""
-    return rf"\vec{{{letter}}}({name_tex(point)}{within}/0)"
-
-
-def moment_name(letter: str, point: str, solids: Sequence[str]) -> str:
-    return rf"\vec{{{letter}}}({name_tex(point)}, {'+'.join(solids)}/0)"
-
-
-def of_solids(solids: Sequence[str]) -> str:
-    return f"de l'ensemble {{{', '.join(solids)}}}" if solids[1:] else f"du solide {solids[0]}"
-
-
-def maths(items: Iterable[str]) -> str:
-    return french.listed(f"${item}$" for item in items)

@@ -1,16 +1,19 @@
 """The data of a mechanism, in the sentences of an examination paper."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 import sympy as sp
 
 from ...mechanics.writing import name_tex, written
+from .._contacts import shaft
 from .._mechanism import Mechanism
 from .._tree import GROUND, Link
 from .._vectors import Mixed
 from ..parts import Body, Drive, Load, Mark, Part, Reducer, Rolling, Spring
-from ._kinetics import basis_tex
-from ._sheet import Line, Sheet, Step, arrow
+from ._names import arrow, basis_tex, matrix_name, the, unit_tex
+from ._sheet import Line, Sheet, Step
+from ._witness import cross
 
 
 def statement(mechanism: Mechanism, masses: bool = True, actions: bool = True) -> tuple[Step, ...]:
@@ -19,13 +22,13 @@ def statement(mechanism: Mechanism, masses: bool = True, actions: bool = True) -
     tree, parts = sheet.tree, mechanism.parts
     geometry = [f"- {_joint(sheet, link)}" for link in tree.links]
     geometry += [f"- {text}" for part in parts for text in _geometry(sheet, part)]
+    if not masses:
+        geometry += [f"- {text}" for body in sheet.model.bodies() for text in _marked(sheet, body)]
     steps = [Step("Liaisons et paramétrage", tuple(geometry))]
     if masses:
+        bodies = sorted(sheet.model.bodies(), key=lambda body: (len(body.solid), body.solid))
         steps.append(
-            Step(
-                "Masses et inerties",
-                tuple(item for body in sheet.model.bodies() for item in _body(sheet, body)),
-            )
+            Step("Masses et inerties", tuple(item for body in bodies for item in _body(sheet, body)))
         )
     if actions:
         steps.append(Step("Actions", tuple(f"- {text}" for text in _actions(sheet))))
@@ -35,7 +38,7 @@ def statement(mechanism: Mechanism, masses: bool = True, actions: bool = True) -
 def joint_words(sheet: Sheet, link: Link) -> str:
     """« la liaison pivot d'axe (A, z0) »."""
     joint, basis = link.joint, link.ancestors[-1].basis
-    axis = sheet.tex(basis.vector(joint.axis), basis)
+    axis = sheet.tex(basis.vector(joint.axis))
     if joint.contact:
         return f"le contact en ${name_tex(joint.contact)}$"
     if not joint.moves:
@@ -46,75 +49,87 @@ def joint_words(sheet: Sheet, link: Link) -> str:
     return f"la {joint.label} d'axe $({name_tex(joint.point)}, {axis})${pitch}"
 
 
-def _called(solid: str) -> str:
-    return "le bâti 0" if solid == GROUND else f"le solide {solid}"
+def _origin(sheet: Sheet, solid: str) -> str:
+    link = sheet.tree.solids[solid]
+    return link.joint.point if link.ancestors else sheet.tree.origin
 
 
 def _located(sheet: Sheet, point: str, solid: str, place: Mixed) -> str:
     """From the origin of `solid`; nothing if that is the point itself."""
-    link = sheet.tree.solids[solid]
-    start = link.joint.point if link.ancestors else sheet.tree.origin
+    start, span = _origin(sheet, solid), place - sheet.tree.solids[solid].origin
     if start == point:
         return ""
-    span = place - link.origin
     return (
-        f"${arrow(start, point)} = {sheet.tex(span, link.basis)}$"
-        if span
-        else f"${name_tex(point)}$ confondu avec ${name_tex(start)}$"
+        f"${arrow(start, point)} = {sheet.tex(span)}$" if span else f"${name_tex(point)} = {name_tex(start)}$"
     )
+
+
+def _angle(link: Link) -> str:
+    """« θ = (x0, x1) », with the vector of the first solid under both its names if it has two."""
+    joint, basis, parent = link.joint, link.basis, link.ancestors[-1].basis
+    if basis is parent:
+        return ""
+    if basis.parent is not parent:
+        return f"l'angle ${written(joint.by)}$"
+    turned = (basis.axis + 1) % 3
+    names = dict.fromkeys([joint.first, parent.units[turned].basis.name])
+    pairs = " = ".join(f"({unit_tex(turned, name)}, {unit_tex(turned, link.name)})" for name in names)
+    return f"${written(basis.angle)} = {pairs}$"
 
 
 def _joint(sheet: Sheet, link: Link) -> str:
-    joint, parent = link.joint, link.ancestors[-1]
+    joint, first = link.joint, the([link.joint.first])
     data = [_located(sheet, joint.point, joint.first, link.origin)]
-    if link in sheet.tree.twins:
-        second = sheet.tree.solids[joint.second]
-        data = (
-            []
-            if joint.pitch != 0
-            else [*data, _located(sheet, joint.point, joint.second, second.place(joint.to))]
+    if link not in sheet.tree.twins:
+        data.append(_angle(link))
+    elif joint.pitch == 0:
+        data.append(
+            _located(sheet, joint.point, joint.second, sheet.tree.solids[joint.second].place(joint.to))
         )
-    elif link.basis is not parent.basis and link.basis.parent is parent.basis:
-        letter = "xyz"[(link.basis.axis + 1) % 3]
-        pair = ", ".join(rf"\vec{{{letter}}}_{{{name}}}" for name in (parent.basis.name, link.name))
-        data.append(f"$({pair}) = {written(link.basis.angle)}$")
-    elif joint.turns and joint.by != 0:
-        data.append(f"l'angle ${written(joint.by)}$")
+    else:
+        data = []
     given = " et ".join(filter(None, data))
     if joint.contact:
         bond = (
-            f"de rayon ${written(joint.radius)}$ et de centre ${name_tex(joint.point)}$, roule sans glisser "
-            f"en ${name_tex(joint.contact)}$ sur {_called(joint.first)}"
+            f", de rayon ${written(joint.radius)}$ et de centre ${name_tex(joint.point)}$, roule sans "
+            f"glisser en ${name_tex(joint.contact)}$ sur {first}"
         )
-        return f"Le solide {joint.second}, {bond}, avec {given}."
-    bond = joint_words(sheet, link).replace("la liaison", "en liaison", 1)
-    return f"{_called(joint.second).capitalize()} est {bond} avec {_called(joint.first)}" + (
-        f" ; on a {given}." if given else "."
-    )
+    elif joint.moves:
+        bond = f" est {joint_words(sheet, link).replace('la liaison', 'en liaison', 1)} avec {first}"
+    else:
+        axis = sheet.tex(link.ancestors[-1].basis.vector(joint.axis))
+        bond = f" est fixé sur {first}" + (
+            f", tourné d'un angle constant autour de ${axis}$" if joint.by != 0 else ""
+        )
+    return the([joint.second]).capitalize() + bond + (f". On pose {given}." if given else ".")
+
+
+def _marked(sheet: Sheet, part: Mark | Body) -> Iterator[str]:
+    """A centre of inertia at the origin of its solid is of no use without its mass."""
+    where = _located(sheet, part.point, part.solid, sheet.tree.points[part.point])
+    if where and (isinstance(part, Mark) or any(part.center)):
+        yield f"Le point ${name_tex(part.point)}$ est lié à {part.solid}, avec {where}."
 
 
 def _geometry(sheet: Sheet, part: Part) -> Iterator[str]:
     match part:
-        case Mark() | Body():
-            if isinstance(part, Mark) or (part.mass != 0 and part.solid != GROUND):
-                where = _located(sheet, part.point, part.solid, sheet.tree.points[part.point])
-                role = "Le point" if isinstance(part, Mark) else "Le centre d'inertie"
-                if isinstance(part, Mark) or where:
-                    yield f"{role} ${name_tex(part.point)}$ appartient à {part.solid}" + (
-                        f", avec {where}." if where else "."
-                    )
+        case Mark():
+            yield from _marked(sheet, part)
         case Drive():
-            radii = f"de rayons ${written(part.radii[0])}$ et ${written(part.radii[1])}$"
-            bond = (
-                f"engrènent en ${name_tex(part.point)}$"
-                if part.point
-                else "sont reliées par une courroie sans masse, qui ne glisse pas"
+            first, second = (
+                f"{_wheel(name)}, de rayon ${written(radius)}$"
+                for name, radius in zip((part.first, part.second), part.radii, strict=True)
             )
-            yield f"Les roues {part.first} et {part.second}, {radii}, {bond}."
+            if part.point:
+                side = "intérieur" if _is_inner(sheet, part) else "extérieur"
+                yield f"En ${name_tex(part.point)}$, {first}, engrène avec {second} (contact {side})."
+            else:
+                yield f"Une courroie sans masse relie sans glisser {first}, à {second}."
         case Rolling():
+            normal = sheet.tex(sheet.tree.solids[part.first].basis.vector(part.normal) * -part.radius)
             yield (
-                f"La roue {part.second}, de rayon ${written(part.radius)}$, roule sans glisser sur "
-                f"{_called(part.first)}, en ${name_tex(part.point)}$."
+                f"La roue de {part.second}, de rayon ${written(part.radius)}$, roule sans glisser sur "
+                f"{the([part.first])} en ${name_tex(part.point)}$, qui est à ${normal}$ de son axe."
             )
         case Reducer():
             yield (
@@ -122,23 +137,36 @@ def _geometry(sheet: Sheet, part: Part) -> Iterator[str]:
             )
 
 
+def _wheel(solid: str) -> str:
+    return "la denture du bâti" if solid == GROUND else f"la roue de {solid}"
+
+
+def _is_inner(sheet: Sheet, gear: Drive) -> bool:
+    """Whether both axes are on one side of the contact."""
+    witness, contact = sheet.witness, sheet.tree.points[gear.point]
+    first, second = (shaft(sheet.tree, *pair) for pair in permutations((gear.first, gear.second)))
+    axis = witness.vector(first.twist.resultant)
+    arms = [cross(axis, witness.vector(link.origin - contact)) for link in (first, second)]
+    return bool(arms[0] @ arms[1] > 0)
+
+
 def _body(sheet: Sheet, body: Body) -> Iterator[str | Line]:
-    solid, center = body.solid, name_tex(body.point)
-    mass = f"a une masse ${written(body.mass)}$, un centre d'inertie ${center}$ et" if body.mass != 0 else "a"
+    solid, center, basis = body.solid, name_tex(body.point), sheet.tree.solids[body.solid].basis
+    origin, where = _origin(sheet, solid), _located(sheet, body.point, solid, sheet.tree.points[body.point])
+    place = f", tel que {where}" if any(body.center) else f", situé en ${name_tex(origin)}$" if where else ""
+    mass = f"- Le solide {solid} a une masse ${written(body.mass)}$ et un centre d'inertie ${center}${place}."
     moments = [(i, value) for i, value in enumerate(body.inertia.diagonal()) if value != 0]
-    if not any(body.inertia):
-        turns = sheet.tree.rotation(sheet.tree.solids[solid].basis)
-        yield f"- Le solide {solid} " + (
-            f"se réduit à une masse ${written(body.mass)}$, placée en ${center}$."
-            if turns
-            else f"a une masse ${written(body.mass)}$."
-        )
-    elif len(moments) == 1 and body.inertia.is_diagonal():
-        axis = rf"$({center}, \vec{{{'xyz'[moments[0][0]]}}}_{{{solid}}})$" if body.mass != 0 else "son axe"
-        yield f"- Le solide {solid} {mass} un moment d'inertie ${written(moments[0][1])}$ autour de {axis}."
+    if not moments:
+        yield mass + (" Sa masse y est concentrée." if sheet.tree.rotation(basis) else "")
+    elif moments[1:] or not body.inertia.is_diagonal():
+        yield f"{mass} Sa matrice d'inertie est" if body.mass != 0 else f"- Le solide {solid} a pour matrice"
+        yield matrix_name(body.point, [solid]), f"{written(body.inertia)}_{{{basis_tex(basis)}}}"
+    elif body.mass != 0:
+        axis = f"({center}, {sheet.tex(basis.axes[moments[0][0]])})"
+        yield f"{mass} Son moment d'inertie autour de ${axis}$ est ${written(moments[0][1])}$."
     else:
-        yield f"- Le solide {solid} {mass} la matrice d'inertie"
-        yield f"[I({center}, {solid})]", f"{written(body.inertia)}_{{{basis_tex(solid)}}}"
+        moment = written(moments[0][1])
+        yield f"- Le solide {solid}, équilibré, a un moment d'inertie ${moment}$ autour de son axe."
 
 
 def _actions(sheet: Sheet) -> Iterator[str]:
@@ -146,31 +174,33 @@ def _actions(sheet: Sheet) -> Iterator[str]:
     for link in tree.moved_by.values():
         joint, basis = link.joint, link.ancestors[-1].basis
         if joint.effort != 0:
-            source = "Un moteur exerce le couple" if joint.turns else "Un vérin exerce la force"
-            yield (
-                f"{source} ${sheet.tex(basis.vector(joint.axis) * joint.effort, basis)}$ de {joint.first} "
-                f"sur {joint.second}."
+            source = (
+                "Un moteur, fixé sur {}, exerce le couple"
+                if joint.turns
+                else "Un vérin, fixé sur {}, exerce la force"
             )
+            effort = sheet.tex(basis.vector(joint.axis) * joint.effort)
+            yield f"{source.format(joint.first)} ${effort}$ sur {joint.second}."
     for part in sheet.mechanism.parts:
         if isinstance(part, Load):
             force, torque = (
                 tree.solids[part.basis].basis.vector(values) for values in (part.force, part.torque)
             )
-            given = [f"la force ${sheet.tex(force)}$ en ${name_tex(part.point)}$"] * bool(force) + [
-                f"le couple ${sheet.tex(torque)}$"
-            ] * bool(torque)
+            given = [f"la force ${sheet.tex(force)}$ en ${name_tex(part.point)}$"] if force else []
+            given += [f"le couple ${sheet.tex(torque)}$"] if torque else []
             yield f"Le solide {part.solid} subit {' et '.join(given)}."
         elif isinstance(part, Spring):
-            yield _spring(part)
+            yield _spring(sheet, part)
     gravity = tree.ground.basis.vector(sheet.mechanism.gravity)
     yield rf"La pesanteur vaut $\vec{{g}} = {sheet.tex(gravity)}$." if gravity else "On néglige la pesanteur."
     yield "Les liaisons sont parfaites, et le bâti est galiléen."
 
 
-def _spring(part: Spring) -> str:
+def _spring(sheet: Sheet, part: Spring) -> str:
     if isinstance(part.on, sp.Symbol):
+        joint = sheet.tree.link_of(part.on).joint
         place, slack = (
-            f"s'oppose aux variations de ${written(part.on)}$",
+            f"agit entre {joint.first} et {joint.second}, en {'rotation' if joint.turns else 'translation'}",
             f"détendu pour ${written(part.on)} = {written(part.rest)}$",
         )
     else:

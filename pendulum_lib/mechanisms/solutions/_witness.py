@@ -3,8 +3,9 @@
 Solids are placed by rotation matrices, and every derivative is a finite difference of those places.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from math import prod
 
 import numpy as np
 import sympy as sp
@@ -25,26 +26,40 @@ History = Callable[[int], Array]
 STEP = 3e-3  # of the time that the fastest joint takes to turn by a radian
 
 
+def _wedge(a: Array) -> Array:
+    return np.array([[0, -a[2], a[1]], [a[2], 0, -a[0]], [-a[1], a[0], 0]])
+
+
+def cross(a: Array, b: Array) -> Array:
+    """NumPy's own takes ten times as long on two vectors."""
+    return _wedge(a) @ b
+
+
 def rotation_matrix(axis: Array, angle: float) -> Array:
-    wedge = np.cross(np.eye(3), axis)
+    wedge = _wedge(axis)
     return np.eye(3) + np.sin(angle) * wedge + (1 - np.cos(angle)) * wedge @ wedge
 
 
 class Witness:
-    def __init__(self, model: Model) -> None:
-        self.tree, self.values = model.tree, model.sample
+    def __init__(self, model: Model, held: Iterable[sp.Symbol] = ()) -> None:
+        self.tree = model.tree
+        self.values = model.sample | {rate.name: 0.0 for q in held for rate in (dot(q), dot(dot(q)))}
         self.number: Callable[[sp.Expr], float] = cache(lambda value: value_of(value, self.values).real)
         self._states = {q: self.numbers([q, dot(q), dot(dot(q))]) for q in self.tree.coordinates}
         self._step = STEP / max(1, *(abs(v) + abs(a) ** 0.5 for _, v, a in self._states.values()))
         self.pose = cache(self._pose)
         self.matrix = cache(self._matrix)
         self.spin = cache(self._spin)
+        self.path = cache(self._path)
+        self.center = cache(self._center)
+        self._share = cache(self._shares)
+        self._coordinates = cache(self._coordinates_at)
 
     def numbers(self, values: Iterable[sp.Expr]) -> Array:
         return np.array([self.number(value) for value in values])
 
     def scalar(self, value: Polynomial) -> float:
-        return float(sum(float(n) * np.prod([self.number(FACTORS[rank]) for rank in m]) for m, n in value))
+        return sum(float(n) * prod(self.number(FACTORS[rank]) for rank in m) for m, n in value)
 
     def vector(self, vector: Mixed, component: Callable[[Polynomial], float] | None = None) -> Array:
         """In basis 0, now."""
@@ -64,45 +79,41 @@ class Witness:
         link = next(link for link in (self.tree.ground, *self.tree.links) if link.name == solid)
         origin, attitude = self.pose(link, 0)
         local = attitude.T @ (place - origin)
-        return lambda k: self.pose(link, k)[0] + self.pose(link, k)[1] @ local
+        return cache(lambda k: self.pose(link, k)[0] + self.pose(link, k)[1] @ local)
 
-    def path(self, point: str) -> History:
+    def _path(self, point: str) -> History:
         place = self.tree.points[point]
         if self.tree.carriers[point]:
             return self.carried(self.tree.carriers[point], self.vector(place))
         return cache(lambda k: self.moved(place, k))
 
-    def center(self, body: Body) -> History:
+    def _center(self, body: Body) -> History:
         link, local = self.tree.solids[body.solid], self.numbers(body.center)
-        return lambda k: self.pose(link, k)[0] + self.pose(link, k)[1] @ local
+        return cache(lambda k: self.pose(link, k)[0] + self.pose(link, k)[1] @ local)
 
     def inertia(self, body: Body, k: int = 0) -> Array:
         attitude = self.pose(self.tree.solids[body.solid], k)[1]
-        return attitude @ self.numbers(body.inertia).reshape(3, 3) @ attitude.T
+        return attitude @ self.numbers(body.inertia.flat()).reshape(3, 3) @ attitude.T
 
-    def momentum(self, bodies: Iterable[Body]) -> History:
-        return self._total(bodies, lambda body, velocity, k: self.number(body.mass) * velocity)
+    def momentum(self, bodies: Sequence[Body]) -> History:
+        return lambda k: sum((self._share(body, k)[0] for body in bodies), np.zeros(3))
 
-    def angular_momentum(self, bodies: Iterable[Body], place: Array) -> History:
+    def angular_momentum(self, bodies: Sequence[Body], place: Array) -> History:
         """About a point that stays at `place`, so that its rate is the dynamic moment there."""
 
-        def share(body: Body, velocity: Array, k: int) -> Array:
-            orbital = np.cross(self.center(body)(k) - place, self.number(body.mass) * velocity)
-            return orbital + self.inertia(body, k) @ self.spin(self.tree.solids[body.solid], k)
+        def about(body: Body, k: int) -> Array:
+            momentum, own, _ = self._share(body, k)
+            return own + cross(self.center(body)(k) - place, momentum)
 
-        return self._total(bodies, share)
+        return lambda k: sum((about(body, k) for body in bodies), np.zeros(3))
 
-    def energy(self, bodies: Iterable[Body]) -> History:
-        def share(body: Body, velocity: Array, k: int) -> Array:
-            spin = self.spin(self.tree.solids[body.solid], k)
-            return (self.number(body.mass) * velocity @ velocity + spin @ self.inertia(body, k) @ spin) / 2
-
-        return self._total(bodies, share, np.zeros(()))
+    def energy(self, bodies: Sequence[Body]) -> History:
+        return lambda k: sum((self._share(body, k)[2] for body in bodies), np.zeros(()))
 
     def moment(self, pushes: Iterable[Push], place: Array) -> Array:
         arms = ((self.vector(p.screw.position) - place, p.screw) for p in pushes)
         return sum(
-            (self.vector(s.moment) + np.cross(arm, self.vector(s.resultant)) for arm, s in arms), np.zeros(3)
+            (self.vector(s.moment) + cross(arm, self.vector(s.resultant)) for arm, s in arms), np.zeros(3)
         )
 
     def power(self, pushes: Iterable[Push]) -> float:
@@ -113,15 +124,16 @@ class Witness:
             for _, target, s in pushes
         )
 
-    def _total(
-        self, bodies: Iterable[Body], share: Callable[[Body, Array, int], Array], zero: Array | None = None
-    ) -> History:
-        moving = [(body, self.rate(self.center(body))) for body in bodies]
-        return cache(
-            lambda k: sum((share(b, v(k), k) for b, v in moving), np.zeros(3) if zero is None else zero)
-        )
+    def resultant(self, pushes: Iterable[Push]) -> Array:
+        return sum((self.vector(push.screw.resultant) for push in pushes), np.zeros(3))
 
-    def _coordinates(self, k: int) -> Mapping[str, float]:
+    def _shares(self, body: Body, k: int) -> tuple[Array, Array, Array]:
+        """Its momentum, its angular momentum at its centre, and its energy."""
+        velocity, spin = self.rate(self.center(body))(k), self.spin(self.tree.solids[body.solid], k)
+        momentum, own = self.number(body.mass) * velocity, self.inertia(body, k) @ spin
+        return momentum, own, (momentum @ velocity + own @ spin) / 2
+
+    def _coordinates_at(self, k: int) -> Mapping[str, float]:
         t = k * self._step
         return self.values | {q.name: x + v * t + a * t**2 / 2 for q, (x, v, a) in self._states.items()}
 
@@ -131,7 +143,7 @@ class Witness:
         (origin, attitude), joint = self.pose(link.ancestors[-1], k), link.joint
         q, axis = value_of(joint.by, self._coordinates(k)).real, self.numbers(joint.axis)
         shift = axis * self.number(joint.pitch) / (2 * np.pi) if joint.turns else axis
-        shift = shift + self.number(joint.radius) * np.cross(axis, self.numbers(joint.normal))
+        shift = shift + self.number(joint.radius) * cross(axis, self.numbers(joint.normal))
         origin = origin + attitude @ (self.numbers(joint.at) + q * shift)
         return origin, attitude @ rotation_matrix(axis, q if joint.turns else 0)
 
