@@ -5,11 +5,10 @@ from functools import lru_cache
 
 import sympy as sp
 
-from ._algebra import KINKS, partial, size_of, vanishes
+from ._algebra import KINKS, Formulas, partial, size_of, vanishes
 
 # The coefficient of each unknown, and the rest.
-Form = tuple[dict[sp.Symbol, sp.Expr], sp.Expr]
-Row = dict[sp.Symbol, sp.Expr]
+Form = tuple[Formulas, sp.Expr]
 
 # In nodes of an expression's tree. Factoring is slow beyond the first, and all is beyond the last.
 FACTORED, CANCELLED, LARGEST = 120, 600, 5000
@@ -34,9 +33,7 @@ def linear_form(residual: sp.Expr, unknowns: Collection[sp.Symbol]) -> Form | No
     return {x: slope for x, slope in slopes.items() if not vanishes(slope)}, sp.Add(*rest)
 
 
-def eliminate(
-    forms: Iterable[Form], varying: Set[sp.Symbol] = frozenset()
-) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
+def eliminate(forms: Iterable[Form], varying: Set[sp.Symbol] = frozenset()) -> tuple[Formulas, list[sp.Expr]]:
     """The unknowns that the rows determine, and the rows in which none is left.
 
     A coefficient that holds a `varying` symbol may pass through zero, and is the last choice for a pivot.
@@ -48,7 +45,14 @@ def eliminate(
     return solved, constraints
 
 
-def _substitute(forms: Iterable[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[Form]]:
+def solved_for(
+    unknowns: Collection[sp.Symbol], residuals: Iterable[sp.Expr], varying: Set[sp.Symbol] = frozenset()
+) -> Formulas:
+    """The unknowns that the linear ones among the residuals determine."""
+    return eliminate(filter(None, (linear_form(residual, unknowns) for residual in residuals)), varying)[0]
+
+
+def _substitute(forms: Iterable[Form]) -> tuple[Formulas, list[Form]]:
     """First the pivots that are plain numbers: they bring no fraction, so nothing needs simplifying."""
     rows, substitutions = list(forms), {}
     while easy := [i for i, (slopes, _) in enumerate(rows) if any(x.is_Rational for x in slopes.values())]:
@@ -67,9 +71,9 @@ def _substitute(forms: Iterable[Form]) -> tuple[dict[sp.Symbol, sp.Expr], list[F
     return substitutions, rows
 
 
-def _invert(forms: list[Form], varying: Set[sp.Symbol]) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
-    rests: dict[sp.Symbol, sp.Expr] = {}
-    solved: dict[sp.Symbol, Row] = {}
+def _invert(forms: list[Form], varying: Set[sp.Symbol]) -> tuple[Formulas, list[sp.Expr]]:
+    rests: Formulas = {}
+    solved: dict[sp.Symbol, Formulas] = {}
     constraints = []
 
     def varies(*coefficients: sp.Expr) -> bool:
@@ -88,13 +92,13 @@ def _invert(forms: list[Form], varying: Set[sp.Symbol]) -> tuple[dict[sp.Symbol,
         else:
             constraints.append(row)
 
-    def total(row: Row) -> sp.Expr:
+    def total(row: Formulas) -> sp.Expr:
         return sp.Add(*(coefficient * rests.get(x, x) for x, coefficient in row.items()))
 
     return {x: total(row) for x, row in solved.items()}, [total(row) for row in constraints]
 
 
-def _reduced(row: Row, solved: dict[sp.Symbol, Row]) -> Row:
+def _reduced(row: Formulas, solved: dict[sp.Symbol, Formulas]) -> Formulas:
     terms: dict[sp.Symbol, list[sp.Expr]] = {}
     for x, coefficient in row.items():
         for y, weight in solved.get(x, {x: sp.S.One}).items():

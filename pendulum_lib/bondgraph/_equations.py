@@ -1,4 +1,4 @@
-"""From the rules of a causal graph to explicit state equations.
+"""From the laws of a causal graph to explicit state equations.
 
 Substitution follows the causality. What it cannot reach (a loop, an inverted law, the rate of a derivative
 store) becomes an unknown of a linear system. A row of that system that holds no unknown ties states together:
@@ -13,9 +13,9 @@ import sympy as sp
 
 from .. import french
 from ..simulation import t
-from ._algebra import jumps, partial, vanishes
-from ._elimination import Form, eliminate, linear_form, tidy
-from ._rules import Rules, depth_first
+from ._algebra import Formulas, jumps, partial, vanishes
+from ._elimination import Form, eliminate, linear_form, solved_for, tidy
+from ._laws import Laws, depth_first
 from .structure import CausalityError, Structure
 
 
@@ -27,16 +27,16 @@ class Solution:
     formula that it cancels. `reduction` knows how all of these states follow one another through a jump.
     """
 
-    rates: dict[sp.Symbol, sp.Expr]
-    values: dict[sp.Symbol, sp.Expr]
+    rates: Formulas
+    values: Formulas
     dependent: tuple[sp.Symbol, ...] = ()
-    ties: dict[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    ties: Formulas = field(default_factory=dict)
     reduction: "Reduction | None" = None
 
 
 def solve(
     graph: Structure,
-    rules: Rules,
+    laws: Laws,
     input_rates: Mapping[sp.Symbol, sp.Expr] | None = None,
     steady: bool = False,
 ) -> Solution:
@@ -44,11 +44,11 @@ def solve(
 
     With `steady`, the states that remain are those that need no division by a modulus, whatever the strokes.
     """
-    values, residuals = _substituted(rules)
-    rates = {state: rate.xreplace(values) for state, rate in rules.rates.items()}
+    values, residuals = _substituted(laws)
+    rates = {state: rate.xreplace(values) for state, rate in laws.rates.items()}
     if not residuals:
         return Solution(rates, values)
-    reduction = Reduction(graph, rules, rates, {t: 1, **(input_rates or {})}, set(residuals), steady)
+    reduction = Reduction(graph, laws, rates, {t: 1, **(input_rates or {})}, set(residuals), steady)
     reduction.run(list(residuals.values()))
     dependent = tuple(state for state in rates if state in reduction.known)
     rates = {x: reduction.between_jumps(reduction.rate(x)) for x in rates if x not in dependent}
@@ -67,21 +67,21 @@ def solve(
     )
 
 
-def _substituted(rules: Rules) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Symbol, sp.Expr]]:
+def _substituted(laws: Laws) -> tuple[Formulas, Formulas]:
     """The value of each variable, and the residual of each unknown. A loop is cut where it is entered."""
-    residuals = rules.implicit | rules.derivative
+    residuals = laws.implicit | laws.derivative
     values = {unknown: unknown for unknown in residuals}
-    rank = {variable: i for i, variable in enumerate(rules.explicit)}
+    rank = {variable: i for i, variable in enumerate(laws.explicit)}
     needs = {
         y: sorted((x for x in law.free_symbols if x in rank), key=rank.__getitem__, reverse=True)
-        for y, law in rules.explicit.items()
+        for y, law in laws.explicit.items()
     }
-    for y in depth_first(rules.explicit, needs, set()):
+    for y in depth_first(laws.explicit, needs, set()):
         for x in needs[y]:
             if x not in values:
-                values[x], residuals[x] = x, x - rules.explicit[x]
+                values[x], residuals[x] = x, x - laws.explicit[x]
         if y not in values:
-            values[y] = rules.explicit[y].xreplace(values)
+            values[y] = laws.explicit[y].xreplace(values)
     return values, {unknown: residual.xreplace(values) for unknown, residual in residuals.items()}
 
 
@@ -91,16 +91,16 @@ class Reduction:
     def __init__(
         self,
         graph: Structure,
-        rules: Rules,
-        rates: dict[sp.Symbol, sp.Expr],
+        laws: Laws,
+        rates: Formulas,
         input_rates: Mapping[sp.Symbol, sp.Expr],
         unknowns: set[sp.Symbol],
         steady: bool,
     ) -> None:
-        self.graph, self.rules, self.rates, self.unknowns = graph, rules, rates, unknowns
-        self.known: dict[sp.Symbol, sp.Expr] = {}
-        self.known_without_rates: dict[sp.Symbol, sp.Expr] = {}
-        self.ties: dict[sp.Symbol, sp.Expr] = {}
+        self.graph, self.laws, self.rates, self.unknowns = graph, laws, rates, unknowns
+        self.known: Formulas = {}
+        self.known_without_rates: Formulas = {}
+        self.ties: Formulas = {}
         self.impulses: dict[sp.Expr, sp.Symbol] = {}
         self.rate_symbols = dict(input_rates)
         self.varying = {t, *rates}
@@ -108,7 +108,7 @@ class Reduction:
         signals = {symbol for integral in graph.integrals for symbol in integral.symbols}
         stores = [state for state in reversed(rates) if state not in signals]
         # The first to go are the stores in derivative causality.
-        ordered = sorted(stores, key=lambda state: rules.rates[state] not in rules.derivative)
+        ordered = sorted(stores, key=lambda state: laws.rates[state] not in laws.derivative)
         self.rank = {state: i for i, state in enumerate(ordered)}
 
     def run(self, residuals: list[sp.Expr]) -> None:
@@ -133,7 +133,7 @@ class Reduction:
             residuals = [r.xreplace(self.known) for r, form in zip(residuals, forms, strict=True) if not form]
         return residuals + [residual.xreplace(self.known) for residual in derivatives]
 
-    def _learn(self, solved: dict[sp.Symbol, sp.Expr]) -> None:
+    def _learn(self, solved: Formulas) -> None:
         self.known = {name: value.xreplace(solved) for name, value in self.known.items()} | solved
 
     def _tie(self, constraint: sp.Expr) -> list[sp.Expr]:
@@ -150,7 +150,8 @@ class Reduction:
             )
         if self.avoided:
             # A ratio that jumps may pass through zero, so the state that depends is the one that it drives.
-            states = [x for x in states if not jumps(partial(constraint, x))] or states
+            # A corner in the law of x itself is no such ratio.
+            states = [x for x in states if all(s.has(x) for s in jumps(partial(constraint, x)))] or states
         if removed := self._removed(constraint, states):
             self._learn(dict([removed]))
             constraint = removed[0] - removed[1]
@@ -207,8 +208,8 @@ class Reduction:
         """For each state x that follows the rates of dependent states d, the c and f of ẋ = Σ c·ḋ + f."""
         rates = {x: rate.xreplace(self.known_without_rates) for x, rate in self.rates.items()}
         dependent = {sp.Dummy(): d for d in self.rates if d in self.known or d in self.ties}
-        forms = [linear_form(rate - rates.pop(d), self.unknowns) for rate, d in dependent.items()]
-        solved, _ = eliminate(filter(None, forms), self.avoided)
+        residuals = [rate - rates.pop(d) for rate, d in dependent.items()]
+        solved = solved_for(self.unknowns, residuals, self.avoided)
         return {
             x: ({dependent[rate]: self.final(c) for rate, c in form[0].items()}, self.final(form[1]))
             for x, rate in rates.items()
@@ -227,5 +228,5 @@ class Reduction:
 
     def _around(self, residuals: Iterable[sp.Expr]) -> str:
         unknowns = {x for residual in residuals for x in residual.free_symbols}
-        bonds = [b for b in self.graph.bonds if unknowns & {self.rules.effort[b], self.rules.flow[b]}]
+        bonds = [b for b in self.graph.bonds if unknowns & {self.laws.effort[b], self.laws.flow[b]}]
         return french.listed(dict.fromkeys(str(end) for bond in bonds for end in (bond.tail, bond.head)))

@@ -17,9 +17,9 @@ from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
 from ._jumps.impulses import Motion, explicit, motion_of
+from ._laws import Laws, laws_of, loops
 from ._models import StateSpace, as_system, state_space, stored_energy, variables
 from ._notation import Positions, given_places
-from ._rules import Rules, loops, rules_of
 from .strokes import derivative_stroke
 from .structure import STORES, Bond, CausalityError, Node, Place, Structure
 
@@ -106,11 +106,11 @@ class BondGraph:
 
     def effort(self, bond: int) -> sp.Expr:
         """The effort on the bond of this number: a column, for a vector bond."""
-        return self._preferred._on(bond, self._preferred._rules.effort)
+        return self._preferred._on(bond, self._preferred._laws.effort)
 
     def flow(self, bond: int) -> sp.Expr:
         """Likewise, its flow."""
-        return self._preferred._on(bond, self._preferred._rules.flow)
+        return self._preferred._on(bond, self._preferred._laws.flow)
 
     def power(self, bond: int) -> sp.Expr:
         """The power that it carries in the direction of its half-arrow."""
@@ -188,7 +188,7 @@ class Causality:
     @property
     def loops(self) -> tuple[tuple[str, ...], ...]:
         """For each algebraic loop, the names of the nodes that it goes through."""
-        names = ((end.written.name for b in loop for end in (b.tail, b.head)) for loop in loops(self._rules))
+        names = ((end.written.name for b in loop for end in (b.tail, b.head)) for loop in loops(self._laws))
         return tuple(tuple(dict.fromkeys(loop)) for loop in names)
 
     @property
@@ -205,7 +205,7 @@ class Causality:
     @property
     def looped(self) -> set[int]:
         """The numbers of the bonds that lie on an algebraic loop."""
-        return {bond.number for loop in loops(self._rules) for bond in loop}
+        return {bond.number for loop in loops(self._laws) for bond in loop}
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -243,18 +243,18 @@ class Causality:
         return by_view("graphs:with_power", self, self._power, numbers, when)
 
     @cached_property
-    def _rules(self) -> Rules:
-        return rules_of(self.graph.scalar, self._strokes)
+    def _laws(self) -> Laws:
+        return laws_of(self.graph.scalar, self._strokes)
 
     @cached_property
     def _solution(self) -> Solution:
         """In the states of the integral stores, unless those jump."""
-        solution = solve(self.graph.scalar, self._rules)
+        solution = solve(self.graph.scalar, self._laws)
         return explicit(self._motion) if solution.reduction and solution.reduction.jumping else solution
 
     @cached_property
     def _motion(self) -> Motion:
-        return motion_of(self.graph.scalar, self._strokes, self._rules)
+        return motion_of(self.graph.scalar, self._strokes, self._laws)
 
     def _on(
         self, number: int, symbols: Mapping[Bond, sp.Symbol], solution: Solution | None = None
@@ -264,7 +264,7 @@ class Causality:
         return sp.ImmutableMatrix(values) if len(values) > 1 else values[0]
 
     def _power(self, number: int, solution: Solution | None = None) -> sp.Expr:
-        effort, flow = (self._on(number, each, solution) for each in (self._rules.effort, self._rules.flow))
+        effort, flow = (self._on(number, each, solution) for each in (self._laws.effort, self._laws.flow))
         return effort.dot(flow) if effort.is_Matrix else effort * flow
 
     def __repr__(self) -> str:

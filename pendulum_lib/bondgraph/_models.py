@@ -1,21 +1,22 @@
 """What a solved graph becomes: a `System`, or the matrices of a linear model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import sympy as sp
 
 from .. import french
-from ..simulation import Condition, Mode, Output, Parameter, State, System, t
+from ..simulation import Condition, Mode, Output, Parameter, System, t
 from ..simulation.quantities import as_real
+from ._algebra import Formulas
 from ._elimination import linear_form
 from ._equations import Solution, solve
 from ._jumps.events import events
 from ._jumps.impulses import Motion
 from ._jumps.roots import Roots
 from ._jumps.start import initial_states, start_of
-from ._rules import rules_of
+from ._laws import laws_of
 from .structure import JUNCTIONS, Bond, Structure
 
 
@@ -32,7 +33,7 @@ class StateSpace:
     outputs: tuple[sp.Symbol, ...]
 
 
-def variables(graph: Structure, solution: Solution) -> dict[sp.Symbol, sp.Expr]:
+def variables(graph: Structure, solution: Solution) -> Formulas:
     named = [node.value[0] for node in graph.nodes if node.kind in JUNCTIONS and not node.value[0].is_Dummy]
     return {symbol: solution.values[symbol] for symbol in (*named, *solution.dependent)}
 
@@ -42,14 +43,14 @@ def stored_energy(graph: Structure, solution: Solution) -> sp.Expr:
 
 
 def state_space(graph: Structure, strokes: Mapping[Bond, bool]) -> StateSpace:
-    rules = rules_of(graph, strokes)
-    inputs: dict[sp.Symbol, sp.Expr] = {}
-    for variable, node in rules.sources.items():
+    laws = laws_of(graph, strokes)
+    inputs: Formulas = {}
+    for variable, node in laws.sources.items():
         if node.value != 0 and not node.modulated:
-            rules.explicit[variable] = sp.Dummy()
-            inputs[rules.explicit[variable]] = node.value
+            laws.explicit[variable] = sp.Dummy()
+            inputs[laws.explicit[variable]] = node.value
     input_rates = {symbol: sp.Dummy() for symbol in inputs}
-    solution = solve(graph, rules, input_rates)
+    solution = solve(graph, laws, input_rates)
     for state in solution.ties:
         raise ValueError(f"L'équation de {state} contient un terme non linéaire : utilisez system().")
     states, derivatives = tuple(solution.rates), set(input_rates.values())
@@ -80,39 +81,25 @@ def state_space(graph: Structure, strokes: Mapping[Bond, bool]) -> StateSpace:
 
 
 def as_system(
-    graph: Structure,
-    motion: Motion,
-    view: Callable[..., Any],
-    values: Mapping[str, float],
+    graph: Structure, motion: Motion, view: Callable[..., Any], values: Mapping[str, float]
 ) -> System:
+    """`view` makes that of the system, from its outputs and the names of its constants and of its starts."""
     solution = motion.named
-    labels = {
-        x: ("signal intégré", start)
-        for i in graph.integrals
-        for x, start in zip(i.symbols, i.initial, strict=True)
-    }
-    conditions = list(motion.apart)
+    defaults = {x: start for i in graph.integrals for x, start in zip(i.symbols, i.initial, strict=True)}
+    labels, conditions = dict.fromkeys(defaults, "signal intégré"), list(motion.apart)
     for node, law in graph.stores.items():
         what = "moment" if node.kind == "I" else "déplacement"
-        labels |= dict.fromkeys(law.arguments, (f"{what} de {node.written.name}", 0))
+        labels |= dict.fromkeys(law.arguments, f"{what} de {node.written.name}")
         if law.linear and not node.value.is_Matrix and node.value.free_symbols:
             message = f"L'étiquette de {node.written.name} doit être strictement positive."
             conditions.append(Condition(node.value > 0, message))
     outputs = variables(graph, solution) | {sp.Symbol("energy"): stored_energy(graph, solution)}
-    used = sp.Tuple(*solution.rates.values(), *solution.values.values(), *outputs.values()).free_symbols
-    used |= sp.Tuple(*solution.ties.values(), *(condition.holds for condition in conditions)).free_symbols
-    constants = sorted(symbol.name for symbol in used - {t, *solution.rates})
-    starts = {start_of(x).name: labels[x][1] for x in (*solution.rates, *solution.dependent)}
-    for name in values:
-        if name not in (*constants, *starts):
-            raise TypeError(french.unknown("Paramètre du graphe", name, [*constants, *starts]))
-    if missing := [name for name in constants if name not in values]:
-        raise TypeError(f"Il manque la valeur de {french.listed(missing)} : écrivez system({missing[0]}=…).")
+    constants = _constants(solution, [*outputs.values(), *(each.holds for each in conditions)], values)
 
     roots = Roots()
     initial, chosen = initial_states(solution, {x for x in labels if start_of(x).name in values}, roots)
-    starts = {start_of(x).name: labels[x][1] for x in labels if x in chosen}
-    states = _states(motion, {x: labels[x][0] for x in initial}, initial)
+    starts = {start_of(x).name: defaults.get(x, 0) for x in labels if x in chosen}
+    states = motion.states(labels, initial)
     rates = {state.symbol: motion.written(motion.rates.get(state.symbol, sp.S.Zero)) for state in states}
     guesses = dict.fromkeys(motion.solved, sp.S.Zero)
     named = {} if motion.held else roots.solve(motion.residuals, guesses, in_rates=True)
@@ -135,19 +122,17 @@ def as_system(
     )
 
 
-def _states(
-    motion: Motion, labels: Mapping[sp.Symbol, str], initial: dict[sp.Symbol, sp.Expr]
-) -> list[State]:
-    """The named states that are integrated, then those that carry them through the jumps."""
-    at_start = initial | {t: sp.S.Zero}
-    return [
-        *(State(x, labels[x], "", initial[x]) for x in motion.rates if x in initial),
-        *(
-            State(x, "grandeur conservée", "", value.xreplace(at_start))
-            for x, value in motion.conserved.items()
-        ),
-        *(State(x, f"valeur de {step}", "", step.xreplace(at_start)) for step, x in motion.held.items()),
-    ]
+def _constants(solution: Solution, formulas: Iterable[sp.Basic], values: Mapping[str, float]) -> list[str]:
+    """The names of the parameters. The `values` must give them all, and nothing else but starts."""
+    used = sp.Tuple(*solution.rates.values(), *solution.values.values(), *solution.ties.values(), *formulas)
+    constants = sorted(symbol.name for symbol in used.free_symbols - {t, *solution.rates})
+    known = [*constants, *(start_of(x).name for x in (*solution.rates, *solution.dependent))]
+    for name in values:
+        if name not in known:
+            raise TypeError(french.unknown("Paramètre du graphe", name, known))
+    if missing := [name for name in constants if name not in values]:
+        raise TypeError(f"Il manque la valeur de {french.listed(missing)} : écrivez system({missing[0]}=…).")
+    return constants
 
 
 def _parameter(name: str, label: str, value: float) -> Parameter:

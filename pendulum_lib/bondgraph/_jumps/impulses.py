@@ -12,11 +12,11 @@ from graphlib import CycleError, TopologicalSorter
 import sympy as sp
 
 from ... import french
-from ...simulation import Condition, t
+from ...simulation import Condition, State, t
 from .._algebra import STEPS, Formulas, jumps, partial, vanishes
-from .._elimination import eliminate, linear_form, lowest_terms, tidy
+from .._elimination import eliminate, linear_form, lowest_terms, solved_for, tidy
 from .._equations import Reduction, Solution, solve
-from .._rules import Rules
+from .._laws import Laws
 from ..structure import Bond, CausalityError, Structure
 from .order import one_at_a_time
 from .roots import is_flat, off_rest
@@ -45,6 +45,15 @@ class Motion:
     def residuals(self) -> list[sp.Expr]:
         return [*(value - name for name, value in self.conserved.items()), *self.named.ties.values()]
 
+    def states(self, labels: Mapping[sp.Symbol, str], initial: Formulas) -> list[State]:
+        """The named states that are integrated, then those that carry them through the jumps."""
+        start = initial | {t: sp.S.Zero}
+        return [
+            *(State(x, labels[x], "", initial[x]) for x in self.rates if x in initial),
+            *(State(x, "grandeur conservée", "", y.xreplace(start)) for x, y in self.conserved.items()),
+            *(State(x, f"valeur de {step}", "", step.xreplace(start)) for step, x in self.held.items()),
+        ]
+
     def holding(self, formula: sp.Expr) -> sp.Expr:
         """With each step read from the state in which it is held."""
         sizes = {abs(s.args[0]): s.args[0] * held for s, held in self.held.items() if isinstance(s, sp.sign)}
@@ -56,68 +65,67 @@ class Motion:
         return self.holding(off_rest(formula, tied))
 
 
-def motion_of(graph: Structure, strokes: Mapping[Bond, bool], rules: Rules) -> Motion:
+def motion_of(graph: Structure, strokes: Mapping[Bond, bool], laws: Laws) -> Motion:
     """A linear graph is treated as soon as a tie follows the clock: a smooth source may be steep too.
 
     So are stores that are flat at rest, as q⁴ is: their own rates are infinite where a source crosses zero.
     """
-    solution = solve(graph, rules, steady=True)
+    solution = solve(graph, laws, steady=True)
     reduction, ties = solution.reduction, solution.ties
-    if not reduction or not (
-        reduction.jumping or ties or any(solution.values[d].has(t) for d in solution.dependent)
-    ):
+    follows_the_clock = any(solution.values[d].has(t) for d in solution.dependent)
+    if not reduction or not (reduction.jumping or ties or follows_the_clock):
         return Motion(solution, solution.rates)
     apart = list(one_at_a_time(graph, strokes)) if reduction.jumping else []
     _check_no_jump_causes_itself(reduction)
-    totals, rates = {}, {x: reduction.rate(x) for x in solution.rates if x not in ties}
-    for x, (shares, rest) in reduction.exchanges.items():
-        totals[x] = reduction.final(x - sp.Add(*(c * d for d, c in shares.items())))
-        rates[x] = reduction.final(rest - sp.Add(*(reduction.change(c) * d for d, c in shares.items())))
-    solved = (*totals, *ties)
-    is_linear = not ties and all(linear_form(value, totals) for value in totals.values())
-    flat = is_flat([*totals.values(), *ties.values()], solved) and _has_one_root(reduction, solved)
+    balance = _Balance(reduction)
+    solved = (*balance.totals, *ties)
+    flat = is_flat([*balance.totals.values(), *ties.values()], solved) and _has_one_root(reduction, solved)
     is_driven = any(partial(tie, y) != 0 for tie in ties.values() for y in {t, *solution.rates} - set(solved))
+    if (balance.is_linear or (flat and is_driven)) and (kept := balance.through(reduction.impulses)):
+        names, (conserved, rates) = _fresh_names({x: f"{x}_c" for x in balance.totals}, solution), kept
+        rates = {names.get(x, x): reduction.between_jumps(rate) for x, rate in rates.items()}
+        return Motion(solution, rates, solved, flat, apart, {names[x]: conserved[x] for x in names})
 
-    def kept_through(steps: Collection[sp.Expr]) -> tuple[Formulas, Formulas] | None:
-        """What these steps conserve, and the rates once that stands for the totals. None if too little."""
-        conserved = _through_moduli(reduction, totals, steps) if is_linear else totals
-        changes = rates | {
-            x: reduction.final(reduction.change(y)) for x, y in conserved.items() if y != totals[x]
-        }
-        if any(step in steps for rate in changes.values() for step in reduction.steps_in(rate)):
-            return None
-        return {x: reduction.between_jumps(value) for x, value in conserved.items()}, changes
-
-    if (is_linear or (flat and is_driven)) and (kept := kept_through(reduction.impulses)):
-        names = _fresh_names({x: f"{x}_c" for x in totals}, solution)
-        changes = {names.get(x, x): reduction.between_jumps(rate) for x, rate in kept[1].items()}
-        return Motion(solution, changes, solved, flat, apart, {names[x]: kept[0][x] for x in names})
-
-    invariants, pushes, held = {}, {}, {}
-    for step in sp.ordered({step for steps in reduction.jumping.values() for step in steps}):
-        held[step] = f"palier{len(held) + 1}"
-        if isinstance(step, STEPS) and (kept := kept_through([step])):
-            invariants[step] = list(kept[0].values())
+    steps = list(sp.ordered({step for steps in reduction.jumping.values() for step in steps}))
+    held = _fresh_names({step: f"palier{rank}" for rank, step in enumerate(steps, 1)}, solution)
+    motion = Motion(solution, solution.rates, solved if steps else (), flat, apart, held=held)
+    for step in steps:
+        if isinstance(step, STEPS) and (kept := balance.through([step])):
+            motion.invariants[step] = list(kept[0].values())
         else:
-            pushes[step] = _pushes(reduction, step)
-    return Motion(
-        solution,
-        solution.rates,
-        solved if held else (),
-        flat,
-        apart,
-        {},
-        invariants,
-        pushes,
-        _fresh_names(held, solution),
-    )
+            motion.pushes[step] = _pushes(reduction, step)
+    return motion
+
+
+class _Balance:
+    """The `totals` x − Σ c·d, and the `rates` of the states once each total stands for its x."""
+
+    def __init__(self, reduction: Reduction) -> None:
+        self.reduction, self.totals, final = reduction, {}, reduction.final
+        self.rates = {
+            x: reduction.rate(x) for x in reduction.rates if x not in reduction.known | reduction.ties
+        }
+        for x, (shares, rest) in reduction.exchanges.items():
+            self.totals[x] = final(x - sp.Add(*(c * d for d, c in shares.items())))
+            self.rates[x] = final(rest - sp.Add(*(reduction.change(c) * d for d, c in shares.items())))
+        self.is_linear = not reduction.ties and all(linear_form(y, self.totals) for y in self.totals.values())
+
+    def through(self, steps: Collection[sp.Expr]) -> tuple[Formulas, Formulas] | None:
+        """What these steps conserve in place of the totals, and the rates. None if that is too little."""
+        reduction = self.reduction
+        conserved = _through_moduli(reduction, self.totals, steps) if self.is_linear else self.totals
+        turned = {x: value for x, value in conserved.items() if value != self.totals[x]}
+        rates = self.rates | {x: reduction.final(reduction.change(value)) for x, value in turned.items()}
+        if any(step in steps for rate in rates.values() for step in reduction.steps_in(rate)):
+            return None
+        return {x: reduction.between_jumps(value) for x, value in conserved.items()}, rates
 
 
 def explicit(motion: Motion) -> Solution:
     """The same in formulas of the conserved states, or the named solution where there are none."""
     if not motion.conserved or motion.named.ties:
         return motion.named
-    solved, _ = eliminate(filter(None, (linear_form(each, motion.solved) for each in motion.residuals)))
+    solved = solved_for(motion.solved, motion.residuals)
     return Solution(
         {x: tidy(rate.xreplace(solved), by=motion.rates) for x, rate in motion.rates.items()},
         {name: value.xreplace(solved) for name, value in motion.named.values.items()} | solved,

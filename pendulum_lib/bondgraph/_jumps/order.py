@@ -17,7 +17,7 @@ from ...simulation import Condition, t
 from .._algebra import jumps, partial, vanishes
 from .._elimination import linear_form
 from .._equations import solve
-from .._rules import rules_of
+from .._laws import laws_of
 from ..structure import SOURCES, TWO_PORTS, Bond, CausalityError, Law, Node, Structure
 
 # An element as it was written, the value of one of its components, and a step in that value.
@@ -45,7 +45,7 @@ def one_at_a_time(graph: Structure, strokes: Mapping[Bond, bool]) -> Iterator[Co
         if node in graph.stores and not graph.stores[node].linear:
             node.law = _linear_stand_in(graph.stores[node], rank)
     speeds = {level: sp.Dummy() for level in levels.values()}
-    rates = solve(graph, rules_of(graph, strokes), speeds).rates
+    rates = solve(graph, laws_of(graph, strokes), speeds).rates
     fields = {
         change: {x: partial(rate, speeds[level]) for x, rate in rates.items()} | {level: sp.S.One}
         for change, level in levels.items()

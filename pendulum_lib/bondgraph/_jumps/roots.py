@@ -7,7 +7,7 @@ import sympy as sp
 
 from ...simulation import Linear
 from ...simulation.loops import Item, loop
-from .._algebra import partial, vanishes
+from .._algebra import Formulas, partial, vanishes
 from .._elimination import eliminate, linear_form
 
 ITERATIONS = 30
@@ -47,12 +47,12 @@ class Roots:
         return self.names[value]
 
     @property
-    def definitions(self) -> dict[sp.Symbol, sp.Expr]:
+    def definitions(self) -> Formulas:
         return {symbol: value for value, symbol in self.names.items()}
 
     def solve(
         self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr], in_rates: bool = False
-    ) -> dict[sp.Symbol, sp.Expr]:
+    ) -> Formulas:
         """The values that cancel the residuals, or NaN. Newton's method starts from the `guesses`.
 
         `in_rates` writes its iterations out, since the rates are differentiated and compiled.
@@ -71,7 +71,7 @@ class Roots:
 
     def _solve(
         self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr], flat: bool
-    ) -> dict[sp.Symbol, sp.Expr]:
+    ) -> Formulas:
         unknowns, errors = list(guesses), sp.Matrix(residuals)
         slopes = sp.Matrix([[partial(residual, x) for x in unknowns] for residual in residuals])
         if all(linear_form(residual, unknowns) for residual in residuals):

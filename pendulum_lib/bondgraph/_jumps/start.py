@@ -10,8 +10,8 @@ from dataclasses import replace
 import sympy as sp
 
 from ...simulation import t
-from .._algebra import partial, vanishes
-from .._elimination import Row, eliminate, linear_form
+from .._algebra import Formulas, partial, vanishes
+from .._elimination import solved_for
 from .._equations import Reduction, Solution, solve
 from ..structure import TWO_PORTS
 from .ramp import followed
@@ -26,7 +26,7 @@ def start_of(state: sp.Symbol) -> sp.Symbol:
 
 def initial_states(
     solution: Solution, given: Set[sp.Symbol], roots: Roots
-) -> tuple[dict[sp.Symbol, sp.Expr], set[sp.Symbol]]:
+) -> tuple[Formulas, set[sp.Symbol]]:
     """The value at t = 0 of each state that remains, and the states whose start is a parameter."""
     initial = {x: start_of(x) for x in solution.rates}
     if not solution.reduction:
@@ -65,22 +65,22 @@ def initial_states(
         # What it holds when all is empty comes in little by little, as a source does.
         return sum(partial(value, x) * dx for x, dx in (slopes | {LEVEL: 1}).items()) + value.xreplace(empty)
 
-    solved, _ = eliminate(filter(None, (linear_form(each, slopes.values()) for each in residuals(slope))))
+    solved = solved_for(slopes.values(), residuals(slope))
     pushes = {x: off_rest(solved[dx], unknowns) for x, dx in slopes.items()}
     return initial | followed(pushes, LEVEL, sp.S.One, solution.ties, roots, start=empty), chosen
 
 
 def _rising(reduction: Reduction) -> Reduction:
     """The same with each source times LEVEL, if a ratio may read what the impulse moves."""
-    graph, rules = reduction.graph, reduction.rules
+    graph, laws = reduction.graph, reduction.laws
     moved = [y for x, (row, _) in reduction.exchanges.items() if x in reduction.rank for y in (x, *row)]
-    if not any(node.kind in TWO_PORTS and node.value.has(*moved, *rules.explicit) for node in graph.nodes):
+    if not any(node.kind in TWO_PORTS and node.value.has(*moved, *laws.explicit) for node in graph.nodes):
         return reduction
-    sources = {imposed: LEVEL * node.value for imposed, node in rules.sources.items()}
-    return solve(graph, replace(rules, explicit=rules.explicit | sources), steady=True).reduction or reduction
+    sources = {imposed: LEVEL * node.value for imposed, node in laws.sources.items()}
+    return solve(graph, replace(laws, explicit=laws.explicit | sources), steady=True).reduction or reduction
 
 
-def _exchange(rows: dict[sp.Symbol, Row], d: sp.Symbol, given: Set[sp.Symbol]) -> None:
+def _exchange(rows: dict[sp.Symbol, Formulas], d: sp.Symbol, given: Set[sp.Symbol]) -> None:
     """Each row says Δx = Σ c·Δd. Give d the row of a store that has no given value, if one follows it."""
     if (x := next((x for x, row in rows.items() if x not in given and d in row), None)) is None:
         return

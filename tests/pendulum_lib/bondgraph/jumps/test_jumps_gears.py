@@ -181,3 +181,24 @@ def test_an_ensemble_and_the_browser_take_a_flat_store_through_rest():
     runs = system.ensemble([2], {"n": [-1, 0]}, progress=False)
     np.testing.assert_allclose([runs["a"].ravel(), runs["b"].ravel()], [[1, 1.5**0.5], [-1, 0]], atol=1e-10)
     assert reset_in_node(system) == pytest.approx({"a": 1, "b": -1, "palier1": 1}, rel=1e-10)
+
+
+@pytest.mark.parametrize("n", [-1, -3, 0])
+def test_a_gear_reverses_a_store_whose_law_has_a_corner(n):
+    """b goes from 0.5 away from the corner, so (1 + n²)·a² is kept."""
+    text = "B(b) = b**2/2 + 4*max(b - 0.6, 0)**2 ; 1:u > I(a):1 ; 1:u > MTF:1 + (n - 1)*step(t - 1) > I:B"
+    a = math.sqrt(0.5 / (1 + n**2))
+    assert_always(text, [2], {"a": [a], "b": [n * a]}, most=2, n=n, a_0=0.5)
+
+
+@pytest.mark.parametrize(
+    ("stores", "energy"),
+    [
+        ("B(b) = max(b, 0)**2.5 ; 1:v > I:B", 0.2 ** (5 / 3)),
+        ("B(b) = b**4/4 ; C(c) = c**6 ; 1:v > I:C ; 1:v > I:B", 0.5 ** (4 / 3) / 4 + (0.5 / 6) ** (6 / 5)),
+    ],
+)
+def test_a_gear_that_stops_flat_stores_takes_all_their_energy(stores, energy):
+    text = f"1:u > I(a):1 ; 1:u > MTF:1 - step(t - 1) > 1:v ; {stores}"
+    at_rest = {name: [0] for name in "bc" if f"({name})" in stores}
+    assert_always(text, [2], {"a": [math.sqrt(0.25 + 2 * energy)], **at_rest}, most=1, a_0=0.5)
