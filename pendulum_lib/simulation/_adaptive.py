@@ -8,7 +8,7 @@ import numpy as np
 from . import tuning
 from ._radau import radau
 from ._regime import Regime
-from ._stepping import Attempt, Singular, Sizes, Step, fractions_of
+from ._stepping import Attempt, Sizes, Step, fractions_of
 from .codegen import Array
 from .tables import EXPLICIT
 
@@ -57,7 +57,8 @@ class AdaptiveSteps:
     def stiff(self) -> bool:
         return self.explicit_step is not None
 
-    def step(self, field: Regime, t: float, y: Array, sizes: Sizes) -> Step:
+    def step(self, field: Regime, t: float, y: Array, sizes: Sizes) -> Step | None:
+        """The next step, or None if none is short enough."""
         if self.suspicion >= self.patience:
             self.suspicion, self.patience = 0, min(2 * self.patience, tuning.MOST_PATIENCE)
             if is_stiff(field, t, y, sizes, self.wanted):
@@ -83,7 +84,7 @@ class AdaptiveSteps:
             if undefined_nearby and ((y != 0) & (abs(y) < tuning.TOLERANCE * sizes.reached)).any():
                 break  # a state is within its error of zero, which may be the edge of its domain
         self.wanted, self.instants = tuning.FIRST_STEP * t, 0
-        raise Singular
+        return None
 
     def retakes_shorter(self, step: Step) -> bool:
         """Give up `step` for one of half its length, unless it is hopeless, as at a pole."""

@@ -1,68 +1,77 @@
-"""Choose the branch of every switch at an instant, and say how long that choice holds."""
+"""Choose the branch of every switch at an instant."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from . import tuning
+from .. import french
+from ._norms import fit_widths
+from ._position import Position
 from ._regime import BESIDE, SLIDES, Contact, Regime, scattered
+from ._run import SimulationError
 from .codegen import Array, Mask
-from .program import ModeProgram
+from .tuning import ALIKE, LEAST_SWING
 
 
-class Undetermined(Exception):
-    """The equations do not say how the motion goes on."""
+def choose(now: Position, ended_at: Array | None = None, left: Mask | bool = False) -> None:
+    """Start a regime. If one has just ended, `left` tells the switches out of their bands at that state."""
+    fit_widths(now)
+    choice = Choice(now, now.y, ended_at, left)
+    now.regime, now.chosen_at = choice.as_written() if now.fixed else choice.made(), now.t
 
 
-def cells_of(surfaces: Array, periodic: Mask) -> Array:
-    return np.where(periodic, (np.floor(surfaces) + np.ceil(surfaces)) / 2, np.sign(surfaces) / 2)
-
-
-def bounds_of(regime: Regime) -> tuple[Array, Array]:
-    """The least and the greatest value that the regime allows each watched surface."""
-    cells, periodic = regime.cells, np.array(regime.code.periodic, dtype=bool)
-    low = np.where(periodic | (cells >= 0), np.floor(cells), -np.inf)
-    high = np.where(periodic | (cells <= 0), np.ceil(cells), np.inf)
-    low[np.isnan(cells)], high[np.isnan(cells)] = -np.inf, np.inf
-    for contact in regime.sliding:
-        low[contact.members], high[contact.members] = -np.inf, np.inf
-        low[contact.members[0]], high[contact.members[0]] = 0, 1
-    low[regime.code.norms], high[regime.code.norms] = 0, np.inf
-    return low, high
+def settles(now: Position, left: Mask, came_by: Array) -> bool:
+    """Swings about a surface may shrink without end. Once they are negligible, put the motion on it."""
+    if now.fixed or not left.any():
+        return False
+    index, surfaces = int(left.argmax()), now.regime.surfaces
+    speed, (then, faster) = abs(surfaces(now.slopes(came_by))[index]), now.passes.get(index, (0, 0))
+    now.passes[index] = now.t, speed
+    if not speed < faster:
+        return False
+    least = LEAST_SWING * surfaces(now.blur())[index]
+    if not speed * (now.t - then) < 4 * least:
+        return False
+    fit_widths(now)
+    y, delay = Choice(now, now.y, ended_at=now.y).stilled(index)
+    if not speed * delay < 4 * least:
+        return False
+    regime = Choice(now, y, ended_at=now.y).made()
+    if not any(index in contact.members for contact in regime.clinging):
+        return False
+    now.y, now.regime, now.chosen_at = y, regime, now.t
+    return True
 
 
 class Choice:
-    """The regime that starts at (t, y), where each state is known to within `doubt`."""
+    """The regime that starts now from the state `y`. The other arguments are those of `choose`."""
 
-    def __init__(self, code: ModeProgram, p: Array, t: float, y: Array, doubt: Array) -> None:
-        self.code, self.p, self.t, self.y, self.doubt = code, p, t, y, doubt
-        self.periodic = np.array(code.periodic, dtype=bool)
-        self.free = np.full(len(self.periodic), np.nan)
+    def __init__(self, now: Position, y: Array, ended_at: Array | None, left: Mask | bool = False) -> None:
+        self.code, self.p, self.t, self.y, self.doubt = now.code, now.regime.p, now.t, y, now.doubt()
         self.contacts: list[Contact] = []
+        ended, self._surfaces = now.regime, now.regime.surfaces
         # For the switches that were on their surface: its value, and the way that the motion left it.
-        self.reached, self.hints = self.free, np.zeros(len(self.free))
-
-    def after(self, regime: Regime, y: Array, left: Mask | bool = False) -> "Choice":
-        """Take note of how `regime` ended, at the state `y`: `left` tells the switches out of their bands."""
-        surfaces = self._surfaces(regime.values(self.t, y))
-        on_surface = cells_of(surfaces, self.periodic) != regime.cells
-        on_surface &= ~np.isnan(regime.cells)
-        for contact in regime.contacts:
-            on_surface[contact.members] |= contact.side in (0, SLIDES)
-        self.reached = np.where(on_surface, surfaces, np.nan)
-        self.hints = np.where(left & (regime.cells % 1 == 0), np.sign(surfaces - regime.cells), 0)
-        return self
+        self.reached, self.hints = ended.free, np.zeros(len(ended.free))
+        if ended_at is not None:
+            values = ended.values(self.t, ended_at)
+            on_surface = (self._cells(values) != ended.cells) & ~np.isnan(ended.cells)
+            for contact in ended.clinging:
+                on_surface[contact.members] = True
+            self.reached = np.where(on_surface, self._surfaces(values), np.nan)
+            self.hints = np.where(
+                left & (ended.cells % 1 == 0), np.sign(self._surfaces(values) - ended.cells), 0
+            )
 
     def as_written(self) -> Regime:
         """For a fixed step, which takes the formulas at their word."""
-        surfaces = self._surfaces(self._regime().values(self.t, self.y))
-        return Regime(self.code, self.p, cells_of(surfaces, self.periodic))
+        return Regime(self.code, self.p, self._cells(self._regime().values(self.t, self.y)))
 
     def made(self) -> Regime:
-        if not self.free.size:
+        """Decide each surface that the motion is on, inner ones first, then again until none changes."""
+        if not self.code.periodic.size:
             return self._regime()
         touching, levels = self._touching()
-        for index in range(len(self.free)):
+        for index in range(len(levels)):
             if touching[index] and not any(index in contact.members for contact in self.contacts):
                 self.contacts.append(self._contact(index, touching, levels))
                 self._decide(len(self.contacts) - 1)
@@ -73,13 +82,12 @@ class Choice:
                 self.contacts[-1] = replace(
                     last, members=last.members[kept], levels=last.levels[kept], ways=last.ways[kept]
                 )
-        for _ in range(4 * len(self.contacts) ** 2 if len(self.contacts) > 1 else 0):
+        if len(self.contacts) < 2:
+            return self._held()
+        for _ in range(4 * len(self.contacts) ** 2):
             if not any(map(self._decide, range(len(self.contacts)))):
-                break
-        else:
-            if len(self.contacts) > 1:
-                raise Undetermined
-        return self._held()
+                return self._held()
+        raise self._undetermined()
 
     def stilled(self, index: int) -> tuple[Array, float]:
         """The state once a switch's jump has stopped the motion across its surface, and the time it takes."""
@@ -93,16 +101,17 @@ class Choice:
         return y, delay
 
     def _regime(self, contacts: list[Contact] | None = None) -> Regime:
-        return Regime(self.code, self.p, self.free, self.contacts if contacts is None else contacts)
+        return Regime(self.code, self.p, contacts=self.contacts if contacts is None else contacts)
 
-    def _surfaces(self, watched: Array) -> Array:
-        return watched[self.code.guard_count :][: len(self.free)]
+    def _cells(self, watched: Array) -> Array:
+        surfaces = self._surfaces(watched)
+        return np.where(self.code.periodic, np.floor(surfaces) + np.ceil(surfaces), np.sign(surfaces)) / 2
 
     def _touching(self) -> tuple[Mask, Array]:
         regime = self._regime()
         surfaces = self._surfaces(regime.values(self.t, self.y))
         blur = self._surfaces(regime.blur(self.t, self.y, self.doubt))
-        levels = np.where(self.periodic, np.round(surfaces), 0)
+        levels = np.where(self.code.periodic, np.round(surfaces), 0)
         touching = (abs(surfaces - levels) <= blur) | (abs(surfaces - self.reached) <= blur)
         touching[self.code.norms] = False
         return touching, levels
@@ -111,7 +120,7 @@ class Choice:
         """Switches such as sign(v) and |m v| share a surface: their gradients are parallel."""
         regime, directions = self._regime(), (scattered(len(self.y) + 1, turn) for turn in (0, 1))
         a, b = (self._surfaces(regime.slopes(self.t, self.y, d[0], d[1:])) for d in directions)
-        parallel = abs(a * b[index] - b * a[index]) < tuning.ALIKE * abs(a * b[index])
+        parallel = abs(a * b[index] - b * a[index]) < ALIKE * abs(a * b[index])
         joins = touching & parallel
         for contact in self.contacts:
             joins[contact.members] = False
@@ -151,8 +160,7 @@ class Choice:
         """Hold the other switches, but for those that differ across a sliding surface."""
         loose = self._regime()
         cells = [
-            cells_of(self._surfaces(self.code.watched(self.t, self.y, self.p, each)), self.periodic)
-            for each in (loose.cells, *loose.across)
+            self._cells(self.code.watched(self.t, self.y, self.p, c)) for c in (loose.cells, *loose.across)
         ]
         if len(loose.sliding) > 1:
             self._check_independence(loose)
@@ -164,5 +172,11 @@ class Choice:
         base, jumps, _ = regime.mixture(self.t, self.y)
         beyond = self._regime([replace(c, side=1) if c.side == SLIDES else c for c in self.contacts])
         excess = beyond.rates(self.t, self.y) - base - jumps.sum(axis=0)
-        if (abs(excess) > tuning.ALIKE * (abs(base) + abs(jumps).sum(axis=0))).any():
-            raise Undetermined
+        if (abs(excess) > ALIKE * (abs(base) + abs(jumps).sum(axis=0))).any():
+            raise self._undetermined()
+
+    def _undetermined(self) -> SimulationError:
+        return SimulationError(
+            f"À t = {french.number(self.t, 's')}, plusieurs sauts des équations agissent l'un sur "
+            "l'autre, et le mouvement n'est plus déterminé : décrivez ce régime par un mode."
+        )

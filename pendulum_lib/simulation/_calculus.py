@@ -69,7 +69,7 @@ def slopes(plan: Plan) -> Routine:
 
 
 def _has_cusp(routine: Routine) -> bool:
-    return any(v.has(Cusp) for values in (routine.returns, *dict(routine.steps).values()) for v in values)
+    return any(isinstance(part, Cusp) for part in routine.parts())
 
 
 def _derived(routine: Routine, given: dict[sp.Symbol, sp.Expr], prefix: str) -> Routine:

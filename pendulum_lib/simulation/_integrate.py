@@ -88,7 +88,9 @@ class Integration:
                 due = lacking & (modes == mode)
                 if due.any():
                     some = span if due.all() else first + np.flatnonzero(due)
-                    outputs = self._outputs(mode)(self.times[some], self.motion[:states, some], self.walk.p)
+                    outputs = self._outputs(mode)(
+                        self.times[some], self.motion[:states, some], self.system._vector
+                    )
                     self.motion[states:, some] = outputs
 
     def _outputs(self, mode: int) -> Function:

@@ -4,8 +4,9 @@ Where the motion is pushed onto a surface from both sides, as dry friction pushe
 along it: the two branches are mixed in the one proportion that keeps it there (Filippov's solution).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,11 +57,12 @@ class Regime:
             cells[contact.members] = contact.cells(BESIDE)
         self.sliding_rows = [code.guard_count + contact.members[0] for contact in self.sliding]
         self.sticks = bool(code.norms) and bool((p[-len(code.norms) :] > 0).any())
+        self.clinging = [contact for contact in contacts if contact.side in (0, SLIDES)]
+        self.clings = self.sticks or bool(self.clinging)  # the motion stays on some surface
 
-    @property
-    def clings(self) -> bool:
-        """Whether the motion stays on some surface."""
-        return self.sticks or any(contact.side in (0, SLIDES) for contact in self.contacts)
+    def surfaces(self, watched: NDArray[Any]) -> NDArray[Any]:
+        """Their rows, among the values, the slopes or the blur of all that is watched."""
+        return watched[self.code.guard_count :][: len(self.cells)]
 
     def rates(self, t: float, y: Array) -> Array:
         if not self.sliding:
@@ -78,9 +80,8 @@ class Regime:
         return base, jumps, solve(effects.T, -self.slopes(t, y, 1, base)[rows])
 
     def slope_row(self, contact: Contact) -> int:
-        return (
-            self.code.guard_count + int(contact.members[0]) + (len(self.cells) if contact.second_order else 0)
-        )
+        row = self.code.guard_count + int(contact.members[0])
+        return row + len(self.cells) if contact.second_order else row
 
     def slopes(self, t: float, y: Array, dt: float, dy: Array) -> Array:
         """Of the guards, of the surfaces, then of the surfaces' speeds."""
@@ -95,11 +96,10 @@ class Regime:
 
     def outputs(self, t: float, y: Array) -> Array:
         """Only the surfaces that the motion stays on are held, so that a jump takes its written value."""
-        clinging = [contact for contact in self.contacts if contact.side in (0, SLIDES)]
-        loose = Regime(self.code, self.p, contacts=clinging)
+        loose = Regime(self.code, self.p, contacts=self.clinging)
         held, free = (self.code.watched(t, y, self.p, each.cells) for each in (self, loose))
-        stays = (held == free)[self.code.guard_count :]  # unless it jumps with another, at this very instant
-        loose = Regime(self.code, self.p, contacts=[each for each in clinging if stays[each.members[0]]])
+        stays = self.surfaces(held == free)  # unless it jumps with another, at this very instant
+        loose = Regime(self.code, self.p, contacts=[each for each in self.clinging if stays[each.members[0]]])
         return loose._mixed(self.code.outputs, t, y)[0]
 
     def values(self, t: float, y: Array) -> Array:
@@ -139,7 +139,7 @@ class Regime:
             return self.code.rates(t or tuning.JUST_AFTER, y, self.p, self.free)
         return rates
 
-    def _mixed(self, function: Callable[..., Array], t: float, y: Array) -> tuple[Array, Array]:
+    def _mixed(self, function: Function, t: float, y: Array) -> tuple[Array, Array]:
         base = function(t, y, self.p, self.cells)
         if not self.sliding:
             return base, base[:0]

@@ -6,18 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from . import tuning
-from .codegen import Array, Mask
+from ._stepping import Step
+from .codegen import Array, Function, Mask
 from .tables import SCAN
 
-Sampler = Callable[[Array], tuple[Array, Array]]  # a row of state, and one of watched values, for each time
 
-
-class Exit(NamedTuple):
-    """The first float past a band, and there the state and the watched values."""
+class Sample(NamedTuple):
+    """The state and the watched values at a time."""
 
     t: float
     y: Array
     values: Array
+
+
+class Retaken(Exception):
+    """The step was given up for a shorter one."""
 
 
 class Bands:
@@ -52,24 +55,29 @@ class Bands:
         return True, bool(plain.all() or (plain | np.isnan(samples[:, :n]).all(axis=0)).all())
 
 
-def first_exit(
-    sample: Sampler, start: float, end: float, bands: Bands, gives_up: Callable[[], bool]
-) -> Exit | None:
-    """Halve the span until its samples tell all. `gives_up` is asked if the gauges refuse it whole."""
-    finest, ends = tuning.FINEST_PIECE * (end - start), [end]
+def first_exit(step: Step, watched: Function, bands: Bands, retakes: Callable[[Step], bool]) -> Sample | None:
+    """The first float past a band, if any. The step is halved until its samples tell all.
+
+    If the gauges refuse it whole, `retakes` is asked for a shorter one.
+    """
+
+    def sample(times: Array) -> list[Sample]:
+        return [Sample(t, y, watched(t, y)) for t, y in zip(times, step.at(times), strict=True)]
+
+    start, ends, finest = step.start, [step.end], tuning.FINEST_PIECE * (step.end - step.start)
     budget = tuning.MOST_PIECES
     while ends:
         times = start + (ends[-1] - start) * SCAN.nodes
         times[-1] = ends[-1]
-        states, samples = sample(times)
+        points = sample(times)
+        samples = np.array([point.values for point in points])
         allowed, plain = bands.judge(samples)
-        if not allowed and budget == tuning.MOST_PIECES and gives_up():
-            return None
+        if not allowed and budget == tuning.MOST_PIECES and retakes(step):
+            raise Retaken
         budget -= 1
         if not plain and budget > 0 and ends[-1] - start > max(finest, tuning.ROUNDING * ends[-1]):
             ends.append((start + ends[-1]) / 2)
             continue
-        points = list(map(Exit, times, states, samples))
         for i in range(1, len(times)) if bands.left(samples[1:]).any() else ():
             if bands.left(samples[i]).any():
                 return _narrowed(sample, points[i - 1], points[i], bands, finest)
@@ -79,7 +87,9 @@ def first_exit(
     return None
 
 
-def _narrowed(sample: Sampler, inside: Exit, outside: Exit, bands: Bands, finest: float) -> Exit:
+def _narrowed(
+    sample: Callable[[Array], list[Sample]], inside: Sample, outside: Sample, bands: Bands, finest: float
+) -> Sample:
     """By secants, which are stretched when they keep falling on one side."""
     streak = 0
     while outside.t - inside.t > finest and inside.t < (inside.t + outside.t) / 2 < outside.t:
@@ -93,9 +103,9 @@ def _narrowed(sample: Sampler, inside: Exit, outside: Exit, bands: Bands, finest
             share = 0.5
         time = inside.t + share * (outside.t - inside.t)
         time = min(max(time, np.nextafter(inside.t, np.inf)), np.nextafter(outside.t, 0))
-        states, samples = sample(np.array([time]))
-        if bands.left(samples[0]).any():
-            outside, streak = Exit(time, states[0], samples[0]), min(streak, 0) - 1
+        (point,) = sample(np.array([time]))
+        if bands.left(point.values).any():
+            outside, streak = point, min(streak, 0) - 1
         else:
-            inside, streak = Exit(time, states[0], samples[0]), max(streak, 0) + 1
+            inside, streak = point, max(streak, 0) + 1
     return outside

@@ -18,14 +18,10 @@ class Sizes(NamedTuple):
 
     reached: Array
     scale: Array
-    tolerance: float = tuning.TOLERANCE
+    tolerance: float
 
     def allowed(self, y: Array, noise: Array) -> Array:
         return self.tolerance * (self.reached + y) + np.minimum(noise, tuning.NOISIEST * (self.scale + y))
-
-
-class Singular(Exception):
-    """No step is short enough."""
 
 
 class Step(NamedTuple):

@@ -1,4 +1,4 @@
-"""Find in a routine all that a step could pass over unawares: its jumps, its corners and its narrow peaks."""
+"""Find in a routine the jumps and the corners that a step could pass over unawares."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from ._overflow import exp
+from ._gauges import Gauge, gauges_of
 from .routine import Max, Min, Routine, Step
 
-WAVES = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc, sp.besselj, sp.bessely)
 ARCS = (sp.asin, sp.acos, sp.atanh, sp.acosh)  # defined on one side of ±1 only
-STEEP = 4  # a higher power makes a peak out of a gentle curve
 
 
 class Held(sp.Function):
@@ -38,18 +36,6 @@ class Switch(NamedTuple):
     periodic: bool
 
 
-class Gauge(NamedTuple):
-    """Over a step, `value` may stray from its mean by `slack` plus `share` of that mean, and no further.
-
-    It is the argument of a function. A Gaussian may be zero wherever it is sampled, but its exponent is a
-    plain parabola, which tells that a peak is near.
-    """
-
-    value: sp.Expr
-    slack: float
-    share: float
-
-
 @dataclass(frozen=True)
 class Plan:
     """The steps of `routine`, which also reads the cells c, and what they yield."""
@@ -60,7 +46,7 @@ class Plan:
     outputs: list[sp.Expr]
     switches: list[Switch]
     gauges: list[Gauge]
-    norms: list[int]  # the switches that watch a norm, see `_Rewriter.divisor`
+    norms: list[int]  # the switches that watch a norm, see `_norms.py`
 
     @property
     def crossable(self) -> list[sp.Expr]:
@@ -86,12 +72,7 @@ def planned(routine: Routine, rates: int, guards: int, widths: int | None = None
     whole = Routine((*routine.arguments, "c"), rewriter.reads, rewriter.steps, [])
     norms = [i for i, switch in enumerate(rewriter.cells) if switch in rewriter.norms]
     plan = Plan(whole, driving[:rates], driving[rates:], outputs, list(rewriter.cells), [], norms)
-    return replace(plan, gauges=_gauges(plan))
-
-
-def _parts(routine: Routine) -> list[sp.Basic]:
-    values = [*(value for _, values in routine.steps for value in values), *routine.returns]
-    return [part for value in values for part in sp.preorder_traversal(value)]
+    return replace(plan, gauges=gauges_of(whole, plan.rates, plan.crossable))
 
 
 class _Rewriter:
@@ -101,9 +82,9 @@ class _Rewriter:
         self.reads, self.moving = dict(routine.reads), routine.depending_on("t", "y")
         self.steps: list[Step] = []
         self.cells: dict[Switch, sp.Symbol] = {}
-        self.in_guards, self.widths = set(_parts(guards)), widths
+        self.in_guards, self.widths = set(guards.parts()), widths
         self.norms: list[Switch] = []
-        self.recipes = {symbols[0]: values[0] for symbols, values in routine.steps if len(values) == 1}
+        self.recipes = routine.recipes
 
     def cell(self, surface: sp.Expr, periodic: bool = False) -> sp.Expr:
         if not surface.free_symbols & self.moving:
@@ -133,9 +114,10 @@ class _Rewriter:
         for kinds, rule in _RULES:
             if isinstance(part, kinds):
                 return rule(self.cell, part.func, *arguments)
-        if part.is_Pow and part.exp.is_Rational and part.exp.q == 2 and (root := _square_root(arguments[0])):
-            return (sp.sign(self.cell(root)) * root) ** part.exp.p
-        if part.is_Pow and part.exp.is_Number and (power := self._power(part, arguments[0])) is not None:
+        base = arguments[0]
+        if part.is_Pow and part.exp.is_Rational and part.exp.q == 2 and base.is_Pow and base.exp == 2:
+            return (sp.sign(self.cell(base.base)) * base.base) ** part.exp.p  # √u² is |u|
+        if part.is_Pow and part.exp.is_Number and (power := self._power(part, base)) is not None:
             return power
         return part if arguments == list(part.args) else part.func(*arguments)
 
@@ -156,10 +138,9 @@ class _Rewriter:
         return 1 / self.divisor(base**-part.exp) if is_norm and self.widths is not None else None
 
     def divisor(self, norm: sp.Expr) -> sp.Expr:
-        """Friction in a plane goes as v/|v|, which is 0/0 at rest. Within a tiny width w, it goes as v/w.
+        """The norm, or its width w while it is within it (see `_norms.py`).
 
-        A negative w says that the norm is outside. The surface is positive until the norm has to go out, at
-        w, or in, at half of that.
+        The surface is positive until the norm has to go out, at w, or in, at half of that.
         """
         width, divisor = sp.symbols(f"r{len(self.norms)} n{len(self.norms)}")
         self.reads[width] = f"p[{(self.widths or 0) + len(self.norms)}]"
@@ -186,12 +167,8 @@ class _Rewriter:
     def _spelled_out(self, value: sp.Expr) -> sp.Expr:
         """With the variables among its factors replaced by their formulas, down to sines and cosines."""
         for symbols, values in self.steps:
-            if (
-                symbols == (value,)
-                and value in self.moving
-                and not values[0].is_Add
-                and not isinstance(values[0], Held)
-            ):
+            is_factor = not (values[0].is_Add or isinstance(values[0], Held))
+            if symbols == (value,) and value in self.moving and is_factor:
                 return self._spelled_out(values[0])
         if value.is_Mul or value.is_Pow:
             return value.func(*map(self._spelled_out, value.args))
@@ -205,10 +182,6 @@ class _Rewriter:
             self.cell(arguments[0])
         elif isinstance(part, ARCS):
             self.cell(arguments[0] ** 2 - 1)
-
-
-def _square_root(value: sp.Expr) -> sp.Expr | None:
-    return value.base if value.is_Pow and value.exp == 2 else None
 
 
 Cell = Callable[..., sp.Expr]
@@ -255,47 +228,3 @@ _RULES: list[tuple[Any, Callable[..., sp.Basic]]] = [
     ((Max, Min), _extreme),
     ((sp.atan2,), _angle),
 ]
-
-
-def _gauges(plan: Plan) -> list[Gauge]:
-    """A wave in the rates needs none, since the error of a step shows it. One that is watched does."""
-    moving, timed = plan.routine.depending_on("t", "y"), plan.routine.depending_on("t")
-    bounded = _bounded(plan.routine, moving, timed)
-    gauges = [
-        gauge
-        for part in _parts(plan.routine.returning(plan.rates))
-        if not (isinstance(part, WAVES) or (part.is_Pow and part.exp.is_negative and bounded(part.base)))
-        for gauge in _gauges_of(part, moving)
-    ]
-    watched = plan.routine.returning([*plan.crossable, *(gauge.value for gauge in gauges)])
-    gauges += [gauge for part in _parts(watched) for gauge in _gauges_of(part, moving)]
-    return [gauge for gauge in dict.fromkeys(gauges) if gauge.value.free_symbols & moving]
-
-
-def _gauges_of(part: sp.Basic, moving: set[sp.Symbol]) -> list[Gauge]:
-    if part.is_Pow:
-        base, exponent = part.args
-        if exponent.free_symbols & moving:
-            return [Gauge(exponent * sp.log(base), 2, 0.5)]
-        poles = [] if exponent.is_positive else [Gauge(base, 0, 0.5)]
-        gentle = exponent.is_number and exponent <= STEEP
-        return poles if gentle else [Gauge(exponent * (base**2 - 1) / 2, 2, 0.5)]
-    if isinstance(part, WAVES):
-        return [Gauge(part.args[-1], 3, 0)]
-    if isinstance(part, sp.log):
-        return [Gauge(part.args[0], 0, 0.5)]
-    if isinstance(part, exp | sp.exp | sp.sinh | sp.cosh | sp.tanh | sp.sech | sp.atan | sp.erf | sp.erfc):
-        return [Gauge(part.args[0], 2, 0.5)]
-    return []
-
-
-def _bounded(routine: Routine, moving: set[sp.Symbol], timed: set[sp.Symbol]) -> Callable[[sp.Basic], bool]:
-    """Tells the formulas that move only through sines and cosines of the state, as a mass matrix does."""
-    recipes = {symbols[0]: values[0] for symbols, values in routine.steps if len(values) == 1}
-
-    def bounded(part: sp.Basic) -> bool:
-        if not part.free_symbols & moving or isinstance(part, sp.sin | sp.cos):
-            return not part.free_symbols & timed
-        return bounded(recipes[part]) if part in recipes else bool(part.args) and all(map(bounded, part.args))
-
-    return bounded

@@ -142,6 +142,8 @@ def solve(matrix: Any, vector: Any) -> Array:
 
 def _solve_columns(matrix: Any, vector: Any) -> Array:
     n, entries = len(vector), np.column_stack(np.broadcast_arrays(*matrix, *vector)).astype(float)
-    matrices = entries[:, :-n].reshape(-1, n, n)
-    matrices[np.linalg.slogdet(matrices).sign == 0] = np.nan  # or else NumPy would refuse them all
-    return np.linalg.solve(matrices, entries[:, -n:, None])[..., 0].T
+    matrices, vectors = entries[:, :-n].reshape(-1, n, n), entries[:, -n:, None]
+    try:
+        return np.linalg.solve(matrices, vectors)[..., 0].T
+    except np.linalg.LinAlgError:  # one singular matrix, and NumPy refuses them all
+        return np.transpose(list(map(solve, matrices, vectors[..., 0])))

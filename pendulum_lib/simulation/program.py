@@ -57,7 +57,7 @@ class Program:
 class ModeProgram:
     """Routines of (t, y, p, c): c holds the cells of the switches, and p ends with the widths of norms.
 
-    `watched` returns the guards, the surfaces of the switches, then the gauges (see `_switches.py`).
+    `watched` returns the guards, the surfaces of the switches, then the gauges (see `_switches`, `_gauges`).
     `resets` gives the state after each event, from (t, y, p), and `next_modes` the mode's index.
     """
 
@@ -66,7 +66,7 @@ class ModeProgram:
         self.declared_rates = [_by_name(mode.rates)[state.name] for state in system.states]
         guards, self._outputs = [e.guard for e in mode.events], [o.symbol for o in system.outputs]
         self._plan = plan = self.plan(guards, self._outputs, widths=len(system.parameters))
-        self.periodic, self.norms = [switch.periodic for switch in plan.switches], plan.norms
+        self.periodic, self.norms = np.array([each.periodic for each in plan.switches], bool), plan.norms
         self.limits = np.reshape([[gauge.slack, gauge.share] for gauge in plan.gauges], (-1, 2))
         self.rates, self.outputs, self.watched = map(
             plan.routine.returning, (plan.rates, plan.outputs, plan.watched)

@@ -49,6 +49,16 @@ class Routine:
         reads = {symbol: source for symbol, source in self.reads.items() if symbol in needed}
         return Routine(self.arguments, reads, steps[::-1], returns)
 
+    @property
+    def recipes(self) -> dict[sp.Symbol, sp.Expr]:
+        """The formula of each variable that an assignment gives."""
+        return {symbols[0]: values[0] for symbols, values in self.steps if len(values) == 1}
+
+    def parts(self) -> list[sp.Basic]:
+        """Every formula, and every part of one."""
+        values = [*(value for _, values in self.steps for value in values), *self.returns]
+        return [part for value in values for part in sp.preorder_traversal(value)]
+
     def depending_on(self, *arguments: str) -> set[sp.Symbol]:
         """The variables that change with these arguments."""
         found = {symbol for symbol, source in self.reads.items() if source.partition("[")[0] in arguments}

@@ -43,6 +43,7 @@ FAR = 10  # times its travel in a step: a quantity so far from its edge is not s
 MOST_PIECES, FINEST_PIECE = 400, 1e-16  # into which a step is cut while it is searched
 INSTANT = 1e-9  # of the time: the least gap between two occurrences of an event that has an effect
 EARLY = 1e-3  # of the step: it stands for the time, near t = 0
+LOOSE_ERROR = 1e3  # times a loose tolerance: a crossing that this error may explain is computed again
 CALM = 1.01  # times the date of the last switch: until then, nothing creeps
 ALIKE = 1e-9  # two gradients, or two sums of jumps, that differ by this share are the same
 CANCELLED = 5 * JOLT  # of a jump: a rate that sliding leaves under this is zero

@@ -14,14 +14,13 @@ from ._javascript import to_javascript
 
 # What only the browser needs, beside `tuning`.
 BROWSER_TUNING = {
-    "PLAYER_TOLERANCE": 1e-11,
     "MAX_STEPS": 200_000,
-    # A map has a loose tolerance. It takes longer steps, which are not stiff for that.
+    # The loose tolerance of a map takes longer steps, which are not stiff for that.
     "STIFF_POWER": 1 / 6,
     "MOST_STIFF": 4,
-    # It looks at its guards at these shares of a step, and searches the step only if they come near zero.
-    "GLANCES": [0.23, 0.52, 0.79, 1],
 }
+# A map looks at its guards at these shares of a step, and searches the step only if they come near zero.
+GLANCES = [0.23, 0.52, 0.79, 1]
 
 
 def javascript(routine: Routine) -> Data:
@@ -56,6 +55,7 @@ def _tables() -> Data:
         ),
         "scan": _lists(tables.SCAN),
         "patterns": tables.PATTERNS.tolist(),
+        "glances": GLANCES,
     }
 
 
@@ -90,7 +90,7 @@ def _mode_data(mode: Mode, program: ModeProgram) -> Data:
         "slopes": javascript(program.slopes),
         "shakenRates": javascript(program.shaken_rates),
         "shakenWatched": javascript(program.shaken_watched),
-        "periodic": program.periodic,
+        "periodic": program.periodic.tolist(),
         "norms": program.norms,
         "limits": program.limits.tolist(),
         "events": events,

@@ -4,12 +4,26 @@ import numpy as np
 import pytest
 import sample_systems
 import sympy as sp
-from hard_motions import CASES, drawn_machine, stacked_blocks, system_of, v, x, y
+from hard_motions import (
+    CASES,
+    CROSSINGS,
+    POLES,
+    a,
+    drawn_machine,
+    left_open,
+    relay,
+    stacked_blocks,
+    system_of,
+    v,
+    x,
+    y,
+)
 
 from pendulum_lib import play, systems
 from pendulum_lib.bondgraph import BondGraph
 from pendulum_lib.scene import View
 from pendulum_lib.simulation import Event, t
+from pendulum_lib.widgets._motion import motion_data
 from pendulum_lib.widgets._spec import specification
 
 MOTION = """async ([described, method, step, times]) => {
@@ -79,6 +93,25 @@ def test_the_closed_form_of_a_hard_motion_is_met(in_browser, name):
         np.testing.assert_allclose(float(values[quantity]), expected, rtol=1e-9)
 
 
+@pytest.mark.parametrize("name", CROSSINGS)
+def test_a_fixed_step_misses_no_crossing(in_browser, name):
+    events = in_browser(CASES[name].system, [10], "rk4", 0.7)["events"]
+    np.testing.assert_allclose(events, [CASES[name].stop], rtol=0, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("system", "time", "cause"), [(relay, 1, "sans fin"), (left_open, 2, "plus déterminé")]
+)
+def test_a_motion_with_no_single_answer_is_stopped(in_browser, system, time, cause):
+    motion = in_browser(system(), [3])
+    assert cause in motion["ending"] and f"t\u00a0=\u00a0{time}" in motion["ending"]
+
+
+@pytest.mark.parametrize("rate", POLES, ids=str)
+def test_a_pole_is_not_stepped_over(in_browser, rate):
+    assert "Le calcul s’arrête à t\u00a0=\u00a01" in in_browser(system_of({x: rate}), [2])["ending"]
+
+
 @pytest.mark.parametrize(("method", "step"), [("adaptive", None), ("euler", 0.5)])
 def test_every_upward_zero_of_the_mains_is_found(in_browser, method, step):
     mains = system_of({x: 1}, events=[Event("rises", sp.sin(100 * sp.pi * t), 1)])
@@ -122,6 +155,24 @@ def test_units_change_nothing(in_browser, seed):
     system, exact = drawn_machine(np.random.default_rng(seed), metre, second)
     position = in_browser(system, [10 * second])["rows"][0][-2]
     assert position / metre == pytest.approx(exact, rel=0, abs=1e-8)
+
+
+@pytest.mark.parametrize("tolerance", [1e-7, 1e-9])
+def test_a_map_sees_no_crossing_in_a_threshold_that_is_only_approached(page, tolerance):
+    """x = a (1 − exp(−t)) never reaches a, and reaches a/2 at t = ln 2."""
+    script = """async ([described, runs, tolerance]) => {
+        const program = (await import("./widgets/js/player/compile.js")).compile(described);
+        const { crossings } = await import("./widgets/js/player/worker.js");
+        return runs.map((p) => crossings(program, p, { duration: 1000, tolerance, once: true }).flat());
+    }"""
+    runs = np.random.default_rng(0).uniform(0.1, 2, (20, 1)).tolist()
+
+    def times(threshold):
+        charge = system_of({x: a - x}, events=[Event("reached", x - threshold, 1, stops=True)])
+        return page.evaluate(script, [motion_data(charge) | {"dot": {"js": "() => []"}}, runs, tolerance])
+
+    assert times(a) == [[]] * 20
+    np.testing.assert_allclose(times(a / 2), np.full((20, 1), np.log(2)), rtol=100 * tolerance)
 
 
 def test_a_frame_out_of_time_makes_one_step_only(in_browser):

@@ -339,6 +339,25 @@ def drawn_machine(random, metre=1.0, second=1.0):
     return machine().with_values(on=on * second, off=(on + width) * second, **values), exact
 
 
+# These motions are parabolas, on which a fixed step of rk4 is exact.
+CROSSINGS = [name for name in CASES if "gate" in name or "guard" in name or "bowl" in name]
+POLES = [1 / (t - 1), sp.tan(t), 1 / (t - 1) ** 2]
+
+
+def relay():
+    """Two modes that hand the motion back and forth, from t = 1."""
+    modes = [
+        Mode({x: 1}, "heats", events=[Event("off", x - 1, 1, then="cools")]),
+        Mode({x: -1}, "cools", events=[Event("on", x - 1, -1, then="heats")]),
+    ]
+    return System(name="relay", title="", states=[State(x, "", "", 0)], modes=modes)
+
+
+def left_open():
+    """On both surfaces, from t = 2, sign(x) sign(y) may average anything from −1 to 1."""
+    return system_of({x: -sp.sign(x), y: -sp.sign(y), w: sp.sign(x) * sp.sign(y)}, {x: 1, y: 2})
+
+
 CONTACTS = np.array([[1, 0, 0], [-1, 1, 0], [0, -1, 1], [0, 0, 1]])  # a hyperstatic loop
 
 

@@ -28,7 +28,7 @@ from ..codegen import Array
 from ..margins import margin, margins
 from ..methods import MAX_STEPS
 from ..quantities import State
-from ..tuning import SMALLEST, TOLERANCE
+from ..tuning import LOOSE_ERROR, SMALLEST, TOLERANCE
 from .fitting import LANES, WORTH_A_TRY, Kernel
 from .kernels import AIM, FIRST_STATE, GOAL, SLOPES, STEP, STEPS_A_ROUND, STOP, TIME
 from .request import check_ensemble_options, checked_members
@@ -190,7 +190,8 @@ class Members:
         guards = self.blocks.function(mode, *ends, *([] if self.until is None else margins(self.until)))
         rates = self.blocks.function(mode, *self.system.program.modes[mode].declared_rates)
         t, (y, size, p) = columns[TIME], np.split(columns[FIRST_STATE:], [states, 2 * states])
-        here, doubt = guards(t, y, p), 1000 * self.tolerance * (size + abs(y)) * scattered(states, 0)[:, None]
+        here = guards(t, y, p)
+        doubt = LOOSE_ERROR * self.tolerance * (size + abs(y)) * scattered(states, 0)[:, None]
         blur = abs(guards(t, y + doubt, p) - here)
         travel = abs(guards(1.001 * t, y + 0.001 * t * rates(t, y, p), p) - here) / 0.001
         # A loose tolerance must not make an ordinary crossing look slow.
@@ -201,7 +202,7 @@ class Members:
         code, states = self.system.program.modes[mode], len(self.system.states)
         y, size, p = np.split(column[FIRST_STATE:], [states, 2 * states])
         regime = Regime(code, np.append(p, np.zeros(len(code.norms))))
-        sizes = Sizes(size * (self.tolerance / TOLERANCE), self.scale[:, 0])
+        sizes = Sizes(size * (self.tolerance / TOLERANCE), self.scale[:, 0], TOLERANCE)
         return is_stiff(regime, column[TIME], y, sizes, column[STEP])
 
     @cached_property

@@ -41,11 +41,13 @@ class Leaps(Integration):
         """Go on by the kernel of order 16. Returns the time up to which the default method takes over."""
         walk, states = self.walk, len(self.system.states)
         kernel, origin = self.blocks.gauss(walk.mode), walk.t
-        work = np.concatenate([walk.y, 0 * walk.y, walk.size, walk.p, [0]])[:, None].repeat(STAGES, axis=1)
+        work = np.concatenate([walk.y, 0 * walk.y, walk.size, walk.regime.p, [0]])[:, None].repeat(
+            STAGES, axis=1
+        )
         clock = np.array([walk.t, max(self.handed_over, FIRST_STEP)])
         for budget in itertools.chain([40, 400], itertools.repeat(2 * PACE_CHECK)):
             # A state that is still near zero takes its size from what the terms of its rate add in a step.
-            terms = walk.regime.noise(walk.t, walk.y, walk.regime.rates(walk.t, walk.y)) / JOLT
+            terms = walk.noise() / JOLT
             size = np.minimum(walk.size + clock[1] * terms, walk.scale)
             work[2 * states : 3 * states], first = size[:, None], self.recorded
             outcome, self.recorded = kernel.run(work, clock, self.times, self.motion, first, budget)

@@ -3,14 +3,28 @@
 import numpy as np
 import pytest
 import sympy as sp
-from hard_motions import CASES, CONTACTS, a, drawn_machine, stacked_blocks, system_of, v, w, x, y
+from hard_motions import (
+    CASES,
+    CONTACTS,
+    CROSSINGS,
+    POLES,
+    a,
+    drawn_machine,
+    left_open,
+    relay,
+    stacked_blocks,
+    system_of,
+    v,
+    x,
+    y,
+)
 from numpy.testing import assert_allclose, assert_array_equal
 from sample_systems import bouncing_ball
 from test_compiled import without_numba
 
 from pendulum_lib import SimulationError
 from pendulum_lib.bondgraph import BondGraph
-from pendulum_lib.simulation import Event, Mode, State, System, t
+from pendulum_lib.simulation import Event, t
 
 # Compiling takes seconds, so numba gets one case of each kind. NumPy runs the same code on all.
 COMPILED = ["narrow Gaussian", "square wave by Mod", "dry friction sticks", "motor of 1 nH", "ball in a bowl"]
@@ -41,11 +55,8 @@ def test_the_closed_form_is_met_once_compiled(name, method):
     assert_right(CASES[name], CASES[name].system, method)
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in CASES if "gate" in name or "guard" in name or "bowl" in name]
-)
+@pytest.mark.parametrize("name", CROSSINGS)
 def test_a_fixed_step_misses_no_crossing(name):
-    """These motions are parabolas, on which the scheme is exact."""
     run = CASES[name].system.simulate([10], method="rk4", step=0.7)
     assert_allclose(run.events["stop"], [CASES[name].stop], rtol=0, atol=1e-10)
 
@@ -129,22 +140,16 @@ def test_bounces_may_come_a_nanosecond_apart():
 
 
 def test_two_modes_that_hand_the_motion_back_and_forth_are_reported():
-    modes = [
-        Mode({x: 1}, "heats", events=[Event("off", x - 1, 1, then="cools")]),
-        Mode({x: -1}, "cools", events=[Event("on", x - 1, -1, then="heats")]),
-    ]
     with pytest.raises(SimulationError, match="se répète sans fin vers t = 1 s"):
-        System(name="relay", title="", states=[State(x, "", "", 0)], modes=modes).simulate([2])
+        relay().simulate([2])
 
 
 def test_jumps_that_leave_the_motion_open_are_reported():
-    """On both surfaces, sign(x) sign(y) may average anything from −1 to 1."""
-    system = system_of({x: -sp.sign(x), y: -sp.sign(y), w: sp.sign(x) * sp.sign(y)}, {x: 1, y: 2})
     with pytest.raises(SimulationError, match=r"À t = 2 s, .* n'est plus déterminé"):
-        system.simulate([3])
+        left_open().simulate([3])
 
 
-@pytest.mark.parametrize("rate", [1 / (t - 1), sp.tan(t), 1 / (t - 1) ** 2], ids=str)
+@pytest.mark.parametrize("rate", POLES, ids=str)
 def test_a_pole_is_not_stepped_over(rate):
     system = without_numba(system_of({x: rate}))
     with pytest.raises(SimulationError):

@@ -1,68 +1,82 @@
-/** Choose the branch of every switch at an instant, and say how long that choice holds. */
+/** Choose the branch of every switch at an instant. */
 
-/** @import { Contact, Setting } from "./regime.js" */
+/** @import { Position } from "./position.js" */
+/** @import { Contact } from "./regime.js" */
 import { combine } from "./linear.js";
-import { BESIDE, Regime, SLIDES, clings } from "./regime.js";
-import { Breakdown } from "./steppers.js";
+import { fitWidths } from "./norms.js";
+import { BESIDE, Regime, SLIDES } from "./regime.js";
+import { Breakdown } from "./stepping.js";
 
 const UNDETERMINED =
   "plusieurs sauts des équations agissent l’un sur l’autre, et le mouvement n’est plus déterminé.";
 
 /**
- * The least and the greatest value that the regime allows each watched surface.
- * @param {Regime} regime
+ * Starts a regime.
+ * @param {Position} now
+ * @param {number[]} [endedAt] The state at which one has just ended.
+ * @param {boolean[]} [left] The switches that were then out of their bands.
  */
-export function boundsOf({ mode, cells, sliding }) {
-  const bounds = cells.map((cell, i) => [
-    (mode.periodic[i] && !Number.isNaN(cell)) || cell >= 0 ? Math.floor(cell) : -Infinity,
-    (mode.periodic[i] && !Number.isNaN(cell)) || cell <= 0 ? Math.ceil(cell) : Infinity,
-  ]);
-  for (const { members } of sliding) {
-    members.forEach(({ index }, rank) => (bounds[index] = rank ? [-Infinity, Infinity] : [0, 1]));
-  }
-  for (const index of mode.norms) bounds[index] = [0, Infinity];
-  return bounds;
+export function choose(now, endedAt, left) {
+  fitWidths(now);
+  const choice = new Choice(now, now.y, endedAt, left);
+  [now.regime, now.chosenAt] = [now.fixed ? choice.asWritten() : choice.made(), now.t];
 }
 
-/** The regime that starts at an instant. */
-export class Choice {
+/**
+ * Swings about a surface may shrink without end. Once they are negligible, puts the motion on it.
+ * @param {Position} now
+ * @param {boolean[]} left
+ * @param {number[]} cameBy
+ */
+export function settles(now, left, cameBy) {
+  const index = left.indexOf(true);
+  if (now.fixed || index < 0) return false;
+  const speed = Math.abs(now.regime.surfaces(now.slopes(cameBy))[index]);
+  const [then, faster] = now.passes.get(index) ?? [0, 0];
+  now.passes.set(index, [now.t, speed]);
+  if (!(speed < faster)) return false;
+  const least = now.tuning.LEAST_SWING * now.regime.surfaces(now.blur())[index];
+  if (!(speed * (now.t - then) < 4 * least)) return false;
+  fitWidths(now);
+  const { y, delay } = new Choice(now, now.y, now.y).stilled(index);
+  if (!(speed * delay < 4 * least)) return false;
+  const regime = new Choice(now, y, now.y).made();
+  if (!regime.holds(index)) return false;
+  [now.y, now.regime, now.chosenAt] = [y, regime, now.t];
+  return true;
+}
+
+/** The regime that starts now from the state `y`. The other arguments are those of `choose`. */
+class Choice {
   /** @type {Contact[]} */
   #contacts = [];
   /** @type {number[]} For the switches that were on their surface, its value. */
   #reached = [];
   /** @type {number[]} The way that the motion left it. */
   #hints = [];
+  #ended;
 
   /**
-   * @param {Setting} setting
-   * @param {number} t
+   * @param {Position} now
    * @param {number[]} y
-   * @param {number[]} doubt On each state.
+   * @param {number[]} [endedAt]
+   * @param {boolean[]} left
    */
-  constructor(setting, t, y, doubt) {
-    this.setting = setting;
-    this.t = t;
+  constructor(now, y, endedAt, left = []) {
+    const ended = (this.#ended = now.regime);
+    this.setting = ended.setting;
+    this.t = now.t;
     this.y = y;
-    this.doubt = doubt;
-  }
-
-  /**
-   * Takes note of how a regime ended.
-   * @param {Regime} regime
-   * @param {number[]} y
-   * @param {boolean[]} left The switches out of their bands.
-   */
-  after(regime, y, left) {
-    const values = regime.values(this.t, y);
+    this.doubt = now.doubt();
+    if (!endedAt) return;
+    const values = ended.values(now.t, endedAt);
     const [surfaces, cells] = [this.#surfaces(values), this.#cells(values)];
-    const held = regime.contacts.filter(clings).flatMap(({ members }) => members.map(({ index }) => index));
-    this.#reached = regime.cells.map((cell, i) =>
-      held.includes(i) || (cell !== cells[i] && !Number.isNaN(cell)) ? surfaces[i] : NaN,
+    this.#reached = ended.cells.map((cell, i) =>
+      ended.holds(i) || (cell !== cells[i] && !Number.isNaN(cell)) ? surfaces[i] : NaN,
     );
-    this.#hints = regime.cells.map((cell, i) =>
+    this.#hints = ended.cells.map((cell, i) =>
       left[i] && cell % 1 === 0 ? Math.sign(surfaces[i] - cell) : 0,
     );
-    return this;
   }
 
   /** For a fixed step, which takes the formulas at their word. */
@@ -70,6 +84,7 @@ export class Choice {
     return new Regime(this.setting, [], this.#cells(this.#regime().values(this.t, this.y)));
   }
 
+  /** Decides each surface that the motion is on, inner ones first, then again until none changes. */
   made() {
     const contacts = this.#contacts;
     if (!this.setting.mode.periodic.length) return this.#regime();
@@ -115,8 +130,7 @@ export class Choice {
 
   /** @param {number[]} watched */
   #surfaces(watched) {
-    const { events, periodic } = this.setting.mode;
-    return watched.slice(events.length, events.length + periodic.length);
+    return this.#ended.surfaces(watched);
   }
 
   /** @param {number[]} watched */
@@ -155,7 +169,8 @@ export class Choice {
       return this.#surfaces(regime.slopes(this.t, this.y, regime.scattered(0, turn), direction));
     });
     const others = [...levels.keys()].filter((i) => {
-      const parallel = Math.abs(a[i] * b[first] - b[i] * a[first]) < 1e-9 * Math.abs(a[i] * b[first]);
+      const parallel =
+        Math.abs(a[i] * b[first] - b[i] * a[first]) < regime.tuning.ALIKE * Math.abs(a[i] * b[first]);
       return parallel && i !== first && !Number.isNaN(levels[i]) && !this.#isTaken(i);
     });
     const members = [first, ...others].map((i) => ({
@@ -228,7 +243,7 @@ export class Choice {
     beyond.rates(this.t, this.y).forEach((rate, j) => {
       const terms = [base[j], ...jumps.map((jump) => jump[j])];
       const [sum, size] = [terms, terms.map(Math.abs)].map((each) => each.reduce((a, b) => a + b));
-      if (Math.abs(rate - sum) > 1e-9 * size) throw new Breakdown(UNDETERMINED);
+      if (Math.abs(rate - sum) > regime.tuning.ALIKE * size) throw new Breakdown(UNDETERMINED);
     });
   }
 }

@@ -2,10 +2,7 @@
 
 /** @import { Attempt, Field, Sizes, Tables } from "./types.js" */
 import { combine, factored, minus, zeros } from "./linear.js";
-import { allowedError } from "./steppers.js";
-
-const MOST_ITERATIONS = 12;
-const REACH = 0.05;
+import { allowedError } from "./stepping.js";
 
 /**
  * Solves with I − M ⊗ J. A complex number is such an M, of two rows.
@@ -36,7 +33,7 @@ const polynomial = (t, y, h, terms) => (time) => {
  * A step of order 19. Its error is that of its polynomial of degree 10, anywhere within it.
  * @type {(tables: Tables, field: Field, t: number, y: number[], h: number, sizes: Sizes) => Attempt}
  */
-export function radau({ implicit: table }, field, t, y, h, sizes) {
+export function radau({ implicit: table, tuning }, field, t, y, h, sizes) {
   const [zero, first] = [zeros(y), field.rates(t, y)];
   /** @type {(matrix: number[][], rows: number[][]) => number[][]} */
   const product = (matrix, rows) => matrix.map((weights) => combine(zero, 1, weights, rows));
@@ -47,7 +44,7 @@ export function radau({ implicit: table }, field, t, y, h, sizes) {
   const exact = field.jacobian(t, y);
   const jacobian = y.map((value, j) => {
     if (exact) return exact[j].map((slope) => h * slope);
-    const nudge = 1e-7 * (1e-4 * sizes.reached[j] + Math.abs(value));
+    const nudge = tuning.NUDGE * (tuning.LEAST_NUDGED * sizes.reached[j] + Math.abs(value));
     const nudged = field.rates(
       t,
       y.map((each, i) => (i === j ? each + nudge : each)),
@@ -64,8 +61,8 @@ export function radau({ implicit: table }, field, t, y, h, sizes) {
     ),
   );
   // A fast mode forgets an error of slope at once.
-  const undamped = solverFor([[REACH]], jacobian);
-  const damped = (/** @type {number[]} */ defect) => undamped(defect).map((value) => REACH * value);
+  const undamped = solverFor([[tuning.REACH]], jacobian);
+  const damped = (/** @type {number[]} */ defect) => undamped(defect).map((value) => tuning.REACH * value);
   const noise = zeros(y);
   field.noise(t, y, first).forEach((shift, j) => {
     damped(zero.map((_, i) => (i === j ? h * shift : 0))).forEach(
@@ -83,7 +80,7 @@ export function radau({ implicit: table }, field, t, y, h, sizes) {
       }),
     );
   let moved = Infinity;
-  for (let iteration = 0, before = moved; iteration < MOST_ITERATIONS; iteration++, before = moved) {
+  for (let iteration = 0, before = moved; iteration < tuning.NEWTON_ITERATIONS; iteration++, before = moved) {
     const residuals = product(table.table, changes(table.nodes, gains)).map((row, i) => minus(row, gains[i]));
     const parts = solvers.flatMap((solver, k) => {
       const solved = solver(product(table.into[k], residuals).flat());
@@ -92,7 +89,7 @@ export function radau({ implicit: table }, field, t, y, h, sizes) {
     const corrections = product(table.back, parts);
     gains = gains.map((gain, i) => combine(gain, 1, [1], [corrections[i]]));
     moved = measured(corrections);
-    if (moved < 0.1 || !(moved < before)) break;
+    if (moved < tuning.NEWTON_SETTLED || !(moved < before)) break;
   }
   const slopes = product(table.slopes, gains);
   const defects = changes(table.probes, product(table.gains, gains)).map((row, i) => minus(row, slopes[i]));

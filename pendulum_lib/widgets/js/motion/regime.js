@@ -1,21 +1,16 @@
 /** The equations of a mode with every branch chosen, or mixed where the motion slides along a surface. */
 
-/** @import { Law, Mode } from "./types.js" */
+/** @import { Law, Mode, Tables } from "./types.js" */
 import { combine, minus, solve } from "./linear.js";
 
 /**
  * Switches on one surface, each at its level and turned its way, and the side that the motion takes.
  * @typedef {{members: {index: number, level: number, way: number}[], side: number, secondOrder?: boolean, grazes?: boolean}} Contact
- * @typedef {{mode: Mode, p: number[], patterns: number[][]}} Setting
+ * @typedef {{mode: Mode, p: number[], tables: Tables}} Setting
  */
 
 export const SLIDES = 2; // a fourth side, after −1, 0 and 1
 export const BESIDE = 0.5; // the branch of a side, taken on the surface itself: there, its root is zero
-const JUST_AFTER = 1e-100;
-export const JOLT = 2e-14;
-
-/** @param {Contact} contact */
-export const clings = ({ side }) => side === 0 || side === SLIDES;
 
 /** @type {(cells: number[], contact: Contact, side: number) => number[]} */
 function placed(cells, { members }, side) {
@@ -37,6 +32,7 @@ export class Regime {
     this.setting = setting;
     this.mode = setting.mode;
     this.p = setting.p;
+    this.tuning = setting.tables.tuning;
     this.contacts = contacts;
     this.free = this.mode.periodic.map(() => NaN);
     this.cells = contacts.reduce(
@@ -47,7 +43,21 @@ export class Regime {
     this.across = this.sliding.map((contact) => placed(this.cells, contact, BESIDE));
     this.slidingRows = this.sliding.map(({ members }) => this.mode.events.length + members[0].index);
     this.sticks = this.mode.norms.some((_, k) => this.p[this.p.length - 1 - k] > 0);
-    this.#factors = setting.patterns.map((pattern) => pattern.map((each) => 1 + JOLT * each));
+    this.clinging = contacts.filter(({ side }) => side === 0 || side === SLIDES);
+    this.clings = this.sticks || this.clinging.length > 0; // the motion stays on some surface
+    this.#factors = setting.tables.patterns.map((pattern) =>
+      pattern.map((each) => 1 + this.tuning.JOLT * each),
+    );
+  }
+
+  /** Whether the motion stays on the surface of a switch. @param {number} index */
+  holds(index) {
+    return this.clinging.some(({ members }) => members.some((each) => each.index === index));
+  }
+
+  /** Their rows, among the values, the slopes or the blur of all that is watched. @param {number[]} watched */
+  surfaces(watched) {
+    return watched.slice(this.mode.events.length, this.mode.events.length + this.cells.length);
   }
 
   /**
@@ -57,11 +67,9 @@ export class Regime {
    */
   outputs(t, y) {
     const { mode, p, setting } = this;
-    if (!this.contacts.some(clings)) return mode.outputs(t, y, p, this.free);
-    const loose = new Regime(setting, this.contacts.filter(clings));
-    const [held, free] = [this, loose].map(({ cells }) =>
-      mode.watched(t, y, p, cells).slice(mode.events.length),
-    );
+    if (!this.clinging.length) return mode.outputs(t, y, p, this.free);
+    const loose = new Regime(setting, this.clinging);
+    const [held, free] = [this, loose].map(({ cells }) => this.surfaces(mode.watched(t, y, p, cells)));
     // Unless it jumps with another, at this very instant.
     const staying = loose.contacts.filter(({ members: [{ index }] }) => held[index] === free[index]);
     return new Regime(setting, staying).mixed(mode.outputs, t, y);
@@ -72,7 +80,9 @@ export class Regime {
     if (!this.sliding.length) return this.#branch(t, y, this.cells);
     const { base, jumps, shares } = this.mixture(t, y);
     return combine(base, 1, shares, jumps).map((rate, j) =>
-      Math.abs(rate) < 5 * JOLT * jumps.reduce((sum, jump) => sum + Math.abs(jump[j]), 0) ? 0 : rate,
+      Math.abs(rate) < this.tuning.CANCELLED * jumps.reduce((sum, jump) => sum + Math.abs(jump[j]), 0)
+        ? 0
+        : rate,
     );
   }
 
@@ -160,12 +170,13 @@ export class Regime {
 
   /** A number of about 1 in size, with no pattern in `i` that a formula could share. @param {number} i @param {number} turn */
   scattered(i, turn) {
-    const pattern = this.setting.patterns[turn];
+    const pattern = this.setting.tables.patterns[turn];
     return pattern[i % pattern.length];
   }
 
   /** @type {(shaken: Law, t: number, y: number[], values: number[], turn: number, doubt?: number[]) => number[]} */
   #shift(shaken, t, y, values, turn, doubt) {
+    const { JOLT } = this.tuning;
     const moved = y.slice();
     for (let j = 0; j < y.length; j++)
       moved[j] += (JOLT * y[j] + (doubt?.[j] ?? 0)) * this.scattered(j, turn);
@@ -182,6 +193,6 @@ export class Regime {
     const rates = this.mode.rates(t, y, this.p, cells);
     if ((t && !cells.length) || rates.every(Number.isFinite)) return rates;
     // A branch such as a square root cannot be carried on past its surface, nor sin(t)/t back to 0.
-    return this.mode.rates(t || JUST_AFTER, y, this.p, this.free);
+    return this.mode.rates(t || this.tuning.JUST_AFTER, y, this.p, this.free);
   }
 }

@@ -1,10 +1,9 @@
 /** Search a step for the first instant at which a watched quantity leaves its band. */
 
-/** @import { ScanTable } from "./types.js" */
+/** @import { Regime } from "./regime.js" */
+/** @import { ScanTable, Step } from "./types.js" */
 
 /** @typedef {{t: number, y: number[], values: number[]}} Sample */
-
-const MOST_PIECES = 400;
 
 /**
  * Each quantity should stay from its floor to its ceiling, and defined if it was.
@@ -87,22 +86,28 @@ export class Bands {
 }
 
 /**
- * Halves the span until its samples tell all.
- * @param {ScanTable} table
- * @param {(t: number) => Sample} sample
- * @param {{start: number, end: number}} span
+ * Halves the step until its samples tell all.
+ * @param {Step} step
+ * @param {Regime} regime
  * @param {Bands} bands
- * @param {() => boolean} givesUp Asked if the gauges refuse the span whole.
- * @returns {Sample | null} The first float past a band.
+ * @param {(step: Step) => boolean} retakes Asked for a shorter step, if the gauges refuse this one whole.
+ * @returns {Sample | "retaken" | null} The first float past a band.
  */
-export function firstExit(table, sample, { start, end }, bands, givesUp) {
-  const [finest, ends] = [1e-16 * (end - start), [end]];
+export function firstExit(step, regime, bands, retakes) {
+  const { MOST_PIECES, FINEST_PIECE, ROUNDING } = regime.tuning;
+  const table = regime.setting.tables.scan;
+  const sample = (/** @type {number} */ t) => {
+    const y = step.at(t);
+    return { t, y, values: regime.watched(t, y) };
+  };
+  let { start } = step;
+  const [finest, ends] = [FINEST_PIECE * (step.end - start), [step.end]];
   for (let budget = MOST_PIECES; ends.length; budget--) {
     const stop = ends[ends.length - 1];
     const samples = table.nodes.map((node) => sample(node === 1 ? stop : start + (stop - start) * node));
     const { allowed, plain } = bands.judge(table, samples);
-    if (!allowed && budget === MOST_PIECES && givesUp()) return null;
-    if (!plain && budget > 1 && stop - start > Math.max(finest, 1e-15 * stop)) {
+    if (!allowed && budget === MOST_PIECES && retakes(step)) return "retaken";
+    if (!plain && budget > 1 && stop - start > Math.max(finest, ROUNDING * stop)) {
       ends.push((start + stop) / 2);
       continue;
     }

@@ -33,12 +33,23 @@
 
 /**
  * @typedef {{label: string, a: number[][], b: number[]}} Scheme
- * @typedef {{a: number[][], c: number[], d: number[][], estimates: number[][]}} ExplicitTable
+ * @typedef {{a: number[][], c: number[], d: number[][], estimates: number[][]}
+ *   & Record<"caution" | "result" | "order", number>} ExplicitTable
  * @typedef {Record<"nodes" | "probes", number[]>
  *   & Record<"fit" | "table" | "gains" | "slopes" | "eigenvalues" | "back", number[][]>
  *   & {into: number[][][]}} ImplicitTable
  * @typedef {{nodes: number[], fit: number[][], bounds: number[][]}} ScanTable
- * @typedef {{explicit: ExplicitTable, implicit: ImplicitTable, scan: ScanTable, patterns: number[][]}} Tables
+ */
+
+/**
+ * Every constant of the integrator: no module here has one of its own.
+ * @typedef {object} Tables
+ * @property {Record<string, number>} tuning The thresholds of simulation/tuning.py, and the browser's own.
+ * @property {ExplicitTable} explicit
+ * @property {ImplicitTable} implicit
+ * @property {ScanTable} scan
+ * @property {number[][]} patterns
+ * @property {number[]} glances
  */
 
 /**
@@ -67,7 +78,7 @@
  * @property {(time: number) => number[]} again The same, slower but light enough to keep.
  */
 
-/** @typedef {{reached: number[], scale: number[], tolerance: number}} Sizes What errors are measured against. */
+/** @typedef {{reached: number[], scale: number[], tolerance: number, noisiest: number}} Sizes */
 /** @typedef {{step: Step, error: number, order: number, stiffness: number}} Attempt */
 
 /**

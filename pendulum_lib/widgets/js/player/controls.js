@@ -6,7 +6,7 @@ import { button, html, onEnter, setAttribute, setText } from "../dom.js";
 import { formatNumber, formatQuantity, parseNumber, tidy, withUnit } from "../format.js";
 import { follow } from "./link.js";
 import { refusal } from "./session.js";
-import { ADAPTIVE } from "../motion/steppers.js";
+import { ADAPTIVE } from "../motion/stepping.js";
 import { inline } from "./text.js";
 
 // The step slider goes through 1, 2, 5, 10… from a fiftieth of the page's step to five times it.

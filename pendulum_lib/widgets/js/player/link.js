@@ -5,7 +5,7 @@
 import { DEEPEST_ZOOM } from "../constants.js";
 import { parseNumber } from "../format.js";
 import { refusal } from "./session.js";
-import { ADAPTIVE } from "../motion/steppers.js";
+import { ADAPTIVE } from "../motion/stepping.js";
 
 /**
  * The query that `address` holds for the player called `name`, or null.

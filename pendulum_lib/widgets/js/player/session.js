@@ -3,7 +3,7 @@
 /** @import { Parameter, Spec, State } from "./types.js" */
 import { formatQuantity } from "../format.js";
 import { RoundOff, nudged } from "./roundoff.js";
-import { ADAPTIVE } from "../motion/steppers.js";
+import { ADAPTIVE } from "../motion/stepping.js";
 import { Trajectory } from "./trajectory.js";
 
 export const SLOW = 0.25;

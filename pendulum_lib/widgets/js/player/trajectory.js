@@ -5,7 +5,7 @@
 /** @import { Spec, Values } from "./types.js" */
 import { formatNumber } from "../format.js";
 import { adaptiveSteps } from "../motion/adaptive.js";
-import { ADAPTIVE, Breakdown, TOLERANCE, fixedSteps } from "../motion/steppers.js";
+import { ADAPTIVE, Breakdown, fixedSteps } from "../motion/stepping.js";
 import { Walk } from "../motion/walk.js";
 
 /**
@@ -14,7 +14,6 @@ import { Walk } from "../motion/walk.js";
  */
 
 const SAMPLES = 2000;
-const MAX_STEPS = 200_000;
 
 export class Trajectory {
   /**
@@ -42,11 +41,11 @@ export class Trajectory {
     this.duration = Number.isFinite(duration) ? Math.max(duration, 0) : 0;
     this.done = this.duration === 0;
     // An event that falls on the last time counts, on whichever side of it rounding puts it.
-    this.last = this.duration * (1 + TOLERANCE / 10);
+    this.last = this.duration * (1 + spec.tables.tuning.TOLERANCE);
     this.steps =
       method === ADAPTIVE
         ? adaptiveSteps(spec.tables)
-        : fixedSteps(spec.schemes[method], step, this.walk.scale, this.last);
+        : fixedSteps(spec.tables, spec.schemes[method], step, this.walk.scale, this.last);
     const broken = spec.conditions(parameters).indexOf(0);
     if (broken >= 0) this.#fail(spec.conditionTexts[broken]);
     else if (!spec.starts(parameters).includes(1) || ![...this.walk.y, duration].every(Number.isFinite)) {
@@ -68,6 +67,9 @@ export class Trajectory {
       }
     } catch (error) {
       if (!(error instanceof Breakdown)) throw error;
+      // The motion holds up to the jump or the event that could not be passed.
+      const { t, y, mode, field } = this.walk;
+      if (t > this.end) this.knots.push({ t, y, mode, regime: field });
       this.#fail(
         `Le calcul s’arrête à t\u00a0=\u00a0${formatNumber(this.end, 3)}\u00a0s\u00a0: ${error.message}`,
       );
@@ -107,6 +109,7 @@ export class Trajectory {
   }
 
   #advance() {
+    const { MAX_STEPS } = this.spec.tables.tuning;
     if (this.knots.length > MAX_STEPS) {
       throw new Breakdown(`il a déjà pris ${MAX_STEPS.toLocaleString("fr")} pas. Changez les réglages.`);
     }
