@@ -298,7 +298,7 @@ def test_a_member_that_diverges_costs_the_others_nothing():
 
 
 def test_a_member_that_would_never_finish_is_given_up():
-    with pytest.warns(RuntimeWarning, match="g = 1e\\+16"):
+    with pytest.warns(RuntimeWarning, match=r"g = 1\s×\s10¹⁶"):
         ensemble = systems.simple_pendulum().ensemble([1], {"g": [9.8, 1e16]}, until=theta < -4)
     assert ensemble.failed.tolist() == [False, True]
 
