@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import sympy as sp
 from sympy.physics.vector import Point, ReferenceFrame, Vector
@@ -24,6 +25,8 @@ from ._system import declaration
 from ._tree import GROUND, Link, MechanismError
 from ._vectors import Mixed, Screw, reduced_at
 from .parts import ORIGIN, Part, Values, triple
+
+_LIVING: "WeakValueDictionary[int, Mechanism]" = WeakValueDictionary()
 
 
 class Mechanism:
@@ -55,6 +58,14 @@ class Mechanism:
         self.parts, self.gravity = tuple(self._model.parts), self._model.gravity
         self.solids, self.points = tuple(self._tree.solids), tuple(self._tree.points)
         self.coordinates = tuple(self._model.ties.free)
+        self.tied, self.carriers = tuple(self._model.ties.tied), dict(self._tree.carriers)
+        _LIVING[id(self)] = self
+
+    @staticmethod
+    def of(*values: object) -> "Mechanism | None":
+        """The mechanism in whose bases the vectors among `values` are written, if there is one."""
+        bases = {basis for value in values if isinstance(value, Vector) for _, basis in value.args}
+        return next((each for each in _LIVING.values() if bases & set(each._frames._frames.values())), None)
 
     def __repr__(self) -> str:
         return f"Mechanism({self.title!r}, coordinates={list(self.coordinates)})"

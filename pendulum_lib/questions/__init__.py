@@ -1,8 +1,22 @@
 """Questions that check themselves in the page. docs/questions.md shows how to write one."""
 
+from ._ask import ask, markup
 from ._causality import causality
 from ._choice import choice, right, wrong
 from ._formula import formula
 from ._number import number
+from ._spatial import matrix, torsor, vector
 
-__all__ = ["causality", "choice", "formula", "number", "right", "wrong"]
+__all__ = [
+    "ask",
+    "causality",
+    "choice",
+    "formula",
+    "markup",
+    "matrix",
+    "number",
+    "right",
+    "torsor",
+    "vector",
+    "wrong",
+]

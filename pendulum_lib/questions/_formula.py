@@ -9,12 +9,11 @@ import numpy as np
 from .. import french
 from ..authoring import WrongResult
 from ..authoring.formulas import expression, terms
-from ..authoring.prose import mathml
 from ..simulation import Parameter, Result, System
 from ..simulation.codegen import Array
 from ..simulation.quantities import Quantity
 from ._cases import Model, draws, same
-from ._entry import field, tex_of, typeset
+from ._entry import field, templates, tex_of, typeset
 from ._letters import RANGE, letters_of, names_in, of_either_sign
 from ._question import Body, Question, Text
 from ._scope import defined, others_of, scope
@@ -98,10 +97,9 @@ def formula(
     signed = of_either_sign(written, unranged, positive=bool(spec["positive"]))
     spec["eitherSign"] = [rank for rank, name in enumerate(letters.allowed) if name in signed]
     printed = [*map(tex_of, allowed), " ".join(terms(asked))]
-    glyphs = "".join(f'<template class="pl-symbol">{mathml(tex)}</template>' for tex in printed)
     body = Body(
         spec=spec,
-        asked=glyphs + field(asked, mistakes),
+        asked=templates(printed, []) + field(asked, mistakes),
         answer=typeset(members),
         asked_markdown=f"Répondez en fonction de {', '.join(f'${tex_of(q)}$' for q in allowed)}.",
         answer_markdown=f"${' = '.join(' '.join(terms(member)) for member in members)}$.",

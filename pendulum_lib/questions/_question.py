@@ -11,8 +11,10 @@ import anywidget
 import traitlets
 
 from .. import french
-from ..authoring.prose import markdown, prose
+from ..authoring.prose import markdown
+from ..mechanisms.solutions import Step
 from ..widgets.bundle import json_script, notebook_module, style_sheet
+from ._display import sentence, steps_html, steps_markdown
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,11 @@ class Body:
     answer: str
     asked_markdown: str
     answer_markdown: str
+    steps: Sequence[Step] = ()
 
 
 class Question(anywidget.AnyWidget):
-    """Made by `choice`, `number`, `formula` or `causality`."""
+    """Made by `choice`, `number`, `formula` and the other kinds."""
 
     _esm = notebook_module(Path(__file__).parent / "js/notebook.js")
     _css = style_sheet(Path(__file__).with_name("questions.css"))
@@ -57,7 +60,7 @@ class Question(anywidget.AnyWidget):
 
     def __init__(self, text: Text, body: Body) -> None:
         self._text, self._body = text, body
-        super().__init__(_html=_markup(text, body))
+        super().__init__(_html=markup_of(text, body))
 
     def __repr__(self) -> str:
         return f"<Question : {self._text.title}>"
@@ -70,27 +73,29 @@ class Question(anywidget.AnyWidget):
 def _printed(text: Text, body: Body) -> str:
     """The title, what is asked, then a quotation for each hint and one for the answer. The PDF parts them."""
     hints = [f"> {markdown(hint)}" for hint in text.hints]
-    answer = f"{body.answer_markdown}\n\n{markdown(text.solution)}".strip().replace("\n", "\n> ")
+    worked = filter(None, [body.answer_markdown, steps_markdown(body.steps), markdown(text.solution)])
+    answer = "\n\n".join(worked).replace("\n", "\n> ")
     asked = [f"**{markdown(text.title)}**", markdown(text.statement), body.asked_markdown]
     return "\n\n".join([*asked, *hints, f"> *Réponse.* {answer}"])
 
 
-def _markup(text: Text, body: Body) -> str:
+def markup_of(text: Text, body: Body) -> str:
     spec = body.spec | {"id": text.id, "title": french.typeset(text.title), "skill": text.skill}
     hints = "".join(
-        f'<p class="pl-tip" hidden><b>Indice {i}.</b> {prose(hint)}</p>'
+        f'<p class="pl-tip" hidden><b>Indice {i}.</b> {sentence(hint)}</p>'
         for i, hint in enumerate(text.hints, 1)
     )
-    title = html.escape(spec["title"])
+    title, kind = html.escape(spec["title"]), spec["kind"].replace("strokes", "causality")
     return (
         f'<div class="pl-question mathjax_ignore" id="question-{text.id}" data-question="{text.id}" '
-        f'role="group" aria-label="Question : {title}" lang="fr">'
+        f'data-kind="{kind}" role="group" aria-label="Question : {title}" lang="fr">'
         f"{json_script(spec)}"
         f'<div class="pl-heading"><b>Question. {title}</b>'
         '<span class="pl-skill"></span></div>'  # the build writes the course's label here
-        f'<p>{prose(text.statement)}</p><form class="pl-form" novalidate>{body.asked}</form>'
+        f'<p>{sentence(text.statement)}</p><form class="pl-form" novalidate>{body.asked}</form>'
         f'<div class="pl-help" aria-live="polite">{hints}'
         '<details class="pl-reveal"><summary>Voir la solution</summary></details>'
-        f'<div class="pl-solution"><p><b>Solution.</b> {body.answer}</p><p>{prose(text.solution)}</p></div>'
+        f'<div class="pl-solution"><p><b>Solution.</b> {body.answer}</p>{steps_html(body.steps)}'
+        f"<p>{sentence(text.solution)}</p></div>"
         "</div></div>"
     )

@@ -14,6 +14,24 @@ HINT = """(asked, rank) => {
     }
     return [hint.textContent.trim(), said.textContent.trim()];
 }"""
+FILL = """(asked, parts) => {
+    const fields = asked.querySelectorAll(".pl-field input");
+    parts.forEach((part, i) => (fields[i].value = part));
+    fields[0].dispatchEvent(new Event("input", { bubbles: true }));
+    asked.querySelector(".pl-check").click();
+    return asked.querySelector(".pl-verdict").dataset.outcome;
+}"""
+JUDGE_SPATIAL = """async (json) => {
+    const [spec, answers] = JSON.parse(json);
+    const { Unreadable, attempt } = await import("./questions/js/reading.js");
+    const { judgeSpatial } = await import("./questions/js/spatial.js");
+    return answers.map(([parts, at]) => {
+        const verdict = attempt(() => judgeSpatial(spec, parts, at ?? undefined));
+        if (verdict instanceof Unreadable) return `unclear ${verdict.message}`;
+        return `${verdict.outcome} ${"mistake" in verdict ? `mistake ${verdict.mistake}` : verdict.message}`;
+    }).join("\\n");
+}"""
+SPATIAL = ("vector", "torsor", "matrix")
 PLACE_STROKES = """(asked, answer) => {
     const judged = (strokes) => {
         asked.querySelectorAll("[data-bond]").forEach((bond, i) => {
@@ -35,6 +53,21 @@ def specs_in(site, page):
     ]
 
 
+def spatial_verdicts(modules, spec, answers):
+    """Each answer is its parts and its point. Each verdict is its outcome, a space and its message."""
+    return modules.evaluate(JUDGE_SPATIAL, json.dumps([spec, answers])).replace("\u00a0", " ").split("\n")
+
+
+def misjudged_parts(modules, spec, cases):
+    cases = list(cases)
+    verdicts = spatial_verdicts(modules, spec, [case[:2] for case in cases])
+    return [
+        (spec["id"], parts, at, verdict)
+        for (parts, at, right), verdict in zip(cases, verdicts, strict=True)
+        if verdict.startswith("right") != right or re.search("NaN|undefined|^wrong $", verdict)
+    ]
+
+
 def check_choice(asked, spec):
     correct = {rank for rank, right in enumerate(spec["correct"]) if right}
     for rank in range(len(spec["correct"])):
@@ -45,13 +78,23 @@ def check_choice(asked, spec):
     expect(tick(asked, correct)).to_have_attribute("data-outcome", "right")
 
 
-def check_typed(asked, right, mistakes):
-    assert mistakes
+def check_typed(asked, right, mistakes, derived=False):
+    """An author must foresee a mistake. A question `derived` from a mechanism has those that apply."""
+    assert mistakes or derived
     for rank, typed in enumerate(mistakes):
         expect(answer(asked, typed)).to_have_attribute("data-outcome", "wrong")
         hint, said = asked.evaluate(HINT, rank)
         assert hint and said == hint
     expect(answer(asked, right)).to_have_attribute("data-outcome", "right")
+
+
+def check_spatial(asked, spec):
+    """In the page, since a matrix has six fields and as many mistakes."""
+    for rank, parts in enumerate(spec["mistakes"]):
+        assert asked.evaluate(FILL, parts) == "wrong"
+        hint, said = asked.evaluate(HINT, rank)
+        assert hint and said == hint
+    assert asked.evaluate(FILL, spec["answer"]) == "right"
 
 
 def check_strokes(asked, spec):
@@ -66,8 +109,10 @@ def check_question(page, spec):
         check_choice(asked, spec)
     elif spec["kind"] == "strokes":
         check_strokes(asked, spec)
+    elif spec["kind"] in SPATIAL:
+        check_spatial(asked, spec)
     elif spec["kind"] == "formula":
-        check_typed(asked, spec["answer"], spec["mistakes"])
+        check_typed(asked, spec["answer"], spec["mistakes"], derived="unit" in spec)
     else:
         mistakes = [f"{value * spec['factor']} {spec['unit']}" for value in spec["variants"][0]["mistakes"]]
         check_typed(asked, asked.locator(".pl-expected").text_content(), mistakes)

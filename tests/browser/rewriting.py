@@ -4,7 +4,6 @@ Python and SymPy decide which is which. Nothing here uses the browser's reading 
 """
 
 import ast
-import copy
 import math
 import re
 
@@ -17,7 +16,7 @@ FUNCTIONS = vars(math) | {"ln": math.log, "arcsin": math.asin, "arccos": math.ac
 LETTERS = (
     "alpha α gamma γ Gamma Γ delta δ Delta Δ varepsilon ε eta η theta θ lambda λ mu μ rho ρ sigma σ tau τ"
 )
-LETTERS += " varphi φ psi ψ Psi Ψ omega ω Omega Ω beta β ell ℓ"
+LETTERS += " varphi φ phi φ psi ψ Psi Ψ omega ω Omega Ω beta β ell ℓ"
 GREEK = dict(zip(LETTERS.split()[::2], LETTERS.split()[1::2], strict=True))
 
 # U is the unknown, A its value, N/D that value as one fraction, E its expansion, and K a symbol or a number.
@@ -117,7 +116,7 @@ def styles(spec):
     unknown = spec["unknown"]
 
     def by_hand(text, index="_"):
-        named = re.sub(r"[A-Za-z]\w*", lambda w: as_printed(tex.get(w[0], w[0])).replace("_", index), text)
+        named = re.sub(r"[A-Za-zλ]\w*", lambda w: as_printed(tex.get(w[0], w[0])).replace("_", index), text)
         return named.replace(" ", "").replace("**2", "²").replace("**", "^").replace("sqrt", "√")
 
     def with_no_signs(text):
@@ -141,21 +140,28 @@ def values_of(spec, text):
     return [eval(code, FUNCTIONS | dict(zip(names, point, strict=False))) for point in spec["points"]]
 
 
-def mutation(spec, draw):
-    """The answer with one sign, number, function or symbol changed, so that its value changes."""
-    names, expected = [symbol["name"] for symbol in spec["symbols"]], values_of(spec, spec["answer"])
+def mutant(text, names, draw, units=()):
+    """With one sign, number, function, symbol or unit vector changed."""
     swaps = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.Pow: ast.Mult}
+    tree = ast.parse(text, mode="eval").body
+    match node := draw.choice(list(ast.walk(tree))):
+        case ast.BinOp(op=op):
+            node.op = swaps[type(op)]()
+        case ast.Constant():
+            node.value += 1
+        case ast.Name(name) if name in units:
+            node.id = draw.choice(units)
+        case ast.Name(name):
+            node.id = draw.choice(names) if name in [*names, "pi"] else {"sin": "cos"}.get(name, "sin")
+    return ast.unparse(tree)
+
+
+def mutation(spec, draw):
+    """A mutant of the answer whose value differs."""
+    names, expected = [symbol["name"] for symbol in spec["symbols"]], values_of(spec, spec["answer"])
     while True:
-        tree = copy.deepcopy(expression(spec["answer"]))
-        match node := draw.choice(list(ast.walk(tree))):
-            case ast.BinOp(op=op):
-                node.op = swaps[type(op)]()
-            case ast.Constant():
-                node.value += 1
-            case ast.Name(name):
-                node.id = draw.choice(names) if name in [*names, "pi"] else {"sin": "cos"}.get(name, "sin")
         try:
-            values = values_of(spec, text := ast.unparse(tree))
+            values = values_of(spec, text := mutant(spec["answer"], names, draw))
         except (ArithmeticError, ValueError):
             continue
         if values != [pytest.approx(each, rel=1e-6) for each in expected]:

@@ -6,10 +6,12 @@ import re
 from pathlib import Path
 
 import pytest
-from answering import specs_in
+from answering import SPATIAL, misjudged_parts, specs_in
 from book_files import PAGES
 from rewriting import formula_cases, number_cases
+from rewriting_vectors import spatial_cases
 from sample_questions import spec_of
+from sample_solutions import asked
 
 from pendulum_lib.questions import formula
 
@@ -69,7 +71,7 @@ def judged(page, spec, answers, variant=0):
 
 
 def misjudged(page, spec, cases, variant=0):
-    cases = {typed: right for typed, right in cases if len(typed) <= MAX_LENGTH}
+    cases = {typed: right for typed, right in cases if len(typed) <= spec.get("longest", MAX_LENGTH)}
     assert sum(cases.values()) >= 10 and len(cases) - sum(cases.values()) >= 10
     verdicts = judged(page, spec, list(cases), variant)
     return [
@@ -99,6 +101,48 @@ def test_every_number_survives_rewriting_and_not_mutation(modules, specs):
         for rank in (0, draw.randrange(len(spec["variants"]))):
             faults += misjudged(modules, spec, number_cases(spec, spec["variants"][rank], draw), rank)
     assert numbers and faults == []
+
+
+def test_every_vector_torsor_and_matrix_survives_rewriting_and_not_mutation(modules, site):
+    found = [spec for page in PAGES for spec in specs_in(site, page) if spec["kind"] in SPATIAL]
+    for spec in [spec_of(asked("arm-velocity")), *found]:
+        assert misjudged_parts(modules, spec, spatial_cases(spec, random.Random(spec["id"]), count=4)) == []
+
+
+@pytest.mark.parametrize(
+    "id",
+    [
+        "arm-energy",
+        "arm-equation",
+        "cart-equation",
+        "wheel-equation",
+        "train-equivalent",
+        "train-equation",
+        "jack-equivalent",
+        "crank-equivalent",
+        "measured-energy",
+    ],
+)
+def test_a_formula_from_a_mechanism_survives_rewriting_and_not_mutation(modules, id):
+    spec = spec_of(asked(id))
+    assert misjudged(modules, spec, formula_cases(spec, random.Random(id))) == []
+    ranks = [["wrong", f"mistake {rank}"] for rank in range(len(spec["mistakes"]))]
+    assert judged(modules, spec, spec["mistakes"]) == ranks
+
+
+@pytest.mark.parametrize(
+    ("id", "typed", "verdict"),
+    [
+        ("cart-energy", "Ec(1+2/0) = ½ m1 x'² + ½ m2 (x'² + R²φ'² - 2R x' φ' sinφ)", "right"),
+        ("cart-energy", "Ec(2/0) = ½ m1 x'² + ½ m2 (x'² + R²φ'² - 2R x' φ' sinφ)", "unclear"),
+        ("arm-equation", "Cm - m2 g (L+λ) cosθ = (C2 + m2 (L+λ)²) θ'' + 2 m2 (L+λ) λ' θ'", "right"),
+        ("arm-equation", "m2 g", "wrong Votre formule n’est pas homogène"),
+        ("jack-equivalent", "Jeq = J1 + m2 (p/(2π))²", "right"),
+        ("jack-equation", "(J1 + m2 p²/(4π²)) θ'' - m2 g p/(2π)", "right"),
+    ],
+)
+def test_what_students_type_for_a_formula_from_a_mechanism(modules, id, typed, verdict):
+    assert " ".join(judged(modules, spec_of(asked(id)), [typed])[0]).startswith(verdict)
 
 
 def test_each_key_types_its_own_symbol(modules, specs):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from docutils import nodes
 
 from ._nodes import command, environment, replace, wrapped
-from ._outputs import QUESTION
+from ._outputs import QUESTION, equations
 
 
 @dataclass
@@ -43,9 +43,18 @@ class AnswerKey:
 
         words = [node for hint in hints for node in (*hint[0].children, nodes.Text(" "))]
         answer[0].remove(answer[0].next_node(nodes.emphasis))  # « Réponse. », which the heading now says
+        for line in filter(_is_formula, answer[1:]):
+            replace(line, equations([[piece.astext() for piece in line.findall(nodes.math)]]))
         lead = command("pdlead", [node.deepcopy() for node in name])
         solution = [lead, wrapped(r"\enspace"), *answer[0].children, wrapped("\n"), *answer[1:]]
         return (
             environment("pdentry", ["hint", number], words) if hints else None,
             environment("pdentry", ["answer", number], solution),
         )
+
+
+def _is_formula(block: nodes.Element) -> bool:
+    """Whether it is a line of a worked solution, whose pieces are parted by spaces."""
+    return isinstance(block, nodes.paragraph) and all(
+        isinstance(node, nodes.math) or node.astext() == " " for node in block.children
+    )

@@ -49,6 +49,8 @@ def inertia(mechanism: Mechanism, *solids: str, at: str, basis: str | None = Non
             *_huygens_slips(own, total - own, at),
             (unturned, "Une matrice est donnée dans une autre base : il faut d'abord la changer de base."),
         ],
+        at,
+        basis,
     )
 
 

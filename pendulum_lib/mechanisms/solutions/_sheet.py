@@ -37,7 +37,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Solution:
-    """`value` answers `question`, and `name` is its LaTeX. Each mistake is a wrong value with its hint."""
+    """`value` answers `question`, and `name` is its LaTeX. Each mistake is a wrong value with its hint.
+
+    A torsor and a matrix are at a `point`, and a matrix is in a `basis`.
+    """
 
     question: str
     name: str
@@ -46,6 +49,9 @@ class Solution:
     steps: tuple[Step, ...]
     hints: tuple[str, ...]
     mistakes: tuple[tuple[Value, str], ...]
+    mechanism: Mechanism
+    point: str = ""
+    basis: str = ""
 
     def markdown(self) -> str:
         blocks = []
@@ -135,6 +141,7 @@ class Sheet:
         hints: Iterable[str],
         mistakes: Iterable[tuple[Draft, str]],
         point: str = "",
+        basis: str = "",
     ) -> Solution:
         """Mistakes that happen to give the answer, an earlier mistake or zero are left out."""
         seen, kept = [self._numbers(draft, arranged)], []
@@ -144,7 +151,10 @@ class Sheet:
                 seen.append(numbers)
                 kept.append((self.value(wrong, point, _expanded), hint))
         steps = tuple(Step(title, tuple(body)) for title, body in self._steps if body)
-        return Solution(question, name, self.value(draft, point), unit, steps, tuple(hints), tuple(kept))
+        value = self.value(draft, point)
+        return Solution(
+            question, name, value, unit, steps, tuple(hints), tuple(kept), self.mechanism, point, basis
+        )
 
     def _numbers(self, draft: Draft, form: Form) -> Array:
         witness = self.witness

@@ -79,9 +79,28 @@ export function atPoint(tree, point) {
 /**
  * Zero has whatever dimension is wanted.
  * @param {Tree} tree
+ * @returns {boolean}
  */
 export function isZero(tree) {
+  // A column may have a null component, which is then 0 times a unit vector.
+  if (tree.type === "*" && "vector" in tree.right) return isZero(tree.left);
+  if (tree.type === "+" && isZero(tree.right)) return isZero(tree.left);
   return valueOf(tree, []) === 0;
+}
+
+/**
+ * Whether a formula is homogeneous, and has the dimension `wanted`.
+ * @param {Tree} tree
+ * @param {Dimension[]} symbols
+ * @param {Dimension} wanted
+ */
+export function hasDimension(tree, symbols, wanted) {
+  try {
+    return isZero(tree) || alike(dimensionOf(tree, symbols), wanted);
+  } catch (error) {
+    if (error instanceof Inhomogeneous) return false;
+    throw error;
+  }
 }
 
 /**

@@ -205,7 +205,7 @@ export function isApproximation(approximate, rank, result) {
 
 /**
  * Why a symbol cannot be in the result, and what to do.
- * @param {Scope} scope
+ * @param {Pick<Scope, "symbols" | "others" | "axis">} scope
  * @param {Member} member With an outsider.
  */
 export function aboutOutsider(scope, { outsider, leaves, asks }) {

@@ -1,7 +1,7 @@
 /** Where the student answers, for each kind of question. */
 
 /** @import { Key } from "./keypad.js" */
-/** @import { ChoiceSpec, Entry, FormulaSpec, Leaf, NumberSpec } from "./types.js" */
+/** @import { ChoiceSpec, Entry, FormulaSpec, Leaf, Letter, NumberSpec, Tree } from "./types.js" */
 import { html, mathml, setText } from "../../widgets/js/dom.js";
 import { formatNumber } from "../../widgets/js/format.js";
 import { treesOf } from "./equation.js";
@@ -10,11 +10,11 @@ import { keypad } from "./keypad.js";
 import { spelling } from "./letters.js";
 import { judgeNumber } from "./number.js";
 import { show, typeset } from "./preview.js";
-import { Unreadable } from "./reading.js";
+import { Unreadable, attempt } from "./reading.js";
 import { unitNamed } from "./units.js";
 
 /** @type {(face: string, name: string, before?: string, after?: string) => Key} */
-const key = (face, name, before = face, after = "") => {
+export const key = (face, name, before = face, after = "") => {
   // Someone who commands by voice says what is written on the key.
   const label = /\p{L}/u.test(face) ? `${face}, ${name}` : name;
   return { face, label, before, after };
@@ -28,7 +28,7 @@ const NUMBER_KEYS = [
   OVER,
   SQUARED,
 ];
-const FORMULA_KEYS = [
+export const FORMULA_KEYS = [
   key("+", "plus"),
   MINUS,
   OVER,
@@ -90,7 +90,7 @@ export function numberEntry(root, spec) {
   const hasUnit = angle || dimension.some(Boolean);
   const field = addField(root, hasUnit ? "Valeur et unité" : "Valeur");
   const precision = `À ${formatNumber(100 * spec.tolerance)}\u00a0% près. Pour une puissance de dix\u00a0: 1,5e-3.`;
-  field.parentElement?.after(html("p", { class: "pl-note" }, precision), keypad(field, NUMBER_KEYS));
+  field.parentElement?.after(html("p", { class: "pl-note" }, precision), keypad([field], NUMBER_KEYS));
   let current = 0;
   return {
     judge: () => judgeNumber(spec, spec.variants[current], field.value),
@@ -112,13 +112,9 @@ export function numberEntry(root, spec) {
  * @returns {Entry}
  */
 export function formulaEntry(root, spec) {
-  const templates = /** @type {HTMLTemplateElement[]} */ ([...root.querySelectorAll(".pl-symbol")]);
   /** The symbols allowed, then the unknown, have a template each. */
   const letters = [...spec.symbols, ...(spec.unknown ? [spec.unknown] : [])];
-  const glyph = (/** @type {number} */ i) => {
-    const copy = /** @type {DocumentFragment} */ (templates[i].content.cloneNode(true));
-    return mathml("mrow", ...copy.children[0].children);
-  };
+  const glyph = glyphsOf(root);
   const shown = (/** @type {Leaf} */ leaf) => {
     if (leaf.type === "unknown") return glyph(spec.symbols.length);
     return leaf.type === "symbol" && leaf.index < spec.symbols.length
@@ -127,12 +123,8 @@ export function formulaEntry(root, spec) {
   };
   const field = addField(root, "Formule");
   const preview = html("div", { class: "pl-preview" });
-  const symbols = letters.map((letter, i) => ({
-    face: mathml("math", glyph(i)),
-    label: [spelling(letter), letter.label].filter(Boolean).join(", "),
-    before: spelling(letter),
-  }));
-  const keys = keypad(field, [...symbols, ...(spec.unknown ? [key("=", "égale")] : []), ...FORMULA_KEYS]);
+  const symbols = letters.map((letter, i) => symbolKey(letter, glyph(i)));
+  const keys = keypad([field], [...symbols, ...(spec.unknown ? [key("=", "égale")] : []), ...FORMULA_KEYS]);
   field.parentElement?.after(preview, keys);
   show(keys, ...keys.children);
 
@@ -144,14 +136,8 @@ export function formulaEntry(root, spec) {
     .filter(Boolean)
     .join(" ");
   function update() {
-    const note = (/** @type {string} */ text) => html("span", { class: "pl-note" }, text);
-    try {
-      if (!field.value.trim()) show(preview, note(usage));
-      else show(preview, note("Je lis\u00a0: "), typeset(treesOf(spec, field.value), shown));
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      show(preview, note(error.message));
-    }
+    if (!field.value.trim()) show(preview, note(usage));
+    else show(preview, ...previewed("Je lis", () => treesOf(spec, field.value), shown));
   }
   field.addEventListener("input", update);
   update();
@@ -165,19 +151,58 @@ export function formulaEntry(root, spec) {
 }
 
 /**
+ * Gives a new copy of each symbol as the page prints it, by its rank.
  * @param {HTMLElement} root
- * @param {string} expected
  */
-function addField(root, expected) {
-  const field = html("input", {
+export function glyphsOf(root) {
+  const templates = /** @type {HTMLTemplateElement[]} */ ([...root.querySelectorAll(".pl-symbol")]);
+  return (/** @type {number} */ rank) => {
+    const copy = /** @type {DocumentFragment} */ (templates[rank].content.cloneNode(true));
+    return mathml("mrow", ...copy.children[0].children);
+  };
+}
+
+/** @type {(letter: Letter, glyph: Element) => Key} */
+export const symbolKey = (letter, glyph) => ({
+  face: mathml("math", glyph),
+  label: [spelling(letter), letter.label].filter(Boolean).join(", "),
+  before: spelling(letter),
+});
+
+/** @param {string} text */
+export const note = (text) => html("span", { class: "pl-note" }, text);
+
+/**
+ * How an answer is read, or why it cannot be.
+ * @param {string} opening
+ * @param {() => Tree[]} read
+ * @param {(leaf: Leaf) => Node} shown
+ */
+export function previewed(opening, read, shown) {
+  const trees = attempt(read);
+  if (trees instanceof Unreadable) return [note(trees.message)];
+  return [note(`${opening}\u00a0: `), typeset(trees, shown)];
+}
+
+/** @param {string} expected */
+export function textField(expected, placeholder = expected) {
+  return html("input", {
     type: "text",
-    placeholder: expected,
+    placeholder,
     "aria-label": `Votre réponse\u00a0: ${expected.toLowerCase()}`,
     autocapitalize: "off",
     autocomplete: "off",
     autocorrect: "off",
     spellcheck: "false",
   });
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {string} expected
+ */
+function addField(root, expected) {
+  const field = textField(expected);
   root.querySelector(".pl-field")?.append(field);
   return field;
 }

@@ -3,9 +3,9 @@
 /** @import { Member } from "./chain.js" */
 /** @import { Dimension } from "./dimensions.js" */
 /** @import { FormulaSpec, Tree } from "./types.js" */
-import { Inhomogeneous, dimensionOf, isZero } from "./algebra.js";
+import { Inhomogeneous, dimensionOf, hasDimension, isZero } from "./algebra.js";
 import { ASKED, aboutOutsider, checkNamed, isRepeated, membersOf, nameOf, offTopic } from "./chain.js";
-import { alike, named } from "./dimensions.js";
+import { NONE, alike, named } from "./dimensions.js";
 import { sidesOf } from "./notation.js";
 import { parse } from "./parser.js";
 import { readQuantity } from "./quantity.js";
@@ -14,7 +14,7 @@ import { unitNamed } from "./units.js";
 
 /**
  * A question, with its author's formulas read.
- * @typedef {{answer: Tree, mistakes: Tree[], dimensions: Dimension[], wanted: Dimension}} Key
+ * @typedef {{answer: Tree, mistakes: Tree[], dimensions: Dimension[], wanted: Dimension, unitless: boolean}} Key
  */
 
 /** @type {WeakMap<FormulaSpec, Key>} */
@@ -27,8 +27,12 @@ export function keyOf(spec) {
     // An author writes names, which may be how the page prints another symbol.
     const names = spec.symbols.map((symbol) => ({ ...symbol, tex: undefined }));
     const [answer, ...mistakes] = [spec.answer, ...spec.mistakes].map((text) => parse(text, names));
-    const dimensions = spec.symbols.map(({ unit }) => unitNamed(spec.unitless ? "" : unit).dimension);
-    keys.set(spec, (key = { answer, mistakes, dimensions, wanted: dimensionOf(answer, dimensions) }));
+    const declared = spec.symbols.map(({ unit }) => unitNamed(spec.unitless ? "" : unit).dimension);
+    const due = spec.unit === undefined ? undefined : unitNamed(spec.unit).dimension;
+    const unitless = Boolean(spec.unitless || (due && !hasDimension(answer, declared, due)));
+    const dimensions = declared.map((dimension) => (unitless ? NONE : dimension));
+    const wanted = due && !unitless ? due : dimensionOf(answer, dimensions);
+    keys.set(spec, (key = { answer, mistakes, dimensions, wanted, unitless }));
   }
   return key;
 }
@@ -42,7 +46,7 @@ export function keyOf(spec) {
  * @returns {{members: Member[], subject: Member, results: Member[], applied?: number, approximate: boolean[]}}
  */
 export function readEquation(spec, typed) {
-  const { sides, approximate } = sidesOf(typed);
+  const { sides, approximate } = sidesOf(typed, spec.longest);
   const closing = sides[sides.length - 1];
   const applied =
     sides.length > 2 && /\d [^*]|[.,]\d/.test(closing) ? inWantedUnit(spec, closing) : undefined;
@@ -119,8 +123,8 @@ export function pairsOf(left, right) {
  * @param {Tree[]} sides
  */
 export function dimensionalFault(spec, sides) {
-  if (spec.unitless) return "";
-  const { dimensions, wanted } = keyOf(spec);
+  const { dimensions, wanted, unitless } = keyOf(spec);
+  if (unitless) return "";
   const solved = sides[0].type === "unknown";
   const opening = `Votre ${solved ? "formule" : "équation"} n’est pas homogène\u00a0:`;
   try {

@@ -22,6 +22,14 @@ import { ROUND_OFF, gapOf, rootsOf } from "./roots.js";
 const ROUNDED_COEFFICIENT = 0.02;
 const APPLICATION = 0.01;
 const DECIMALS = /\d[.,]\d\d/;
+export const MENDED = "J’ai ajouté les parenthèses que l’homogénéité imposait.";
+export const PARENTHESES =
+  "Regardez l’aperçu\u00a0: il manque des parenthèses autour d’un dénominateur ou d’un argument.";
+export const ROUNDED =
+  "Un coefficient semble arrondi\u00a0: écrivez sa valeur exacte, avec ses fractions ou ses racines.";
+
+/** @type {(text: string, agrees: (tolerance: number) => boolean) => boolean} */
+export const seemsRounded = (text, agrees) => DECIMALS.test(text) && agrees(ROUNDED_COEFFICIENT);
 
 /** @type {(message: string) => Verdict} */
 const unclear = (message) => ({ outcome: "unclear", message });
@@ -125,17 +133,12 @@ function judgeEquality(spec, subject, result) {
       );
     }
     const asWritten = sides.every((side, i) => side === pairs[0].sides[i]);
-    return {
-      outcome: "right",
-      message: asWritten ? "" : "J’ai ajouté les parenthèses que l’homogénéité imposait.",
-    };
+    return { outcome: "right", message: asWritten ? "" : MENDED };
   }
   const several = roots.find((each) => each.length > 1);
   if (several && satisfied(spec, sides)) return undetermined(spec, several);
   if (pairs.some((pair) => pair.sides.some((side, i) => side !== sides[i]) && satisfied(spec, pair.sides))) {
-    return unclear(
-      "Regardez l’aperçu\u00a0: il manque des parenthèses autour d’un dénominateur ou d’un argument.",
-    );
+    return unclear(PARENTHESES);
   }
   // Where the equation has two roots, a foreseen mistake may be one of them.
   const mistake = mistakes.findIndex((tree) =>
@@ -145,18 +148,18 @@ function judgeEquality(spec, subject, result) {
 
   const text = `${subject.text} ${result.text}`;
   const fault = dimensionalFault(spec, sides);
-  if ((fault || spec.unitless) && /9[.,]8/.test(text) && spec.symbols.some(({ name }) => name === "g")) {
+  if (
+    (fault || keyOf(spec).unitless) &&
+    /9[.,]8/.test(text) &&
+    spec.symbols.some(({ name }) => name === "g")
+  ) {
     return unclear("Gardez la lettre g\u00a0: on demande une expression littérale.");
   }
   if (fault) {
     const mendable = pairs.some((pair) => !dimensionalFault(spec, pair.sides));
     return wrong(fault + (mendable ? " Vérifiez ses parenthèses dans l’aperçu." : ""));
   }
-  if (DECIMALS.test(text) && agree(given, expected, ROUNDED_COEFFICIENT)) {
-    return unclear(
-      "Un coefficient semble arrondi\u00a0: écrivez sa valeur exacte, avec ses fractions ou ses racines.",
-    );
-  }
+  if (seemsRounded(text, (tolerance) => agree(given, expected, tolerance))) return unclear(ROUNDED);
   if (solved && isZero(sides[1])) return wrong("Le résultat n’est pas nul.");
   return wrong((solved ? aboutFormula : aboutEquation)(spec, given, expected));
 }
@@ -185,7 +188,7 @@ function aboutFormula(spec, given, expected) {
   if (given.some((value) => !Number.isFinite(value))) {
     return "Votre formule n’est pas définie pour certaines valeurs permises\u00a0: revoyez racines et quotients.";
   }
-  const opening = spec.unitless ? "Votre formule" : "Votre formule est homogène, mais";
+  const opening = keyOf(spec).unitless ? "Votre formule" : "Votre formule est homogène, mais";
   return (
     aboutFactor(given, expected) ||
     `${opening} ne donne pas les bonnes valeurs. Essayez-la sur un cas limite.`
@@ -200,7 +203,7 @@ function aboutFormula(spec, given, expected) {
 function aboutEquation(spec, given, expected) {
   const [name, factor] = [nameOf(spec), aboutFactor(given, expected)];
   if (factor) return `J’ai tiré ${name} de votre équation. ${factor}`;
-  if (spec.unitless)
+  if (keyOf(spec).unitless)
     return `La bonne valeur de ${name} ne vérifie pas votre équation. Essayez-la sur un cas limite.`;
   return `Votre équation est homogène, mais la bonne valeur de ${name} ne la vérifie pas. Essayez-la sur un cas limite.`;
 }

@@ -9,10 +9,12 @@ import { button, html } from "../../widgets/js/dom.js";
 
 /**
  * One stop for the Tab key; the arrows move along it.
- * @param {HTMLInputElement} field
+ * @param {HTMLInputElement[]} fields It types in the last that had the focus.
  * @param {Key[]} keys
  */
-export function keypad(field, keys) {
+export function keypad(fields, keys) {
+  let [field] = fields;
+  for (const each of fields) each.addEventListener("focus", () => (field = each));
   const buttons = keys.map(({ face, label, before, after = "" }, i) => {
     const key = button("", () => {
       const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];

@@ -21,7 +21,7 @@ const SIGNS = {
   ...table(
     "pi:π ell:l infty:∞ cdot:* times:* ast:* star:* div:/ approx:≈ simeq:≈ sim:≈ equiv:= circ:° degree:° " +
       "prime:' pm:± mp:∓ ne:≠ neq:≠ le:≤ leq:≤ ge:≥ geq:≥ Rightarrow:⇒ implies:⇒ iff:⇔ Leftrightarrow:⇔ " +
-      "partial:∂ wedge:∧ cup:∪ to:→ rightarrow:→ in:∈ lvert:| rvert:| vert:| max:max min:min lim:lim %:% {:{ }:} _:_",
+      "partial:∂ wedge:∧ land:∧ cup:∪ to:→ rightarrow:→ in:∈ lvert:| rvert:| vert:| max:max min:min lim:lim %:% {:{ }:} _:_",
   ),
 };
 const FUNCTION = /^(?:(?:arc)?(?:sin|cos|tan)|tg|exp|ln|log)$/;

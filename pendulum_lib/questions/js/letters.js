@@ -40,11 +40,13 @@ export const greek = (word) => (Object.hasOwn(GREEK, word) ? GREEK[word] : word)
  * @param {Letter} letter Named as theta1_dot, p_theta or Jm.
  * @returns {Form}
  */
-function named({ name }) {
+function named({ name, vector }) {
   const [, word = name, index = "", dots] = /^(\p{L}+)(.*?)(?:_(d?dot))?$/u.exec(name) ?? [];
   const [stem, ...words] = [word, ...(index.match(/[\p{L}\d]+/gu) ?? [])].map(greek);
   const order = dots ? dots.length - 2 : 0;
-  return stem.length === 2 ? { stem: stem[0], words: [stem[1], ...words], order } : { stem, words, order };
+  return stem.length === 2
+    ? { stem: stem[0], words: [stem[1], ...words], order }
+    : { stem, words, order, vector };
 }
 
 /**
@@ -156,6 +158,7 @@ export function unknownPatterns(scope, short) {
     own.push(letter + applied(`${point}(?: ?[,;∈] ?${motion})?`) + projected);
     own.push(anyOf([{ ...form, words: [point] }]) + applied(motion) + projected);
   } else if (/^[A-Z]$/.test(words.join(""))) own.push(letter + applied(words[0]));
+  if (unknown.motion) own.push(name + applied(motionPattern(unknown.motion)));
 
   // In « τ(2f) », the parentheses hold a factor.
   const value = `-?${either([ANY_SYMBOL, "\\d+(?:[.,]\\d+)?(?: ?s|°)?", "∞", "\\w ?[/→] ?R?_?\\d"])}`;

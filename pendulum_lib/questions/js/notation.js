@@ -22,9 +22,9 @@ const EQUALS = /((?<![\p{L}\d'}]\([^()=≈]{1,8})=|=(?![^()=≈]*\))|≈)/u;
  * One spelling for each sign that comes in several.
  * @param {string} typed
  */
-export function normalised(typed) {
-  if (typed.length > MAX_LENGTH) {
-    throw new Unreadable(`Cette réponse fait ${typed.length} caractères\u00a0: tenez-vous à ${MAX_LENGTH}.`);
+export function normalised(typed, longest = MAX_LENGTH) {
+  if (typed.length > longest) {
+    throw new Unreadable(`Cette réponse fait ${typed.length} caractères\u00a0: tenez-vous à ${longest}.`);
   }
   return (
     fromLatex(typed)
@@ -46,6 +46,7 @@ export function normalised(typed) {
       // Turns ₁ into 1, ½ into 1⁄2, ϑ and 𝜃 into θ, µ into μ, and parts a letter from its dots.
       .normalize("NFKD")
       .replace(/∆/g, "Δ")
+      .replace(/⋀/g, "∧")
       .replace(/[−–—‐]/g, "-")
       .replace(/\*\*/g, "^")
       .replace(/[×·⋅∙•∗]/g, "*")
@@ -84,8 +85,8 @@ function bare(statement) {
  * @param {string} typed
  * @returns {{sides: string[], approximate: boolean[]}} With, for each, whether ≈ comes before it.
  */
-export function sidesOf(typed) {
-  const text = bare(normalised(typed))
+export function sidesOf(typed, longest = MAX_LENGTH) {
+  const text = bare(normalised(typed, longest))
     .replace(/[≃≅∼~]|\b(?:environ|a peu pres)\b/gi, "≈")
     .replace(/:=|≡|\bvaut\b|\bsoit(?= -?\d[^=]*$)/gi, "=");
   for (const [pattern, remedy] of REFUSED) {

@@ -23,7 +23,7 @@ const CLOSERS = { "(": ")", "[": "]", "{": "}", "|": "|" };
  * @param {Letter[]} symbols
  */
 export function parse(text, symbols) {
-  return new Parser(tokensOf(normalised(text), { symbols }), []).whole();
+  return new Parser(tokensOf(normalised(text, Infinity), { symbols }), []).whole();
 }
 
 /**
@@ -48,6 +48,12 @@ export function readingsOf(tokens) {
   }
   return readings;
 }
+
+/**
+ * A vector ends an argument or a denominator: « cosθx1 » is cos(θ) x1.
+ * @param {Token} token
+ */
+const isVector = ({ leaf }) => leaf?.type === "symbol" && leaf.vector;
 
 class Parser {
   /**
@@ -109,10 +115,12 @@ class Parser {
     const negative = this.take("+", "-") === "-";
     let left = this.power();
     for (let type; (type = this.take("*", "/") ?? this.juxtaposed());) {
+      const { sign } = this.tokens[this.at - 1];
       const right = this.signed(() => this.power());
       // Nobody means 1/(2m) by « 1/2mv² ».
       const coefficient = left.type === "number" && right.type === "number";
       left = { type, left, right: type === "/" ? this.stretched(right, !coefficient, "*+-") : right };
+      if (sign) left.sign = sign;
     }
     return negative ? { type: "negate", operand: left } : left;
   }
@@ -139,7 +147,7 @@ class Parser {
   stretched(left, usual, signs) {
     for (let next; (next = this.next);) {
       const sign = signs.includes(next.text);
-      if (!sign && !this.juxtaposed()) break;
+      if ((!sign && !this.juxtaposed()) || isVector(next)) break;
       if (!this.departs(usual && !sign && !next.spaced && !next.call)) break;
       const added = this.take("+", "-");
       if (added) left = { type: added, left, right: this.product() };
@@ -155,7 +163,7 @@ class Parser {
    */
   tight(parting = false) {
     let left = this.power();
-    for (let next; (next = this.next)?.leaf;) {
+    for (let next; (next = this.next)?.leaf && !isVector(next);) {
       // « sin 2 θ » is not sin(2) θ.
       const coefficient = left.type === "number" && /^\d+$/.test(left.text) && next.leaf.type !== "number";
       if (!coefficient && (next.spaced || (parting && this.departs(true)))) break;
@@ -199,7 +207,8 @@ class Parser {
       const inside = this.sum();
       this.open.pop();
       if (!this.take(closer)) throw new Unreadable(`Il manque une parenthèse fermante ${quoted(closer)}.`);
-      return closer === "|" ? { type: "call", name: "abs", operand: inside } : inside;
+      if (closer === "|") return { type: "call", name: "abs", operand: inside };
+      return "left" in inside ? { ...inside, bracketed: true } : inside;
     }
     const last = this.tokens[this.at - 2];
     const where = token ? ` avant ${quoted(token.text)}` : last ? ` après ${quoted(last.text)}` : "";

@@ -1,7 +1,10 @@
 /** A formula's tree as MathML, so that the student sees how it was read. */
 
 /** @import { Leaf, Tree } from "./types.js" */
-import { mathml } from "../../widgets/js/dom.js";
+import { html, mathml } from "../../widgets/js/dom.js";
+
+/** About how many characters of a formula a phone shows on a line. */
+const WIDEST = 28;
 
 /**
  * @param {Tree[]} members Those of an equation, or a formula alone.
@@ -35,8 +38,11 @@ export function typeset(members, glyph) {
       case "^":
         return mathml("msup", within(node.left, !("text" in node.left)), of(node.right));
       case "*": {
-        const between = startsWithDigit(node.right) ? sign("×") : space();
-        return row(within(node.left, loose(node.left)), between, within(node.right, loose(node.right)));
+        const between = node.sign ? sign(node.sign) : startsWithDigit(node.right) ? sign("×") : space();
+        const [left, right] = [node.left, node.right].map((side) =>
+          within(side, loose(side) || "sign" in side),
+        );
+        return row(left, between, right);
       }
       default: {
         const wrapped = node.right.type === "negate" || (node.type === "-" && loose(node.right));
@@ -44,9 +50,37 @@ export function typeset(members, glyph) {
       }
     }
   };
-  const formula = mathml("math", ...members.flatMap((tree, i) => (i ? [sign("="), of(tree)] : [of(tree)])));
-  formula.setAttribute("displaystyle", "true");
-  return formula;
+  const whole = row(...members.flatMap((tree, i) => (i ? [sign("="), of(tree)] : [of(tree)])));
+  return html("span", {}, ...linesOf(whole));
+}
+
+/**
+ * A long formula as several, so that the line can break before each of its terms.
+ * @param {Element} whole
+ */
+function linesOf(whole) {
+  /** @type {(node: Element) => Element[]} */
+  const opened = (node) =>
+    node.localName === "mrow" && node.textContent.length > WIDEST
+      ? [...node.children].flatMap(opened)
+      : [node];
+  /** @type {Element[][]} */
+  const pieces = [[]];
+  for (const node of opened(whole)) {
+    const piece = pieces[pieces.length - 1];
+    const isSign = node.localName === "mo";
+    if (isSign) node.setAttribute("stretchy", "false");
+    const isFull = [...piece, node].map((each) => each.textContent).join("").length > WIDEST;
+    // After an empty identifier, a leading sign keeps the spacing of an operator.
+    if (piece.length > 2 && (isSign ? /[-+−=∧]/.test(node.textContent) : isFull))
+      pieces.push([mathml("mi"), node]);
+    else piece.push(node);
+  }
+  return pieces.flatMap((piece, i) => {
+    const formula = mathml("math", ...piece);
+    formula.setAttribute("displaystyle", "true");
+    return i ? [html("wbr"), formula] : [formula];
+  });
 }
 
 /**

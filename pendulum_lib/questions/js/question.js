@@ -4,6 +4,7 @@
 /** @import { Entry, QuestionSpec, Verdict } from "./types.js" */
 import { button, html, onEnter, setText } from "../../widgets/js/dom.js";
 import { choiceEntry, formulaEntry, numberEntry } from "./entries.js";
+import { spatialEntry } from "./fields.js";
 import { show } from "./preview.js";
 import { Unreadable } from "./reading.js";
 import { MEMORY_HOURS, STATUSES, recordOf, remembered, save } from "./storage.js";
@@ -11,6 +12,19 @@ import { strokesEntry } from "./strokes.js";
 
 const OPENINGS = { right: "Juste\u00a0!", wrong: "Pas encore.", unclear: "Réponse non comptée." };
 const HELPED = `Pour la réussir sans aide, revenez à cette question dans ${MEMORY_HOURS}\u00a0heures ou plus.`;
+
+/**
+ * Puts a question in `place`, instead of what was there, and gives its root.
+ * @param {Element} place
+ * @param {string} markup As Python wrote and escaped it. Nothing that a student types may take this path.
+ */
+export function mountQuestion(place, markup) {
+  const template = Object.assign(html("template"), { innerHTML: markup });
+  const root = /** @type {HTMLElement} */ (template.content.firstElementChild);
+  show(place, root);
+  startQuestion(root);
+  return root;
+}
 
 /** @param {HTMLElement} root */
 export function startQuestion(root) {
@@ -66,6 +80,7 @@ export function startQuestion(root) {
     const trouble = save(spec.id, { status, seen: givenAway ? new Date().toISOString() : undefined });
     const stillHelped = status === "helped" && recordOf(spec.id)?.status === "helped";
     setText(warning, trouble || (stillHelped ? HELPED : ""));
+    root.dispatchEvent(new CustomEvent("pl-progress", { bubbles: true, detail: { id: spec.id, status } }));
   }
 
   function giveHelp() {
@@ -110,7 +125,8 @@ export function startQuestion(root) {
 function entryOf(root, spec) {
   if (spec.kind === "choice") return choiceEntry(root, spec);
   if (spec.kind === "strokes") return strokesEntry(root, spec);
-  return spec.kind === "number" ? numberEntry(root, spec) : formulaEntry(root, spec);
+  if (spec.kind === "number") return numberEntry(root, spec);
+  return spec.kind === "formula" ? formulaEntry(root, spec) : spatialEntry(root, spec);
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Cuts a typed formula into numbers, symbols, functions and signs: « mgsinθ » is m, g, sin, θ. */
 
-/** @import { Leaf, Scope } from "./types.js" */
+/** @import { Leaf, Scope, Sign } from "./types.js" */
 import { ANY_SYMBOL, WORD, axisPattern, patternsOf, spelling, unknownPatterns } from "./letters.js";
 import { Unreadable, quoted } from "./reading.js";
 
@@ -10,6 +10,7 @@ import { Unreadable, quoted } from "./reading.js";
  * @property {boolean} spaced Whether a space comes before it.
  * @property {Leaf} [leaf] For a number or a symbol.
  * @property {string} [call] For a function.
+ * @property {Sign} [sign] For a product, where there are vectors.
  * @property {boolean} [axis] For the vector on which a component is asked.
  */
 
@@ -48,12 +49,18 @@ const constant = (value, text) => ({ leaf: { type: "number", value, text } });
 /** @type {Rule["make"]} */
 const foreign = (text) => ({ leaf: { type: "foreign", text } });
 
+const SPELT_TIMES = "(?<=[^-+*/(] )x(?= [^-+*/)∧⨯])";
+const VECTOR_RULES = [
+  rule("∧", () => ({ text: "*", sign: "∧" })),
+  rule(`⨯|${SPELT_TIMES}`, () => ({ text: "*", sign: "×" })),
+  rule("[*.]", () => ({ text: "*", sign: "·" })),
+];
 const COMMON_RULES = [
   ...FUNCTIONS.map((call) => rule(call, () => ({ call }), COSTS.allowed, "i")),
   rule("π|[pP][iI]", () => constant(Math.PI, "π")),
   rule("e(?=\\^)", () => constant(Math.E, "e")),
   rule("[-+*/^()[\\]{}|]", () => ({})),
-  rule("\\.|(?<=[^-+*/(] )x(?= [^-+*/)])|(?<=\\d)x(?=\\d)", () => ({ text: "*" })),
+  rule(`[.⨯]|${SPELT_TIMES}`, () => ({ text: "*" })),
   rule(FOREIGN, foreign, COSTS.foreign),
   rule(".", () => ({}), COSTS.unreadable),
 ];
@@ -70,7 +77,10 @@ function rulesOf(scope, short) {
   const letters = [0, 1].flatMap((way) =>
     patterns.flatMap((ways, index) => {
       const cost = index < symbols.length ? COSTS.allowed : COSTS.other;
-      return ways[way] ? rule(ways[way], (text) => ({ leaf: { type: "symbol", index, text } }), cost) : [];
+      const kind = symbols[index]?.vector ? { vector: true } : {};
+      return ways[way]
+        ? rule(ways[way], (text) => ({ leaf: { type: "symbol", index, text, ...kind } }), cost)
+        : [];
     }),
   );
   // Where a is a symbol, « asin θ » is a sin θ. Where e is one, « 2e-3 » is 2e − 3.
@@ -92,6 +102,10 @@ function rulesOf(scope, short) {
       const value = parseFloat(digits.replace(",", "."));
       return constant(digits.endsWith("°") ? (value * Math.PI) / 180 : value, digits.replace(".", ","));
     }),
+    // In « 2x3 », x multiplies, unless x3 may be meant as a vector.
+    ...(symbols.some(({ vector }) => vector)
+      ? VECTOR_RULES
+      : [rule("(?<=\\d)x(?=\\d)", () => ({ text: "*" }))]),
     ...COMMON_RULES,
   ];
 }

@@ -1,15 +1,18 @@
 /** The data that Python describes a question with, and what the modules of this folder pass around. */
 
 /**
- * @typedef {{name: string, label: string, unit: string, tex?: string}} Letter A symbol, which `tex` prints.
+ * @typedef {{name: string, label: string, unit: string, tex?: string, vector?: boolean}} Letter A symbol or a
+ *   unit vector, which `tex` prints.
  * @typedef {object} Scope What the names in an answer mean.
  * @property {Letter[]} symbols Those of a formula, or the data of a number.
  * @property {Letter[]} [others] The rest of the model, which only the steps of a chain may use.
- * @property {Letter & {of?: string}} [unknown] What is asked, and what a moment is of, as « A,1/0 ».
+ * @property {Letter & {of?: string, motion?: string}} [unknown] What is asked; what a moment is of, as
+ *   « A,1/0 », or an energy, as « 1+2/0 ».
  * @property {string[]} [variables] The symbols of which it is a function. For a number, any of the data.
  * @property {string} [axis] The vector on which it is a component.
  * @property {boolean} [positive] Whether it is by nature.
  * @property {number} [at] The time at which it is asked.
+ * @property {number} [longest] How many characters may be typed, where the answer is long.
  */
 
 /**
@@ -18,11 +21,32 @@
  *   `data` is in the units shown, the other numbers in SI; `givens` and `answer` are the texts shown.
  * @typedef {{kind: "choice", correct: boolean[], several: boolean}} ChoiceSpec
  * @typedef {Scope & {kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[]}} NumberSpec
- * @typedef {Scope & {kind: "formula", answer: string, points: number[][], data: (number | null)[], mistakes: string[], unitless?: boolean, eitherSign?: number[]}} FormulaSpec
+ * @typedef {Scope & {kind: "formula", answer: string, points: number[][], data: (number | null)[], mistakes: string[], unit?: string, unitless?: boolean, eitherSign?: number[]}} FormulaSpec
  *   `data`: the model's own value of each symbol that is no variable. `unitless`: the symbols' units are not known.
+ *   `unit`: the answer's, where the symbols' units were inferred and are trusted only if they give it.
  *   `eitherSign`: the ranks of symbols that are positive at every point, though nothing says they must be.
- * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec | StrokesSpec)} QuestionSpec
+ * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec | SpatialSpec | StrokesSpec)} QuestionSpec
  */
+
+/**
+ * The formulas are in the author's names, with x⃗_1 for a unit vector.
+ * @typedef {object} SpatialSpec
+ * @property {"vector" | "torsor" | "matrix"} kind
+ * @property {string} name In LaTeX.
+ * @property {Letter[]} symbols
+ * @property {number[][]} points Their values, in states that the mechanism can take.
+ * @property {{name: string, vectors: string[]}[]} bases Each by its vectors in those before. The first has none.
+ * @property {{name: string, position?: string, solid?: string}[]} places The named points.
+ * @property {string} [at] The one at which a torsor and its mistakes are reduced.
+ * @property {string[]} answer Its parts: a vector, a resultant and a moment, or the upper entries row by row.
+ * @property {string[][]} mistakes
+ * @property {string[]} [units] Of each part. By default, they follow from those of the symbols.
+ * @property {boolean} unitless Whether these are not known.
+ * @property {boolean} [tied] Whether some rates follow from others.
+ * @property {number} longest
+ */
+
+/** @typedef {{point: number[], axes: number[][]}} State By the rank of a symbol: its value, or its components. */
 
 /**
  * @typedef {0 | 1 | null} Stroke At the tail of a bond, at its head, or not placed.
@@ -39,14 +63,16 @@
 
 /**
  * A formula as it was read. A symbol is known by its rank in a point; a foreign one is not the model's.
+ * A product with vectors may have a `sign`, and is `bracketed` if it was typed in parentheses.
+ * @typedef {"∧" | "×" | "·"} Sign
  * @typedef {{type: "number", value: number, text: string, size?: number}
- *   | {type: "symbol", index: number, text: string}
+ *   | {type: "symbol", index: number, text: string, vector?: boolean}
  *   | {type: "unknown", text: string}
  *   | {type: "foreign", text: string}} Leaf
  * @typedef {Leaf
  *   | {type: "negate", operand: Tree}
  *   | {type: "call", name: string, operand: Tree}
- *   | {type: "+" | "-" | "*" | "/" | "^", left: Tree, right: Tree}} Tree
+ *   | {type: "+" | "-" | "*" | "/" | "^", left: Tree, right: Tree, sign?: Sign, bracketed?: boolean}} Tree
  * @typedef {{tree: Tree, usual: boolean}} Reading `usual` if the rules or common handwriting read it so.
  */
 

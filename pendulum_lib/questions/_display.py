@@ -1,0 +1,138 @@
+"""Formulas and worked steps, in HTML that wraps on a phone and in Markdown that wraps in a PDF."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from ..authoring.prose import markdown, mathml, prose
+from ..mechanisms.solutions import Line, Step
+from ._wrapping import WIDEST, cells_of, pieces_of, width
+
+PAGE = 68  # the width of a line of the PDF, as `width` counts it
+TORSOR = re.compile(r"(\\begin\{Bmatrix\}.*?\\end\{Bmatrix\})_(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})")
+MATRIX = re.compile(r"\\begin\{pmatrix\}.*?\\end\{pmatrix\}")
+BRACE = (
+    '<svg viewBox="0 0 10 100" preserveAspectRatio="none" aria-hidden="true">'
+    '<path d="M9 1Q5 1 5 10V41Q5 50 1 50Q5 50 5 59V90Q5 99 9 99"/></svg>'
+)
+
+glyph = lru_cache(maxsize=4096)(mathml)
+
+
+def braces(rows: Sequence[str], point: str) -> str:
+    """A torsor. Its rows and its point are HTML."""
+    inside = "".join(f"<span>{row}</span>" for row in rows)
+    return (
+        f'<span class="pl-torsor">{BRACE}<span class="pl-rows">{inside}</span>{BRACE}'
+        f'<span class="pl-where">{point}</span></span>'
+    )
+
+
+@lru_cache(maxsize=1024)
+def displayed(tex: str) -> str:
+    """A formula, which may hold torsors and matrices."""
+    if torsor := TORSOR.search(tex):
+        rows = [displayed(row[0]) for row in cells_of(torsor[1])]
+        parts = tex[: torsor.start()], tex[torsor.end() :]
+        before, after = (displayed(part) if part.strip() else "" for part in parts)
+        return f"{before} {braces(rows, glyph(torsor[2]))} {after}".strip()
+    return "<wbr>".join(
+        f'<span class="pl-wide" tabindex="0">{glyph(piece, True)}</span>'
+        if width(piece) > WIDEST + 2
+        else glyph(piece, True)
+        for piece in pieces_of(tex)
+    )
+
+
+@lru_cache(maxsize=1024)
+def sentence(text: str) -> str:
+    """As `prose`, with long formulas in pieces."""
+    return prose(_in_pieces(text, WIDEST, "\u200b"))
+
+
+def steps_html(steps: Sequence[Step]) -> str:
+    blocks = []
+    for step in steps:
+        title = f"<b>{sentence(step.title)}.</b>"
+        for kind, parts in _blocks(step):
+            if kind == "sentence":
+                blocks.append(
+                    f"<p>{title} {' '.join(map(sentence, parts))}</p>".replace("> ", ">", not title)
+                )
+            else:
+                blocks += [f"<p>{title}</p>"] if title else []
+                blocks.append(
+                    f"<ul>{''.join(f'<li>{sentence(part)}</li>' for part in parts)}</ul>"
+                    if kind == "item"
+                    else "".join(f'<div class="pl-line">{displayed(part)}</div>' for part in parts)
+                )
+            title = ""
+    return f'<div class="pl-steps">{"".join(blocks)}</div>' if blocks else ""
+
+
+def steps_markdown(steps: Sequence[Step]) -> str:
+    blocks = []
+    for step in steps:
+        title = f"**{markdown(step.title)}.**"
+        for kind, parts in _blocks(step):
+            if kind == "sentence":
+                blocks.append(f"{title} {markdown(_in_pieces(' '.join(parts), PAGE / 2, ' '))}".strip())
+            elif kind == "item":
+                blocks += [
+                    title,
+                    "\n".join(f"- {markdown(_in_pieces(part, PAGE / 2, ' '))}" for part in parts),
+                ]
+            else:
+                blocks += [title, *map(printed, parts)]
+            title = ""
+    return "\n\n".join(filter(None, blocks))
+
+
+def printed(tex: str) -> str:
+    """A paragraph of nothing but formulas, which the PDF displays."""
+    tex = TORSOR.sub(lambda torsor: f"{_folded(torsor[1])}_{torsor[2]}", tex)
+    entries: list[str] = []
+
+    def fitted(matrix: re.Match[str]) -> str:
+        """A matrix that is too wide holds letters, whose values follow it."""
+        if width(matrix[0]) <= PAGE:
+            return matrix[0]
+        rows = cells_of(matrix[0])
+        for row in rows:
+            for i, cell in enumerate(row):
+                if width(cell) > PAGE / 4:
+                    entries.extend([] if cell in entries else [cell])
+                    row[i] = rf"\mathsf{{k}}_{{{entries.index(cell) + 1}}}"
+        return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"
+
+    lines = [MATRIX.sub(fitted, tex)]
+    lines += [rf"\mathsf{{k}}_{{{i}}} = {entry}" for i, entry in enumerate(entries, 1)]
+    return "\n\n".join(" ".join(f"${piece}$" for piece in pieces_of(line, PAGE * 0.7)) for line in lines)
+
+
+def _folded(torsor: str) -> str:
+    """With each of its vectors on as many lines as it takes."""
+    rows = []
+    for (vector,) in cells_of(torsor):
+        lines = [""]
+        for piece in pieces_of(vector, PAGE / 2):
+            if lines[-1] and width(lines[-1] + piece) > PAGE:
+                lines.append(r"\qquad")
+            lines[-1] += f" {piece}"
+        rows.append(r" \\ ".join(lines))
+    return r"\left\{\begin{array}{l}" + r" \\[6pt] ".join(rows) + r" \end{array}\right\}"
+
+
+def _in_pieces(text: str, widest: float, gap: str) -> str:
+    return re.sub(r"\$([^$]+)\$", lambda tex: gap.join(f"${p}$" for p in pieces_of(tex[1], widest)), text)
+
+
+def _blocks(step: Step) -> Iterator[tuple[str, list[str]]]:
+    """Runs of sentences, of list items, or of lines."""
+
+    def kind(part: str | Line) -> str:
+        return "line" if not isinstance(part, str) else "item" if part.startswith("- ") else "sentence"
+
+    for name, parts in groupby(filter(None, step.body), kind):
+        yield name, [part.removeprefix("- ") if isinstance(part, str) else " = ".join(part) for part in parts]
