@@ -3,7 +3,7 @@
 from ..widgets import draw
 from ..widgets.style import COLORS
 from ._checks import WrongResult, boxed, check_condition, check_formulas, check_numbers, checked
-from ._diagrams import basis_change, structure_graph
+from ._diagrams import basis_change, mechanism_figure, structure_graph
 from ._figures import chart, figure
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "checked",
     "draw",
     "figure",
+    "mechanism_figure",
     "structure_graph",
 ]

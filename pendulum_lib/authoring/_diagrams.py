@@ -1,14 +1,24 @@
 """The two diagrams that go with every mechanism. Each is a panel to give to `figure`. Names are LaTeX."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import sympy as sp
 from matplotlib.axes import Axes
 
 from .. import scene as sc
+from ..mechanisms import Mechanism
+from ..views.mechanisms import panels
 from ..widgets import draw
+from ._figures import Illustration, figure
 
 INCHES = 0.9  # for one unit of the drawing
+
+
+def mechanism_figure(mechanism: Mechanism, caption: str | None = None, **options: Any) -> Illustration:
+    """Its diagram, its graph and its changes of basis. `options` are those of `Mechanism.diagram`."""
+    drawings, usual = panels(mechanism, **options)
+    return figure(*drawings, caption=caption or usual, alt=" ".join(each.description for each in drawings))
 
 
 def basis_change(

@@ -17,6 +17,7 @@ from ..mechanics.symbols import listed, unified
 from ..simulation import Parameter, System
 from ..simulation.quantities import Quantity
 from . import _kinetics as kinetics
+from ._contacts import shaft
 from ._frames import Frames
 from ._model import Model
 from ._quantities import quantities
@@ -24,7 +25,8 @@ from ._strategy import Isolation, in_order, remaining, strategy
 from ._system import declaration
 from ._tree import GROUND, Link, MechanismError
 from ._vectors import Mixed, Screw, reduced_at
-from .parts import ORIGIN, Part, Values, triple
+from .parts import ORIGIN, Joint, Part, Values, triple
+from .placing import Placement, Placer
 
 _LIVING: "WeakValueDictionary[int, Mechanism]" = WeakValueDictionary()
 
@@ -58,6 +60,8 @@ class Mechanism:
         self.parts, self.gravity = tuple(self._model.parts), self._model.gravity
         self.solids, self.points = tuple(self._tree.solids), tuple(self._tree.points)
         self.coordinates = tuple(self._model.ties.free)
+        # First the joint that places each solid, in the order of `solids`; then those that close loops.
+        self.joints = tuple(link.joint for link in self._tree.links)
         self.tied, self.carriers = tuple(self._model.ties.tied), dict(self._tree.carriers)
         _LIVING[id(self)] = self
 
@@ -93,6 +97,18 @@ class Mechanism:
         link, axes = self._tree.solid(solid), self._tree.ground.basis.axes
         columns = sp.Matrix([[arranged(v.dot(u)) for v in (link.origin, *link.basis.axes)] for u in axes])
         return columns[:, 0], columns[:, 1:]
+
+    def placed(self, values: Mapping[str, float] | None = None) -> Placement:
+        """Every solid and point: in numbers, given each length and coordinate by name, or else in symbols."""
+        return self._placer.placed(values)
+
+    def closed(self, values: Mapping[str, float]) -> list[dict[str, float]]:
+        """These lengths and free coordinates, with the tied ones: once for each way that the loops close."""
+        return self._placer.closed(values)
+
+    def shaft(self, wheel: str, mate: str) -> Joint:
+        """The pivot whose axis is that of this wheel, where it meets its `mate`."""
+        return shaft(self._tree, wheel, mate).joint
 
     def rotation(self, solid: str, frame: str = GROUND) -> Vector:
         """Ω(solid/frame)."""
@@ -210,6 +226,27 @@ class Mechanism:
         fields = declaration(self._model, parameters, values, start or {}, imposed or {})
         view = partial(by_view, "mechanisms:view", self, fields)
         return System(name=name, title=self.title, view=view, **fields)
+
+    def diagram(
+        self, values: Mapping[Any, float] | None = None, masses: bool = True, actions: bool = True
+    ) -> Any:
+        """The « schéma cinématique ». What `values` leaves out is chosen so that it reads well."""
+        return by_view("mechanisms:diagram", self, values or {}, masses, actions)
+
+    def graph(self, actions: bool = True) -> Any:
+        """The « graphe de structure ». Its `layout` gives the same as plain data."""
+        return by_view("mechanisms:graph", self, actions)
+
+    def basis_changes(self) -> list[Any]:
+        """A « figure de changement de base » for each angle."""
+        return by_view("mechanisms:basis_changes", self)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return by_view("mechanisms:in_notebook", self)
+
+    @cached_property
+    def _placer(self) -> Placer:
+        return Placer(self._model)
 
     def _motion(self, solid: str, frame: str, position: Mixed) -> Screw:
         motions = [self._tree.motion(self._tree.solid(name), position) for name in (solid, frame)]

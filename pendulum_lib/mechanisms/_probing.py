@@ -1,6 +1,7 @@
 """Questions about a formula that are settled in numbers, at values with nothing special about them."""
 
 import cmath
+import math
 import zlib
 from collections.abc import Callable, Mapping
 from functools import cache, reduce
@@ -17,6 +18,7 @@ OPERATIONS: dict[type, Callable[[list[complex]], complex]] = {
     sp.Pow: lambda pair: pair[0] ** pair[1],
     sp.sin: lambda angle: cmath.sin(*angle),
     sp.cos: lambda angle: cmath.cos(*angle),
+    sp.atan2: lambda pair: cmath.nan if any(x.imag for x in pair) else math.atan2(*(x.real for x in pair)),
 }
 
 
@@ -30,6 +32,8 @@ def value_of(expression: sp.Expr, values: Mapping[str, float] | None = None) -> 
     """Symbols that `values` leaves out take their sample."""
     if expression.is_Symbol:
         return (values or {}).get(expression.name, sample(expression.name))
+    if expression.is_Number:
+        return float(expression)
     if expression.func in OPERATIONS:
         return OPERATIONS[expression.func]([value_of(part, values) for part in expression.args])
     return complex(expression.xreplace({s: sp.sympify(value_of(s, values)) for s in expression.free_symbols}))

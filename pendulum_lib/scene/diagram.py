@@ -28,6 +28,7 @@ class Line:
     width: float = 1.4
     opacity: float = 1.0
     filled: bool = False
+    dashes: Sequence[float] = ()
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,11 @@ class Diagram:
         for line in self.lines:
             style: dict[str, Any] = {"color": PALETTE[line.color][0], "alpha": line.opacity}
             style |= {"linewidth": line.width * scale, "capstyle": "round", "joinstyle": "round"}
+            if line.dashes:
+                style["linestyle"] = (0, [length / line.width for length in line.dashes])
             # `add_patch` would measure every curve, to widen limits that are set below.
-            ax.add_artist(Polygon(line.points, closed=line.filled, fill=line.filled, snap=False, **style))
+            closed = line.filled or line.points[0] == line.points[-1]
+            ax.add_artist(Polygon(line.points, closed=closed, fill=line.filled, snap=False, **style))
         for formula in self.formulas:
             path = _text_path(formula.tex, formula.size)
             placed = Affine2D().scale(1, -1).translate(*formula.at).transform_path(path)
@@ -143,6 +147,8 @@ def _svg_line(line: Line) -> str:
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in line.points)
     shape = 'polygon fill="currentColor"' if line.filled else 'polyline fill="none"'
     paint = _painted("stroke", line.color, line.opacity)
+    if line.dashes:
+        paint += f' stroke-dasharray="{" ".join(f"{length:g}" for length in line.dashes)}"'
     return f'<{shape} points="{points}" stroke-width="{line.width:g}" {paint}/>'
 
 

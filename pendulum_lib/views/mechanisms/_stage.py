@@ -1,0 +1,98 @@
+"""The mechanism in the coordinates of a live scene, and the frame that keeps it in sight."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from ... import scene as sc
+from ...mechanisms.placing import Placement
+from ._lens import ELEVATION, azimuth_for
+from ._skeleton import Skeleton
+from ._trial import Trial
+
+GRAIN = 30  # the parts' thickness, `size`, is the extent of the motion over this
+ARROW = 6.5  # sizes: the longest vector, and the margin that holds it
+
+
+class Stage:
+    """`placed` holds names, whose formulas are in `definitions`. In space, z is up."""
+
+    def __init__(self, skeleton: Skeleton, trial: Trial) -> None:
+        self.skeleton, self.trial, self.is_flat = skeleton, trial, skeleton.normal is not None
+        self.definitions: dict[sp.Symbol, sp.Expr] = {}
+        screen = skeleton.screen(skeleton.normal)
+        self.turn = (screen if self.is_flat else screen[[2, 0, 1]]).astype(int)
+        exact = skeleton.mechanism.placed()
+        self.placed = replace(
+            exact,
+            **{
+                name: {key: self.named(self.turn @ value) for key, value in getattr(exact, name).items()}
+                for name in ("axes", "origins", "points")
+            },
+        )
+        self.low, self.high = (
+            np.array([sign * trial.largest(self._furthest(sign * way)) for way in self.turn])
+            for sign in (-1, 1)
+        )
+        at_first = {parameter.symbol: parameter.value for parameter in trial.system.parameters}
+        extent = sp.Max(*(self.high - self.low))
+        usual = max(float(extent.xreplace(at_first)), 0)
+        self.size = self.name(sp.Max(extent, usual / 5) / GRAIN if usual > 1e-12 else sp.Float(1 / GRAIN))
+        self.is_bare = usual <= 1e-12
+
+    def name(self, formula: Any) -> sp.Expr:
+        formula = sp.sympify(formula)
+        if formula.is_Atom:
+            return formula
+        symbol = next((s for s, known in self.definitions.items() if known == formula), None)
+        symbol = symbol or sp.Symbol(f"_drawn{len(self.definitions)}")
+        self.definitions[symbol] = formula
+        return symbol
+
+    def named(self, formulas: np.ndarray) -> np.ndarray:
+        return np.vectorize(self.name, otypes=[object])(formulas)
+
+    def span(self, measure: Callable[[Placement], Any]) -> tuple[sp.Expr, sp.Expr]:
+        """The least and the most of a length: over the first run, and now."""
+        now = measure(self.placed)
+        least = -self.trial.largest(lambda placed: -measure(placed))
+        return self.name(least_of([least, now])), self.name(most_of([self.trial.largest(measure), now]))
+
+    def scene(self, shapes: sc.Drawing, description: str, handles: Iterable[sc.Handle]) -> sc.Scene:
+        balls, margin = self._balls(self.placed), (ARROW + 0.5) * self.size
+        low = [least_of([self.low[i], *(center[i] - r for center, r in balls)]) for i in range(3)]
+        high = [most_of([self.high[i], *(center[i] + r for center, r in balls)]) for i in range(3)]
+        center = [(a + b) / 2 for a, b in zip(low, high, strict=True)]
+        width, depth, height = (b - a for a, b in zip(low, high, strict=True))
+        if self.is_flat:
+            size = (width + 2 * margin, depth + 2 * margin)
+            return sc.Scene(shapes, description, size, center[:2], None, list(handles), self.definitions)
+        camera = sc.Camera(azimuth_for(self.skeleton, self.trial.start), ELEVATION * 0.8)
+        across = sp.sqrt(width**2 + depth**2) * 0.85
+        size = (across + 2 * margin, 0.92 * height + 0.4 * across + 2 * margin)
+        return sc.Scene(shapes, description, size, center, camera, definitions=self.definitions)
+
+    def _balls(self, placed: Placement) -> list[tuple[np.ndarray, Any]]:
+        """Centres and radii that hold all that is drawn."""
+        balls = [(point, 0) for name, point in placed.points.items() if self._is_seen(name)]
+        balls += [(wheel.center(placed), placed.value(wheel.radius)) for wheel in self.skeleton.wheels]
+        return balls
+
+    def _is_seen(self, point: str) -> bool:
+        is_added = point == self.skeleton.mechanism.points[-1] and point in ("O", "O0")
+        return not is_added or any(getattr(part, "point", "") == point for part in self.skeleton.parts)
+
+    def _furthest(self, way: np.ndarray) -> Callable[[Placement], float]:
+        return lambda placed: max(center @ way + radius for center, radius in self._balls(placed))
+
+
+def most_of(values: Iterable[Any]) -> sp.Expr:
+    """SymPy would take long to find that it cannot order them."""
+    return sp.Max(*dict.fromkeys(map(sp.sympify, values)), evaluate=False)
+
+
+def least_of(values: Iterable[Any]) -> sp.Expr:
+    return sp.Min(*dict.fromkeys(map(sp.sympify, values)), evaluate=False)
