@@ -140,10 +140,14 @@ def solve(matrix: Any, vector: Any) -> Array:
         return np.full(n, np.nan)
 
 
-def _solve_columns(matrix: Any, vector: Any) -> Array:
-    n, entries = len(vector), np.column_stack(np.broadcast_arrays(*matrix, *vector)).astype(float)
-    matrices, vectors = entries[:, :-n].reshape(-1, n, n), entries[:, -n:, None]
-    try:
-        return np.linalg.solve(matrices, vectors)[..., 0].T
-    except np.linalg.LinAlgError:  # one singular matrix, and NumPy refuses them all
-        return np.transpose(list(map(solve, matrices, vectors[..., 0])))
+def _solve_columns(matrix: Any, vector: Any) -> list[Array]:
+    """Gauss and Jordan's elimination, with partial pivoting. NumPy's solver is slow on many small systems."""
+    n, entries = len(vector), np.broadcast_arrays(*matrix, *vector)
+    rows = [np.array([*entries[i * n : i * n + n], entries[n * n + i]], dtype=float) for i in range(n)]
+    for k in range(n):
+        for i in range(k + 1, n):
+            swap = abs(rows[i][k]) > abs(rows[k][k])
+            rows[k], rows[i] = np.where(swap, rows[i], rows[k]), np.where(swap, rows[k], rows[i])
+        pivot = rows[k] / rows[k][k]
+        rows = [pivot if i == k else row - row[k] * pivot for i, row in enumerate(rows)]
+    return [row[n] for row in rows]

@@ -43,6 +43,19 @@ def test_drawn_formulas_agree(seed):
         assert_allclose(to_columns(planned)(times, states, p).T, expected, rtol=1e-12)
 
 
+@pytest.mark.parametrize("n", range(1, 6))
+def test_linear_systems_agree_with_lapack(n):
+    rng = np.random.default_rng(n)
+    entries, unknowns = sp.symbols(f"m:{n * n + n}"), sp.symbols(f"u:{n}")
+    linear = Linear(unknowns, sp.Matrix(n, n, entries[:-n]), entries[-n:])
+    planned = routine({"t": "t", "y": list(map(str, entries)), "p": []}, unknowns, solves=[linear])
+    states = rng.normal(size=(len(entries), 20))
+    if n > 1:
+        states[0, ::2] = 0  # these need another pivot
+    expected = [np.linalg.solve(column[:-n].reshape(n, n), column[-n:]) for column in states.T]
+    assert_allclose(to_columns(planned)(np.zeros(20), states, np.zeros(0)).T, expected, rtol=1e-10)
+
+
 def test_a_singular_matrix_spoils_its_own_column_only():
     planned = routine(ARGUMENTS, [u], solves=[Linear([u, w], [[x, 0], [0, x]], [x, 1])])
     with np.errstate(all="ignore"):
