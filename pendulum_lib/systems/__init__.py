@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .driven_disc_model import driven_disc
     from .elastic_pendulum_model import elastic_pendulum
     from .forklift_model import forklift
+    from .four_bar_model import four_bar
     from .free_top_model import free_top
     from .gimbal_model import gimbal
     from .gyroscope_model import gyroscope
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from .radar_antenna_model import radar_antenna
     from .rolling_cylinder_model import rolling_cylinder
     from .simple_pendulum_model import simple_pendulum
+    from .slider_crank_model import slider_crank
     from .stewart_platform_model import stewart_platform
     from .suspension_model import suspension
     from .two_point_body_model import two_point_body
@@ -45,6 +47,7 @@ __all__ = [
     "driven_disc",
     "elastic_pendulum",
     "forklift",
+    "four_bar",
     "free_top",
     "gimbal",
     "gyroscope",
@@ -55,6 +58,7 @@ __all__ = [
     "radar_antenna",
     "rolling_cylinder",
     "simple_pendulum",
+    "slider_crank",
     "stewart_platform",
     "suspension",
     "two_point_body",

@@ -25,3 +25,17 @@ def area_under(x: sp.Expr, y: sp.Expr) -> sc.Path:
     # The first and last samples come down to the axis, to close the region.
     edge = sp.Piecewise((y, abs(sc.u - 0.5) < 0.499), (0, True))
     return sc.Path([(x, edge)], 200, fill=1, width=0.5, color="motion", opacity=0.15)
+
+
+def link(
+    start: sc.Point, angle: sp.Expr, length: sp.Expr, radii: tuple[sp.Expr, sp.Expr], color: str
+) -> sc.Path:
+    """A bar between two pins, with a round end about each."""
+    # The first half of the samples goes around the start, and the second around the end.
+    turn = angle + sp.pi / 2 + 2 * sp.pi * sc.u
+    ends = sc.polar(radii[0], turn), sc.polar(length, angle) + sc.polar(radii[1], turn)
+    edge = [
+        sp.Piecewise((near, (sc.u < 0.5) | (sc.u > 0.999)), (far, True))
+        for near, far in zip(*ends, strict=True)
+    ]
+    return sc.Path([sc.point(start) + sc.point(edge)], 50, fill=0.35, width=2, color=color)
