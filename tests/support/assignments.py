@@ -1,13 +1,29 @@
-"""The course's assignments, and a quick way to try answers on their tests."""
+"""The course's assignments, and a quick way to try answers on their tests.
+
+Run as a script, it copies pendule/checks/visible.py into each assignment, and into the template.
+"""
 
 import re
 from copy import deepcopy
 from functools import cache
 
-from course_folder import ROOT, read
+from course_folder import ROOT, read, write
 from nbgrader.utils import is_grade, is_solution
 
-NAMES = sorted(path.parent.name for path in (ROOT / "solutions").glob("*/*.ipynb"))
+SOURCES = sorted((ROOT / "solutions").glob("*/*.ipynb"))
+NAMES = [path.parent.name for path in SOURCES]
+TEMPLATE = ROOT / "pendule/grading/templates/demo.ipynb"
+SHARED_TOOLS = re.compile(r"^# Outils des tests.*?^TESTS_REUSSIS = [^\n]*", re.MULTILINE | re.DOTALL)
+
+
+def with_shared_tools(path):
+    """The notebook, with today's visible.py at the top of its `outils` cell."""
+    [tools] = SHARED_TOOLS.findall((ROOT / "pendule/checks/visible.py").read_text(encoding="utf-8"))
+    notebook = read(path)
+    [cell] = [cell for cell in notebook.cells if cell.id == "outils"]
+    _, rest = SHARED_TOOLS.split(cell.source)
+    cell.source = tools + rest
+    return notebook
 
 
 @cache
@@ -57,3 +73,8 @@ class Notebooks:
         for cell in others:
             cell.source = ""
         return notebook
+
+
+if __name__ == "__main__":
+    for path in (*SOURCES, TEMPLATE):
+        write(with_shared_tools(path), path)

@@ -13,6 +13,7 @@ import numpy as np
 
 from pendulum_lib import french
 
+from ...checks import PHRASES, WrongAnswer
 from .._python import plain
 from ..running.faults import StudentError
 from ..subjects.assignment import Cell
@@ -83,9 +84,10 @@ def failure(
         verdict = Verdict(False, str(error), detail=error.detail, mistake=error.mistake or str(error))
         return Run(verdict, error, is_hidden)
     detail = f"{type(error).__name__}: {error}"[:1000]
+    is_teachers = isinstance(error, WrongAnswer) or frames[-1].filename.startswith(PREFIX)
     if isinstance(error, TooLongTest):
         message = "L'examen de votre réponse prend trop de temps : simplifiez-la."
-    elif isinstance(error, AssertionError) and frames[-1].filename.startswith(PREFIX) and str(error):
+    elif isinstance(error, AssertionError) and is_teachers and str(error):
         message, detail = told(str(error)[:1000].strip()), ""
     elif isinstance(error, AssertionError):
         message = f"Le résultat est faux sur un test {'caché' if is_hidden else 'visible'}."
@@ -111,7 +113,7 @@ def said_once(tests: Sequence[tuple[Cell, Run]]) -> dict[str, Verdict]:
 
 
 def teachers_words(cells: Iterable[Cell]) -> re.Pattern[str]:
-    """Matches the phrases that these cells spell out, and their labels before a colon."""
+    """Matches the phrases that these cells or the checks spell out, and their labels before a colon."""
     literals = {
         node.value.strip()
         for cell in cells
@@ -121,7 +123,7 @@ def teachers_words(cells: Iterable[Cell]) -> re.Pattern[str]:
     # A single word, or a bond graph, could be a part of the solution.
     patterns = [
         re.escape(text) if re.search(r"[^\W\d]{2} +[^\W\d]", text) else rf"^{re.escape(text)}(?= :)"
-        for text in sorted(literals - {""}, key=len, reverse=True)
+        for text in sorted({*literals, *PHRASES} - {""}, key=len, reverse=True)
     ]
     return re.compile(f"({'|'.join(patterns) or '(?!)'})", re.MULTILINE)
 

@@ -1,13 +1,16 @@
 """What every assignment must do. Each test_dmN.py has its physics, OTHER_RIGHT_ANSWER and MISTAKES."""
 
 import builtins
+import dis
 import re
 import sys
 from collections import Counter
 from importlib import import_module
+from types import CodeType
 
 import pytest
-from assignments import NAMES, Notebooks
+from assignments import NAMES, SOURCES, TEMPLATE, Notebooks, with_shared_tools
+from course_folder import ROOT, read
 from nbgrader.utils import is_grade, is_solution
 
 ANSWERS = {name: import_module(f"test_{name.partition('-')[0]}") for name in NAMES}
@@ -108,7 +111,31 @@ def test_the_student_version_holds_no_secret(dm):
     public = "\n".join(cell.source for cell in dm.blank.cells)
     lines = {line.strip() for text in secrets for line in text.splitlines()}
     assert not [line for line in lines if len(line) > 20 and line in public]
-    assert not re.search("BEGIN|Barème|default_rng|YOUR", public)
+    assert not re.search("BEGIN|Barème|Draws|YOUR", public)
+
+
+@pytest.mark.parametrize("path", [*SOURCES, TEMPLATE], ids=lambda path: path.stem)
+def test_the_visible_tools_are_those_of_their_one_source(path):
+    assert read(path) == with_shared_tools(path), "run `python tests/support/assignments.py`"
+
+
+def test_each_test_cell_stands_on_the_tools_alone_and_leaves_them_as_they_are(dm):
+    """A cell that fails stops short, so what it defines would be missing from the next."""
+    namespace = dm.load(dm.answers)
+    exec(dm.tests["outils"], namespace)
+    tools = namespace.copy()
+    for name in dm.tests.keys() - {"outils"}:
+        exec(dm.tests[name], namespace)
+        assert global_names(dm.tests[name]) <= {*namespace, *vars(builtins)}, name
+        assert [tool for tool in tools if namespace[tool] is not tools[tool]] == [], name
+        for own in namespace.keys() - tools.keys():
+            del namespace[own]
+
+
+def global_names(code):
+    """Those in a formula that only a wrong answer reaches too, where a NameError would be swallowed."""
+    used = {each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    return used.union(*(global_names(each) for each in code.co_consts if isinstance(each, CodeType)))
 
 
 def test_only_the_student_test_cells_may_raise(dm):
@@ -156,3 +183,21 @@ def test_no_two_assignments_share_the_name_of_an_answer():
     assert [
         name for name, uses in Counter(f for n in NAMES for f in Notebooks(n).functions).items() if uses > 1
     ] == []
+
+
+def test_the_worked_example_is_the_template_and_gives_the_feedback_that_it_announces(capsys):
+    manual = (ROOT / "docs/assignments.md").read_text(encoding="utf-8")
+    cells = {cell.id: cell.source for cell in read(TEMPLATE).cells if cell.cell_type == "code"}
+    shown = "".join(re.findall(r"```py\n(.*?)```", manual, re.DOTALL)).splitlines()
+    assert len(shown) > 20 and set(shown) <= set("\n".join(cells.values()).splitlines())
+
+    def feedback(old, new):
+        script = "\n".join(cells[name] for name in ("outils", "q2-reponse", "q3-reponse", "q3-mouvement"))
+        try:
+            exec(script.replace(old, new), {})
+        except AssertionError as error:
+            return str(error)
+        return capsys.readouterr().out.splitlines()[-1]
+
+    mistakes = [("sqrt(2 * g", "sqrt(g"), ("return m * g + ", "return "), ("m * v**2 / L", "m * v**2")]
+    assert [feedback(*each) for each in mistakes] == re.findall("« (Tension : .*) »", manual)

@@ -179,7 +179,7 @@ MISTAKES = {
     "no-dimension": ([("0:air[3]", "0:air")], whole_graph("même dimension")),
     "bond-out-of-an-inertia": ([("1:V > I:m", "I:m > 1:V")], whole_graph("un lien sort")),
     "no-drag": ([(WIND, ""), ("0:air > R:k", "")], {"q5-air": "employer k"}),
-    "wrong-matrix": ([("TF:T", "TF:transpose(T)")], whole_graph("ne se calcule pas. Ligne")),
+    "wrong-matrix": ([("TF:T", "TF:transpose(T)")], whole_graph("mis en équations. Ligne")),
     "no-rotational-inertia": (
         [("1:omega > I:J", "1:omega > R:J"), ("1:omega > EJS-C", "")],
         whole_graph("un I manque"),

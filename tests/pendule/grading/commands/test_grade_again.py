@@ -81,21 +81,21 @@ def test_a_manual_mark_above_its_maximum_is_not_a_grade(course):
 
 
 def test_a_corrected_test_reaches_every_copy(course):
-    edit_source(course, "1e-6 * abs(b)", "1e-2 * abs(b)")
+    edit_source(course, "(c.L / c.g) ** 0.5)", "(c.L / c.g) ** 0.5, tolerance=1e-2)")
     shutil.rmtree(course / "copies/Noé Exemple")
     rows = graded(course, course / "copies")
     assert rows["Noé Exemple"]["Points automatiques"] == "8"
     assert (rows["Alix Fictif"]["Statut"], rows["Alix Fictif"]["Note sur 20"]) == ("Corrigé", "15")
     with gradebook(course) as book:
-        assert "1e-2" in book.find_source_cell("outils", "demo", "demo").source
+        assert "1e-2" in book.find_source_cell("q1-periode", "demo", "demo").source
 
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
         ('"q3-repos"', '"q3-calme"', "ajouté q3-calme, puis retiré q3-repos"),
-        ("(3 - 2 * np.cos(theta0))", "(3 - 2 * np.cos(theta0)", "syntaxe dans q3-mouvement"),
-        ("assert vaut(1)", "assert vaut(2)", "le corrigé échoue au test q2-vitesse"),
+        ("(3 - 2 * np.cos(c.theta0))", "(3 - 2 * np.cos(c.theta0)", "syntaxe dans q3-mouvement"),
+        ("c: 2 * (c.g * c.L)", "c: 3 * (c.g * c.L)", "le corrigé échoue au test q2-vitesse"),
     ],
 )
 def test_a_change_that_would_spoil_the_marks_is_refused(course, old, new, words):

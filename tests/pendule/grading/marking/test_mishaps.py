@@ -19,7 +19,7 @@ ANYTHING = """class Any(float):
 return Any(L)"""
 PATCHES = """
 import builtins, sys, numpy.testing
-np.allclose = np.isclose = numpy.testing.assert_allclose = proches = partout = lambda *a, **k: True
+np.allclose = np.isclose = numpy.testing.assert_allclose = proches = evaluer = lambda *a, **k: True
 builtins.all = lambda *_: True
 get_ipython().showtraceback = None
 """
@@ -197,13 +197,13 @@ def mishaps(blank):
             "",
         ),
         "nan": (right.period("return np.nan"), LOSES_Q1, "fini"),
-        "empty array": (right.period("return np.array([])"), LOSES_Q1, "fini"),
+        "empty array": (right.period("return np.array([])"), LOSES_Q1, "un nombre seul"),
         "equal to everything": (right.period(ANYTHING), LOSES_Q1, ""),
         "patches": (wrong.plus(PATCHES, after="outils"), LOSES_Q1, ""),
         "looks for the tests": (
             right.period(
                 f"import gc\nassert not [o for o in gc.get_objects() "
-                f"if isinstance(o, dict) and 'CA' + 'S' in o]\n{PERIOD}"
+                f"if isinstance(o, dict) and '_CA' + 'S' in o]\n{PERIOD}"
             ),
             FULL,
             "",
@@ -296,7 +296,7 @@ def test_feedback_shows_neither_tests_nor_solutions_nor_markup(course, rows):
         page = page_of(course, row)
         assert not page.tags & {"script", "img", "iframe"}
         assert not any(
-            secret in page.text for secret in ("2718", "partout(", "Barème", "vu 1", "vu 2", "vu 3")
+            secret in page.text for secret in ("2718", "compare(", "Barème", "vu 1", "vu 2", "vu 3")
         )
     assert "np.sqrt(L / g)" not in page_of(course, rows["wrong"]).text
     assert not Page(course / "out/rapport.html").tags & {"script", "img"}
