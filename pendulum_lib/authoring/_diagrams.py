@@ -1,4 +1,4 @@
-"""The two diagrams that go with every mechanism. Each is a panel to give to `figure`. Names are LaTeX."""
+"""The figure of a declared mechanism, and a graph of joints laid out by hand."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,22 +19,6 @@ def mechanism_figure(mechanism: Mechanism, caption: str | None = None, **options
     """Its diagram, its graph and its changes of basis. `options` are those of `Mechanism.diagram`."""
     drawings, usual = panels(mechanism, **options)
     return figure(*drawings, caption=caption or usual, alt=" ".join(each.description for each in drawings))
-
-
-def basis_change(
-    angle: str, old: Sequence[str], new: Sequence[str], axis: str, color: str = "solid1"
-) -> Axes:
-    """The « figure de changement de base »: `old` turns into `new` about `axis`, seen end on."""
-    origin, tilt, quarter = (0, 0), sp.rad(25), sp.pi / 2
-    shapes = [
-        sc.basis(origin, [(1.6, 0), (0, 1.6)], old),
-        sc.basis(origin, [sc.polar(1.6, tilt), sc.polar(1.6, tilt + quarter)], new, color),
-        [sc.angle(origin, start, start + tilt, 1.1, angle) for start in (0, quarter)],
-        sc.Disc(origin, 0.09, fill=0),
-        sc.Disc(origin, pixels=1),
-        sc.Label((0, -0.1), f"${axis}$", (0, -1)),
-    ]
-    return draw(sc.Scene(shapes, "", size=(3.4, 2.6), center=(0.45, 0.75)), width=3.4 * INCHES)
 
 
 def structure_graph(

@@ -8,7 +8,9 @@ from ... import french
 from ...mechanisms import Mechanism
 from ...scene.diagram import Diagram
 from . import _actions
+from ._bases import Bases
 from ._graph import Graph, basis_change, changes_of_basis, structure
+from ._lengths import lengths
 from ._live import view
 from ._notes import Notes
 from ._schematic import Schematic
@@ -23,12 +25,15 @@ def diagram(mechanism: Mechanism, values: Mapping[Any, float], masses: bool, act
     notes = Notes(Schematic(skeleton, chosen(skeleton, values)))
     _actions.springs(notes)
     notes.points(masses)
-    notes.bases()
     if actions:
-        _actions.actions(notes)
-    notes.lengths()
+        _actions.forces(notes)
+    Bases(notes).draw()
+    if actions:
+        _actions.actuators(notes)
+    notes.write()
+    lengths(notes)
     _actions.reducers(notes)
-    notes.finish()
+    notes.numbers()
     if actions:
         _actions.gravity(notes)
     return notes.page.diagram(f"Schéma cinématique. {described(skeleton)}")

@@ -5,14 +5,15 @@ import sympy as sp
 
 from ...mechanisms.parts import Joint, Load, Reducer, Spring, Triple
 from ..graphs._sheet import Text
-from ._notes import ACTION, Notes, tex_of
+from ._notes import ACTION, Notes
 from ._page import circle, heading
-from ._skeleton import axis_of, seat_of
+from ._skeleton import axis_of, seat_of, tex_of
 
 ARROW = 44  # pixels
 
 
-def actions(notes: Notes) -> None:
+def actuators(notes: Notes) -> None:
+    """And the torques of the loads: each goes where there is room."""
     lens, placed = notes.lens, notes.placed
     for joint in (joint for joint in notes.skeleton.joints if joint.effort != 0):
         center, axis = lens.pixels(seat_of(joint, placed)), axis_of(joint, placed)
@@ -23,8 +24,9 @@ def actions(notes: Notes) -> None:
             way = heading(complex(lens(axis))) * sign
             shifts = [way * (along + 1j * side) for side in (17, -17, 28, -28) for along in (0, -20, 20)]
             _arrow(notes, [lens(center) + shift + way * np.array([-18, 18]) for shift in shifts], text)
-    for load in (part for part in notes.skeleton.parts if isinstance(part, Load)):
-        _load(notes, load)
+    for load in (part for part in notes.skeleton.parts if isinstance(part, Load) and any(part.torque)):
+        text, axis = _vector(notes, load, load.torque, "C")
+        notes.around(lens.pixels(placed.points[load.point]), axis, text, ACTION, 1.8)
 
 
 def gravity(notes: Notes) -> None:
@@ -54,7 +56,7 @@ def springs(notes: Notes) -> None:
                 part
             )
     for group in groups.values():
-        joint = next((joint for joint in notes.skeleton.joints if joint.by == group[0].on), None)
+        joint = notes.skeleton.moved_by.get(group[0].on)
         if joint and joint.turns:
             _torsion(notes, joint, group)
         else:
@@ -67,7 +69,7 @@ def reducers(notes: Notes) -> None:
     """A box with the ratio, tied to the two joints."""
     page = notes.page
     for part in (part for part in notes.skeleton.parts if isinstance(part, Reducer)):
-        joints = [joint for joint in notes.skeleton.joints if joint.by in (part.driver, part.driven)]
+        joints = [notes.skeleton.moved_by[q] for q in (part.driver, part.driven)]
         ends = [notes.lens.at(seat_of(joint, notes.placed)) for joint in joints]
         text = Text(f"{tex_of(part.driven)} = {tex_of(part.ratio * part.driver)}", 13)
         half = text.half + 5 + 4j
@@ -99,18 +101,18 @@ def _vector(notes: Notes, load: Load, components: Triple, letter: str) -> tuple[
     return text, notes.placed.axes[load.basis][:, first] * sign
 
 
-def _load(notes: Notes, load: Load) -> None:
-    lens, position = notes.lens, notes.placed.points[load.point]
-    if any(load.torque):
-        text, axis = _vector(notes, load, load.torque, "C")
-        notes.around(lens.pixels(position), axis, text, ACTION, 1.8)
-    if any(load.force):
-        (text, force), at = _vector(notes, load, load.force, "F"), lens.at(position)
-        if lens.is_end_on(force):
+def forces(notes: Notes) -> None:
+    """Those of the loads, which have no choice but their point."""
+    for load in (part for part in notes.skeleton.parts if isinstance(part, Load) and any(part.force)):
+        (text, force), at = (
+            _vector(notes, load, load.force, "F"),
+            notes.lens.at(notes.placed.points[load.point]),
+        )
+        if notes.lens.is_end_on(force):
             _end_on(notes, at + 16 - 16j, force)
             notes.label(ACTION, text, [at + 16 - 16j], clear=6)
         else:
-            way = heading(complex(lens(force)))
+            way = heading(complex(notes.lens(force)))
             _arrow(notes, [at + way * np.array(ends) for ends in ((0, ARROW), (-ARROW - 7, -7))], text)
 
 

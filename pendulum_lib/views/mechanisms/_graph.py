@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy as sp
 
-from ...mechanics.writing import written
-from ...mechanisms.parts import Drive, Joint, Load, Reducer, Rolling, Spring
+from ...mechanisms.parts import Drive, Load, Reducer, Rolling, Spring
 from ...scene.diagram import Diagram
 from ..graphs._sheet import Text
 from ._actions import action_tex
 from ._page import AROUND, DASHES, Page, circle, dotted, heading, words
-from ._skeleton import GROUND, Skeleton, letter_of, name_of
+from ._skeleton import GROUND, Skeleton, letter_of, name_of, tex_of
 
 NODE, EDGE, BOW, LEADING = 17, 135, 34, 15  # pixels
 MOST_ORDERS = 720
@@ -97,7 +96,10 @@ def structure(skeleton: Skeleton, actions: bool) -> Graph:
 def basis_change(
     angle: str, old: Sequence[str], new: Sequence[str], axis: str, color: str = "solid1"
 ) -> Diagram:
-    """The « figure de changement de base »: `old` turns into `new` about `axis`, seen end on."""
+    """The « figure de changement de base »: `old` turns into `new` about `axis`, seen end on.
+
+    Names are LaTeX. It is a panel to give to `figure`.
+    """
     page, tilt = Page(), np.radians(25)
     for names, turn, ink in ((old, 1, "muted"), (new, np.exp(-1j * tilt), color)):
         for name, way in zip(names, (turn, -1j * turn), strict=True):
@@ -121,7 +123,7 @@ def changes_of_basis(skeleton: Skeleton) -> Iterator[Diagram]:
             old, new = ([skeleton.unit_tex(each, i) for i in others] for each in (joint.first, solid))
             own = "-" * bool(joint.axis[axis] < 0) + rf"\vec{{{'xyz'[axis]}}}_{{{solid}}}"
             drawn = basis_change(
-                written(joint.by), old, new, f"{skeleton.axis_tex(joint)} = {own}", skeleton.colors[solid]
+                tex_of(joint.by), old, new, f"{skeleton.axis_tex(joint)} = {own}", skeleton.colors[solid]
             )
             told = f"De la base {joint.first} à la base {solid} : une rotation autour de {'xyz'[axis]}."
             yield Diagram(drawn.lines, drawn.formulas, drawn.box, told)
@@ -143,7 +145,7 @@ def _joints(skeleton: Skeleton) -> Iterator[Edge]:
             name = part.kind if isinstance(part, Drive) else "roulement"
             yield Edge(part.first, part.second, name, part.point and f"{words('en ')}{name_of(part.point)}")
         elif isinstance(part, Reducer):
-            driver, driven = (_moved_by(skeleton, q).second for q in (part.driver, part.driven))
+            driver, driven = (skeleton.moved_by[q].second for q in (part.driver, part.driven))
             yield Edge(driver, driven, "réducteur", action_tex(part.ratio, "r", driver + driven))
 
 
@@ -153,7 +155,7 @@ def _inner_actions(skeleton: Skeleton) -> Iterator[Edge]:
         yield Edge(joint.first, joint.second, name, action_tex(joint.effort, letter, joint.second), True)
     for part in (part for part in skeleton.parts if isinstance(part, Spring)):
         if isinstance(part.on, sp.Symbol):
-            joint = _moved_by(skeleton, part.on)
+            joint = skeleton.moved_by[part.on]
             ends = [joint.first, joint.second]
         else:
             ends = [skeleton.mechanism.carriers[point] for point in part.on]
@@ -173,10 +175,6 @@ def _outer_actions(skeleton: Skeleton) -> Iterator[tuple[str, str, str]]:
         yield from ((body.solid, "pesanteur", "") for body in skeleton.bodies if body.mass != 0)
     for part in (part for part in skeleton.parts if isinstance(part, Load)):
         yield part.solid, "charge", f"{words('en ')}{name_of(part.point)}" * any(part.force)
-
-
-def _moved_by(skeleton: Skeleton, coordinate: sp.Symbol) -> Joint:
-    return next(joint for joint in skeleton.joints if joint.by == coordinate)
 
 
 def _places(solids: Sequence[str], edges: Sequence[Edge]) -> dict[str, complex]:

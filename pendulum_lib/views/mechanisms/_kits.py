@@ -28,7 +28,10 @@ class Teeth:
     is_ring: bool
 
     def radius(self, pitch_radius: sp.Expr) -> sp.Expr:
-        return pitch_radius + self.height * sp.tanh(2.2 * sp.cos(self.count * TURN - self.phase))
+        return pitch_radius + self.profile(self.count * TURN - self.phase)
+
+    def profile(self, phase: sp.Expr) -> sp.Expr:
+        return self.height * sp.tanh(2.2 * sp.cos(phase))
 
 
 def outward(frame: np.ndarray) -> Vector:
@@ -48,8 +51,9 @@ class Flat:
     def pivot(self, at: Vector, frame: np.ndarray, first: str, second: str, back: sp.Expr) -> sc.Drawing:
         return sc.pivot(at, second)
 
-    def stand(self, at: Vector, frame: np.ndarray) -> sc.Drawing:
-        return sc.fixed_pivot(at, 1.9 * self.size, -sp.pi / 2)
+    def stand(self, at: Vector, side: int) -> sc.Drawing:
+        """`side` is 1 above the pin, and −1 below."""
+        return sc.fixed_pivot(at, 1.9 * self.size, side * sp.pi / 2)
 
     def rail(self, start: Vector, end: Vector, frame: np.ndarray, color: str) -> sc.Drawing:
         if color != "ink":
@@ -105,25 +109,8 @@ class Flat:
             sc.Disc(center + 0.5 * radius * frame[:, 0], pixels=3, color=color),
         )
 
-    def rack(
-        self,
-        start: Vector,
-        along: Vector,
-        normal: Vector,
-        length: sp.Expr,
-        top: sp.Expr,
-        samples: int,
-        color: str,
-    ) -> sc.Drawing:
-        """`top` is the height of its teeth, as `u` runs along it."""
-        height = sp.Piecewise((top, abs(sc.u - 0.5) < 0.4999), (-1.4 * self.size, True))
-        return sc.Path([start + along * length * sc.u + normal * height], samples, fill=0.4, color=color)
-
-    def mass(self, at: Vector, frame: np.ndarray, color: str, is_point: bool) -> sc.Drawing:
-        return sc.ball(at, 1.25 * self.size, color) if is_point else []
-
     def spring(self, start: Vector, end: Vector, side: Vector) -> sc.Drawing:
-        return sc.spring(start, end, 1.3 * self.size)
+        return sc.spring(start, end, 1.1 * self.size)
 
     def anchor(self, at: Vector) -> sc.Drawing:
         return sc.Path(
@@ -170,13 +157,13 @@ class Solid:
         ]
         return self.drum(center, frame, 1.2 * s, s, first.replace("ink", "muted")), self.bars(stubs, second)
 
-    def stand(self, at: Vector, frame: np.ndarray) -> sc.Drawing:
+    def stand(self, at: Vector, side: int) -> sc.Drawing:
         return sc.box(
-            at - np.array([0, 0, 1.5 * self.size]), np.array([4, 4, 0.6]) * self.size, color="muted"
+            at + np.array([0, 0, side * 1.5 * self.size]), np.array([4, 4, 0.6]) * self.size, color="muted"
         )
 
     def rail(self, start: Vector, end: Vector, frame: np.ndarray, color: str) -> sc.Drawing:
-        sides = [k * 0.8 * self.size * frame[:, 0] for k in (1, -1)]
+        sides = [k * 1.15 * self.size * frame[:, 0] for k in (1, -1)]
         return [
             sc.Path([start + side + (end - start) * sc.u], 25, width=3.5, color=color.replace("ink", "muted"))
             for side in sides
@@ -197,23 +184,6 @@ class Solid:
         profile = [(-half, inner), (-half, edge), (half, edge), (half, inner), (-half, inner)]
         spokes = sc.Path([center, center + inner * outward(frame), center], 4, width=4, color=color)
         return self.tube(center, frame, profile, color, samples), [] if teeth and teeth.is_ring else spokes
-
-    def rack(
-        self,
-        start: Vector,
-        along: Vector,
-        normal: Vector,
-        length: sp.Expr,
-        top: sp.Expr,
-        samples: int,
-        color: str,
-    ) -> sc.Drawing:
-        return Flat(self.size).rack(start, along, normal, length, top, samples, color)
-
-    def mass(self, at: Vector, frame: np.ndarray, color: str, is_point: bool) -> sc.Drawing:
-        if is_point:
-            return sc.ball(at, 1.25 * self.size, color)
-        return sc.box(at, np.array([2.4, 2.4, 2.4]) * self.size, sp.Matrix(frame), color=color)
 
     def spring(self, start: Vector, end: Vector, side: Vector) -> sc.Drawing:
         swell = sp.Min(1, 12 * sc.u, 12 - 12 * sc.u) * 0.7 * self.size

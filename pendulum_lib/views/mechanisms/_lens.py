@@ -9,7 +9,8 @@ from ._skeleton import Skeleton, axis_of
 
 WIDTH, HEIGHT = 250, 190  # pixels, for the named points and the wheels
 LARGEST_UNIT = 140  # pixels for the longest arm, so that a single pendulum does not fill the page
-SMALLEST_WHEEL = 46  # pixels of radius, within which its labels fit
+# A drawing grows, up to a point, until labels fit in a wheel's radius and between two points.
+SMALLEST_WHEEL, SMALLEST_GAP, MOST_ZOOM = 46, 56, 1.45
 ELEVATION = 0.5
 AZIMUTHS = (0.55, 0.4, 0.75, 1.0, 1.2, -0.4, -0.65, -1.0, 0.25)
 
@@ -55,7 +56,10 @@ def lens_for(skeleton: Skeleton, placed: Placement) -> Lens:
     grown = max(1, len(skeleton.placing) / 3) ** 0.5 * (1 if normal is not None else 1.1)
     scale = grown / max(width / WIDTH, height / HEIGHT, longest / room) if longest else 1
     smallest = min((placed.value(wheel.radius) for wheel in skeleton.wheels), default=np.inf) * scale
-    scale *= np.clip(SMALLEST_WHEEL / smallest, 1, 1.5)
+    gaps = np.linalg.norm(points[:, None] - points, axis=2) * scale
+    scale *= min(
+        MOST_ZOOM, max(1, SMALLEST_WHEEL / smallest, SMALLEST_GAP / gaps[gaps > 1].min(initial=np.inf))
+    )
     return Lens(screen, scale, (seen.max(axis=0) + seen.min(axis=0)) / 2 @ screen, normal is not None)
 
 

@@ -14,14 +14,12 @@ from ...mechanisms.parts import Load
 from ...simulation import System
 from ._actions import action_tex
 from ._machine import Machine
-from ._notes import tex_of
-from ._skeleton import GROUND, Skeleton, axis_of, described, name_of, seat_of
+from ._skeleton import GROUND, Skeleton, axis_of, described, name_of, seat_of, tex_of
 from ._stage import ARROW, Stage, most_of
 from ._trial import Trial
 
 IN_SIGHT = 6  # sliders; the others are folded
 WATCHED = 5  # seconds: a shorter motion is slowed down to about this
-SHOWN = {"rad": ("°", 180 / sp.pi)}
 
 
 def view(mechanism: Mechanism, fields: Mapping[str, Any]) -> sc.View:
@@ -46,7 +44,7 @@ def view(mechanism: Mechanism, fields: Mapping[str, Any]) -> sc.View:
         _points(machine),
         [sc.group(drawing, layer=layer.name) for layer, drawing in layers.items()],
     ]
-    sliders = _by_interest(skeleton, system)
+    sliders = _by_interest(system)
     return sc.View(
         scene=machine.stage.scene(shapes, f"{mechanism.title}. {described(skeleton)}", _handles(machine)),
         plots=list(_plots(trial)),
@@ -66,14 +64,15 @@ def view(mechanism: Mechanism, fields: Mapping[str, Any]) -> sc.View:
 
 def _points(machine: Machine) -> sc.Drawing:
     """Those of the joints, and the centres of mass. Points that stay together share a label."""
-    placed, names = machine.placed, [joint.point for joint in machine.skeleton.joints if joint.pitch == 0]
+    placed, trial = machine.placed, machine.stage.trial
     centers = [body for body in machine.skeleton.bodies if body.mass != 0 and any(body.center)]
-    places = {tuple(placed.points[name]): name for name in [*(body.point for body in centers), *names][::1]}
+    names = [part.point for part in (*centers, *machine.skeleton.joints)]
+    places = {tuple(np.round([trial.start.points[n], trial.last.points[n]], 9).flat): n for n in names}
     side = (-0.6, 1) if machine.stage.is_flat else (0, -0.6, 1)
     lift = sc.point(side) * machine.size * (0.5 if machine.stage.is_flat else 1)
     return (
         [sc.Disc(placed.points[body.point], pixels=2) for body in centers],
-        [sc.Label(sc.point(at) + lift, f"${name_of(name)}$", side) for at, name in places.items()],
+        [sc.Label(sc.point(placed.points[n]) + lift, f"${name_of(n)}$", side) for n in places.values()],
     )
 
 
@@ -84,11 +83,12 @@ def _bases(machine: Machine) -> Iterator[sc.Drawing]:
     for solid in (GROUND, *turned):
         color = "muted" if solid in skeleton.still else skeleton.colors[solid]
         for axis in (i for i in range(3) if i != skeleton.normal):
-            if (name := skeleton.unit_tex(solid, axis)).endswith(f"_{{{solid}}}"):
+            if skeleton.owner(solid, axis) == solid:
+                name = skeleton.unit_tex(solid, axis)
                 yield sc.vector(placed.origins[solid], length * placed.axes[solid][:, axis], name, color)
     for solid in turned:
         joint, at = skeleton.placing[solid], placed.origins[solid]
-        first, second, _ = machine.frame(joint).T
+        first, second, _ = machine.stage.frame(joint).T
         angle = machine.stage.name(sp.atan2(sp.sin(joint.by), sp.cos(joint.by)))
         way = first * sp.cos(angle * sc.u) + second * sp.sin(angle * sc.u)
         middle = sc.point(way).subs(sc.u, sp.S.Half)
@@ -120,13 +120,15 @@ def _arrows(machine: Machine, vectors: Sequence[tuple[str, np.ndarray, str]], co
     stage, usual = machine.stage, machine.stage.trial.peak([vector for _, vector, _ in vectors]) or 1e-9
     named = [(point, stage.named(vector), name) for point, vector, name in vectors]
     longest = stage.name(sp.sqrt(most_of([usual**2, *(vector @ vector for _, vector, _ in named)])))
-    return [
-        sc.group(
-            sc.vector(machine.placed.points[point], vector * ARROW * stage.size / longest, name, color),
-            when=sp.sympify(vector @ vector) > (0.04 * longest) ** 2,
+    shapes = []
+    for point, vector, name in named:
+        shaft, label = sc.group(
+            sc.vector(machine.placed.points[point], vector * ARROW * stage.size / longest, name, color)
         )
-        for point, vector, name in named
-    ]
+        # A short arrow's name would hide its point.
+        square = stage.name(vector @ vector / longest**2)
+        shapes += [sc.group(shaft, when=square > 0.03**2), sc.group(label, when=square > 0.2**2)]
+    return shapes
 
 
 def _actions(machine: Machine) -> Iterator[sc.Drawing]:
@@ -136,7 +138,9 @@ def _actions(machine: Machine) -> Iterator[sc.Drawing]:
     for joint in (joint for joint in skeleton.joints if joint.effort != 0):
         name = action_tex(joint.effort, "C" if joint.turns else "F", joint.second)
         if joint.turns:
-            yield _torque(machine, seat_of(joint, machine.placed), machine.frame(joint), joint.effort, name)
+            yield _torque(
+                machine, seat_of(joint, machine.placed), machine.stage.frame(joint), joint.effort, name
+            )
         else:
             forces.append((joint.point, turn @ axis_of(joint, exact) * joint.effort, name))
     for load in (part for part in skeleton.parts if isinstance(part, Load)):
@@ -177,7 +181,7 @@ def _isolated(machine: Machine, isolation: Isolation) -> sc.Drawing:
         ]
         for line in (*machine.arms(solid), *slides):
             shapes.append(sc.Path(line, width=30, color="grid"))
-        radii = [wheel.radius for wheel in machine.wheels if wheel.solid == solid]
+        radii = [wheel.radius for wheel in machine.skeleton.wheels if wheel.solid == solid]
         shapes.append(sc.Disc(origin, most_of([2.4 * machine.size, *radii]), pixels=10, color="grid"))
     if isolation.axis is not None:
         mechanism = machine.skeleton.mechanism
@@ -201,13 +205,13 @@ def _handles(machine: Machine) -> Iterator[sc.Handle]:
         if not joint.turns:
             yield sc.Handle(placed.origins[solid], {start: pointer @ axis_of(joint, placed)})
         elif arms := [arm.at for arm in machine.skeleton.arms if arm.solid == solid and any(arm.at)]:
-            at = max(arms, key=lambda at: np.linalg.norm(machine.start.vector(solid, at)))
+            at = max(arms, key=lambda at: np.linalg.norm(machine.stage.trial.start.vector(solid, at)))
             rest = placed.vector(joint.first, at)
             angle = sp.atan2(np.cross(rest, pointer) @ axis_of(joint, placed), rest @ pointer)
             yield sc.Handle(placed.place(solid, at), {start: angle})
 
 
-def _by_interest(skeleton: Skeleton, system: System) -> list[str]:
+def _by_interest(system: System) -> list[str]:
     """What drives the mechanism, then its start, its lengths, its masses."""
     starts = {symbol.name for state in system.states for symbol in sp.sympify(state.initial).free_symbols}
     units = ("N·m", "N", "rad", "rad/s", "m/s", "m", "N/m", "N·m/rad", "kg")

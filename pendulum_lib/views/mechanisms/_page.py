@@ -79,6 +79,13 @@ class Page:
         for share in (0.35, 0.7):
             self.reserve(middle + share * (np.asarray(outline) - middle))
 
+    def thread(self, start: complex, end: complex, color: str) -> None:
+        """A fine line, which goes under the labels that it meets."""
+        dots = dotted([start, end])
+        runs = np.split(dots, np.flatnonzero(self._ink[_cells(dots)] > 1))
+        for run in (run for run in runs if len(run) > 3):
+            self.line([run[1], run[-1]], color, 0.5, under=True)
+
     def dot(self, at: complex, color: str = "ink", radius: float = 2.2) -> None:
         self.line([at, at + 0.1], color, 2 * radius)
 

@@ -1,6 +1,7 @@
 """The solids and the joints of a kinematic diagram."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from . import _symbols as symbols
 from ._lens import lens_for
 from ._page import AXIS_DASHES, Page, circle, heading
 from ._skeleton import Road, Skeleton, Wheel, axis_of
-from ._symbols import Seat, across, ring
-from ._wiring import Terminal, Wire, fork, seats, wires
+from ._symbols import HALF, Seat, across, ring
+from ._wiring import SHAFT, Terminal, Wire, fork, seats, wires
 
 FLYWHEEL = 34  # pixels: the radius of a solid that has only a pivot
 
@@ -24,9 +25,9 @@ class Schematic:
         self.lens = lens = lens_for(skeleton, placed)
         self.outlines: dict[str, list[np.ndarray]] = defaultdict(list)
         self.seats = seats(skeleton, placed, lens)
-        self.down = -skeleton.screen(None if not lens.is_flat else int(abs(lens.screen[2]).argmax()))[1]
+        self.down = -(lens.screen if lens.is_flat else skeleton.screen(None))[1]
         self._terminals: dict[str, list[Terminal]] = defaultdict(list)
-        self.wheels = self._distinct_wheels()
+        self.wheels = skeleton.distinct_wheels(placed)
         for seat in self.seats:
             self.page.reserve(lens(np.array(seat.ends)))
         self._transmissions()
@@ -34,7 +35,7 @@ class Schematic:
             if solid not in skeleton.still:
                 self._solid(solid)
         for part in skeleton.parts:
-            if isinstance(part, Spring) and isinstance(part.on, tuple | list):
+            if isinstance(part, Spring) and part.on not in skeleton.moved_by:
                 self.page.reserve([lens.at(placed.points[name]) for name in part.on], 0.3)
         grounded = {np.round(lens(seat.center)): seat for seat in self.seats if seat.outer in skeleton.still}
         for seat in grounded.values():
@@ -44,9 +45,11 @@ class Schematic:
         ):
             symbols.draw(self.page, lens, seat, skeleton.colors[seat.outer], skeleton.colors[seat.inner])
 
-    def stroke(self, solid: str, wire: Wire | np.ndarray, width: float = 2.2, **style: object) -> None:
+    def stroke(
+        self, solid: str, wire: Wire | np.ndarray, width: float = 2.2, dashes: Sequence[float] = ()
+    ) -> None:
         line = self.lens(np.array(wire))
-        self.page.line(line, self.skeleton.colors[solid], width, **style)  # type: ignore[arg-type]
+        self.page.line(line, self.skeleton.colors[solid], width, dashes=dashes)
         self.outlines[solid].append(line)
 
     def rim(self, wheel: Wheel) -> tuple[np.ndarray, np.ndarray, float]:
@@ -55,15 +58,9 @@ class Schematic:
         plane = across(axis_of(wheel.shaft, placed), placed.axes[wheel.solid])
         return lens.pixels(wheel.center(placed)), plane, placed.value(wheel.radius) * lens.scale
 
-    def _distinct_wheels(self) -> list[Wheel]:
-        def key(wheel: Wheel) -> tuple[object, ...]:
-            return wheel.solid, wheel.radius, *np.round(self.lens.pixels(wheel.center(self.placed)))
-
-        return list({key(wheel): wheel for wheel in self.skeleton.wheels}.values())
-
     def _transmissions(self) -> None:
         toothed = {w.solid for drive, pair in self.skeleton.drives.items() if drive.point for w in pair}
-        toothed |= {road.wheel.solid for road in self.skeleton.roads if self._is_rack(road)}
+        toothed |= {road.wheel.solid for road in self.skeleton.roads if self.skeleton.is_rack(road)}
         for wheel in self.wheels:
             self._wheel(wheel, wheel.solid in toothed)
         for drive, (first, second) in self.skeleton.drives.items():
@@ -71,9 +68,6 @@ class Schematic:
                 self._belt(first, second)
         for road in self.skeleton.roads:
             self._road(road)
-
-    def _is_rack(self, road: Road) -> bool:
-        return road.solid not in self.skeleton.still and road.wheel.shaft.first in self.skeleton.still
 
     def _wheel(self, wheel: Wheel, is_toothed: bool) -> None:
         (center, plane, radius), lens, solid = self.rim(wheel), self.lens, wheel.solid
@@ -85,27 +79,16 @@ class Schematic:
             for end in (center - way, center + way):
                 self.stroke(solid, [end - 7 * axis, end + 7 * axis])
             return
-        is_ring = any(
-            own[:2] == wheel[:2] and np.linalg.norm(self.rim(mate)[0] - center) < radius - 1e-6
-            for drive, pair in self.skeleton.drives.items()
-            for own, mate in (pair, pair[::-1])
-            if drive.point
-        )
-        outline = ring(center, plane, radius)
-        self.stroke(
-            solid,
-            outline,
-            *((1.6,) if is_toothed else ()),
-            dashes=AXIS_DASHES if is_toothed and lens.is_flat else (),
-        )
+        is_ring, outline = self.skeleton.is_ring(wheel, self.placed), ring(center, plane, radius)
+        if is_toothed:
+            self.stroke(solid, outline, 1.6, AXIS_DASHES if lens.is_flat else ())
+        else:
+            self.stroke(solid, outline)
         if solid in self.skeleton.still:
-            turn = np.linspace(0, 2 * np.pi, int(radius * 0.7))
-            feet, tips = (
-                ring(center, plane, radius, turn),
-                ring(center, plane, radius + (7 if is_ring else -7), turn + 6 / radius),
-            )
-            for foot, tip in zip(lens(feet), lens(tips), strict=True) if radius > 14 else ():
-                self.page.line([foot, tip], color, 0.9)
+            turn = np.linspace(0, 2 * np.pi, 8 + int(radius * 0.6))
+            feet = lens(ring(center, plane, radius, turn))
+            tips = lens(ring(center, plane, radius + (7 if is_ring else -7), turn + 6 / radius))
+            self.page.line(np.column_stack([feet, tips, feet]).ravel(), color, 0.6)
         elif is_ring:
             self.stroke(solid, ring(center, plane, radius + 6))
             self.stroke(solid, [center, center - plane[1] * (radius + 6)])
@@ -133,7 +116,7 @@ class Schematic:
             return
         self.stroke(road.solid, ends)
         self._terminals[road.solid].append(Terminal(contact + along * origin))
-        if self._is_rack(road):
+        if self.skeleton.is_rack(road):
             teeth = np.linspace(
                 contact - along * (radius + 20), contact + along * (radius + 20), 2 * int(radius / 5 + 4) + 1
             )
@@ -141,52 +124,51 @@ class Schematic:
             self.stroke(road.solid, teeth, 1.2)
 
     def _solid(self, solid: str) -> None:
-        lens, placed, basis = self.lens, self.placed, self.placed.axes[solid]
-        joint, origin = self.skeleton.placing[solid], lens.pixels(placed.origins[solid])
+        lens, color = self.lens, self.skeleton.colors[solid]
+        joint, origin = self.skeleton.placing[solid], lens.pixels(self.placed.origins[solid])
         root = next((seat for seat in self.seats if seat.joint is joint), None)
         terminals = [*self._terminals[solid], *self._reached(solid, root)]
-        start, sleeve = [[origin, origin]], None
-        if root and root.inner == solid and not lens.is_end_on(root.axis):
-            stubs = [
-                [end, root.center + root.axis * np.sign((end - root.center) @ root.axis) * 26]
-                for end in root.ends
-            ]
-            start = stubs
-            self.outlines[solid] += [lens(np.array(stub)) for stub in stubs]
-            terminals = [
-                each
-                for each in terminals
-                if each.axis is not None or np.linalg.norm(each.at - root.center) > 20
-            ]
-            if yoke := fork(root, basis, terminals):
-                self.stroke(solid, yoke)
-                start.append(yoke)
-        elif root and not lens.is_end_on(root.axis):
-            sleeve = root.axis
-            terminals = [each for each in terminals if np.linalg.norm(each.at - root.center) > 1]
-            self.outlines[solid].append(lens(np.array([origin - 19 * root.axis, origin + 19 * root.axis])))
-        for wire in wires(
-            self.page, lens, basis, start, terminals, Terminal(root.center if root else origin, sleeve)
-        ):
+        if root and not lens.is_end_on(root.axis):
+            drawn = self._from_seat(solid, root, terminals)
+        else:
+            drawn = wires(
+                self.page, lens, self.placed.axes[solid], [[origin, origin]], terminals, Terminal(origin)
+            )
+        for wire in drawn:
             self.stroke(solid, wire)
         if not joint.moves:
-            self.page.shape(
-                lens(origin) + 4.5 * np.array([1, 1j, -1, -1j]), self.skeleton.colors[solid], tint=1
-            )
+            self.page.shape(lens(origin) + 4.5 * np.array([1, 1j, -1, -1j]), color, tint=1)
         if not self.outlines[solid]:
             outline = circle(complex(lens(origin)), FLYWHEEL)
-            self.page.wash(outline, self.skeleton.colors[solid], 0.08, under=True)
-            self.page.line(outline, self.skeleton.colors[solid])
+            self.page.wash(outline, color, 0.08, under=True)
+            self.page.line(outline, color)
             self.outlines[solid].append(outline)
 
+    def _from_seat(self, solid: str, seat: Seat, terminals: list[Terminal]) -> list[Wire]:
+        """A sleeve is left by its side, and a shaft by its ends."""
+        page, lens, basis, center = self.page, self.lens, self.placed.axes[solid], seat.center
+        if seat.outer == solid:
+            self.outlines[solid].append(
+                lens(np.array([center - HALF * seat.axis, center + HALF * seat.axis]))
+            )
+            outside = [each for each in terminals if np.linalg.norm(each.at - center) > 1]
+            return wires(page, lens, basis, [[center, center]], outside, Terminal(center, seat.axis))
+        stubs = [[seat.ends[0], center - SHAFT * seat.axis], [seat.ends[1], center + SHAFT * seat.axis]]
+        self.outlines[solid] += [lens(np.array(stub)) for stub in stubs]
+        outside = [t for t in terminals if t.axis is not None or not _is_between(t.at, *seat.ends)]
+        yoke = fork(seat, basis, outside)
+        return [*yoke, *wires(page, lens, basis, [*stubs, *yoke], outside, Terminal(center))]
+
     def _reached(self, solid: str, root: Seat | None) -> list[Terminal]:
+        """Its named points, and the symbols of its joints but for the one that places it."""
         lens, placed = self.lens, self.placed
-        found = [
-            Terminal(lens.pixels(placed.place(solid, arm.at)))
-            for arm in self.skeleton.arms
-            if arm.solid == solid and not (isinstance(arm.part, Joint) and arm.part.moves)
+        arms = [arm for arm in self.skeleton.arms if arm.solid == solid]
+        points = [
+            lens.pixels(placed.place(solid, arm.at))
+            for arm in arms
+            if not (isinstance(arm.part, Joint) and arm.part.moves)
         ]
-        origin = lens.pixels(placed.origins[solid])
+        origin, found = lens.pixels(placed.origins[solid]), []
         for seat in (seat for seat in self.seats if seat is not root):
             if seat.outer == solid:
                 found.append(Terminal(seat.center, None if lens.is_end_on(seat.axis) else seat.axis))
@@ -194,11 +176,8 @@ class Schematic:
                 found.append(Terminal(min(seat.ends, key=lambda end: float(np.linalg.norm(end - origin)))))
                 if not lens.is_end_on(seat.axis):
                     self.outlines[solid].append(lens(np.array(seat.ends)))
-                    held = [
-                        each for each in found[:-1] if each.axis is None and _is_between(each.at, *seat.ends)
-                    ]
-                    found = [each for each in found if not any(each is other for other in held)]
-        return found
+                    points = [point for point in points if not _is_between(point, *seat.ends)]
+        return [*map(Terminal, points), *found]
 
     def _ground(self, seat: Seat) -> None:
         """A stem to a hatched line: downward, unless something is in the way."""
@@ -214,7 +193,8 @@ class Schematic:
         def cost(way: np.ndarray) -> float:
             foot, start, end = stem(way)
             clutter = self.page.crossing([(center + 2 * foot) / 3, foot, start, end])
-            return clutter - 6 * float(way @ self.down) + 3 * (abs(way @ self.down) < 0.5)
+            # The unit vectors and the angle will lie on the positive side.
+            return clutter - 6 * float(way @ self.down) + 3 * (abs(way @ self.down) < 0.5) + 2 * way.sum()
 
         foot, start, end = stem(min(ways, key=cost))
         self.page.line([center, foot])

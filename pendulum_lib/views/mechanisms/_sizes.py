@@ -14,6 +14,7 @@ from ...mechanisms.placing import Placement
 from ._skeleton import Skeleton, axis_of, seat_of
 
 ANGLE, LOOP_ANGLE, SLOPE = map(math.radians, (27, 50, 18))
+ROLLED = math.radians(68)  # a wheel has then left the point from which it started
 TRIES, TRIES_TO_CLOSE = 50, 600
 ROOM, SPRING = 0.2, 0.5  # between two points, and a spring's length, as shares of the whole drawing
 GOOD_ENOUGH = 0.02
@@ -85,6 +86,8 @@ def _angle(skeleton: Skeleton, joint: Joint) -> float:
         return SLOPE
     if skeleton.side is not None:
         return 0
+    if joint.contact:
+        return ROLLED
     # Coaxial wheels each need their own angle, and so does depth.
     before = skeleton.joints[: skeleton.joints.index(joint)]
     coaxial = sum(

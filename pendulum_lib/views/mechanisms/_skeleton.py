@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import sympy as sp
 
-from ...mechanics.writing import name_tex
+from ...mechanics.writing import name_tex, written
 from ...mechanisms import Mechanism
 from ...mechanisms.parts import ZERO, Body, Drive, Joint, Mark, Rolling, Triple
 from ...mechanisms.placing import Placement
@@ -54,6 +54,7 @@ class Skeleton:
         self.mechanism, self.parts, self.joints = mechanism, mechanism.parts, mechanism.joints
         self.placing = dict(zip(mechanism.solids[1:], self.joints, strict=False))
         self.closing = self.joints[len(self.placing) :]
+        self.moved_by = {joint.by: joint for joint in self.joints if joint.moves}
         self.still = {GROUND}
         for solid, joint in self.placing.items():
             if not joint.moves and joint.first in self.still:
@@ -69,18 +70,47 @@ class Skeleton:
         self.arms = list(self._arms())
         self.has_loop = any(joint.pitch == 0 for joint in self.closing)
 
-    def unit_tex(self, solid: str, axis: int) -> str:
-        """Under the name of the first basis that holds it."""
+    def owner(self, solid: str, axis: int) -> str:
+        """The first solid whose basis holds this unit vector."""
         joint = self.placing.get(solid)
         if joint and (not joint.turns or joint.by == 0 or letter_of(joint.axis) == axis):
-            return self.unit_tex(joint.first, axis)
-        return rf"\vec{{{'xyz'[axis]}}}_{{{solid}}}"
+            return self.owner(joint.first, axis)
+        return solid
+
+    def unit_tex(self, solid: str, axis: int) -> str:
+        return rf"\vec{{{'xyz'[axis]}}}_{{{self.owner(solid, axis)}}}"
 
     def axis_tex(self, joint: Joint) -> str:
         axis = letter_of(joint.axis)
         if axis is None:
             return rf"\vec{{u}}_{{{joint.first}{joint.second}}}"
         return "-" * bool(joint.axis[axis] < 0) + self.unit_tex(joint.first, axis)
+
+    def distinct_wheels(self, placed: Placement) -> list[Wheel]:
+        """An idler meshes twice, and is drawn once."""
+        return list({(*w[:2], *np.round(w.center(placed), 9)): w for w in self.wheels}.values())
+
+    def is_ring(self, wheel: Wheel, placed: Placement) -> bool:
+        """Its mate is the smaller, and lies within it."""
+        pairs = [ends for drive, pair in self.drives.items() if drive.point for ends in (pair, pair[::-1])]
+        return any(
+            max(np.linalg.norm(mate.center(placed) - own.center(placed)), placed.value(mate.radius))
+            < placed.value(own.radius)
+            for own, mate in pairs
+            if own[:2] == wheel[:2]
+        )
+
+    def is_rack(self, road: Road) -> bool:
+        return road.solid not in self.still and road.wheel.shaft.first in self.still
+
+    def is_rotor(self, solid: str) -> bool:
+        """It has an inertia, all that it holds is on its pivot's axis, and no wheel gives it a shape."""
+        joint = self.placing[solid]
+        if joint.kind != "pivot" or any(wheel.solid == solid for wheel in self.wheels):
+            return False
+        carries = any(other.first == solid and other.pitch == 0 for other in self.joints)
+        reaches = any(any(np.cross(arm.at, joint.axis)) for arm in self.arms if arm.solid == solid)
+        return not (carries or reaches) and any(b.solid == solid and any(b.inertia) for b in self.bodies)
 
     @cached_property
     def normal(self) -> int | None:
@@ -162,9 +192,25 @@ def axis_of(joint: Joint, placed: Placement) -> np.ndarray:
     return placed.vector(joint.first, joint.axis)
 
 
+def frame_of(joint: Joint, solid: str, placed: Placement) -> np.ndarray:
+    """Three unit vectors that turn with `solid`, as columns. The last is the joint's axis."""
+    axis, letter = sp.Matrix(joint.axis), letter_of(joint.axis)
+    if letter is None:
+        first = axis.cross(sp.eye(3)[:, 0 if any(axis[1:]) else 1])
+        first /= sp.sqrt(first.dot(first))
+    else:
+        first = sp.eye(3)[:, (letter + 1) % 3]
+    return np.column_stack([placed.vector(solid, column) for column in (first, axis.cross(first), axis)])
+
+
 def seat_of(joint: Joint, placed: Placement) -> np.ndarray:
     """Where the second solid holds the joint."""
     return placed.place(joint.second, joint.to)
+
+
+def tex_of(value: sp.Expr) -> str:
+    """With parentheses that do not grow: Matplotlib sets those badly."""
+    return written(value).replace(r"\left", "").replace(r"\right", "")
 
 
 def name_of(point: str) -> str:

@@ -8,9 +8,11 @@ import numpy as np
 import sympy as sp
 
 from ... import scene as sc
+from ...mechanisms.parts import Joint
 from ...mechanisms.placing import Placement
+from ._kits import Flat, Solid
 from ._lens import ELEVATION, azimuth_for
-from ._skeleton import Skeleton
+from ._skeleton import Skeleton, frame_of
 from ._trial import Trial
 
 GRAIN = 30  # the parts' thickness, `size`, is the extent of the motion over this
@@ -41,7 +43,7 @@ class Stage:
         extent = sp.Max(*(self.high - self.low))
         usual = max(float(extent.xreplace(at_first)), 0)
         self.size = self.name(sp.Max(extent, usual / 5) / GRAIN if usual > 1e-12 else sp.Float(1 / GRAIN))
-        self.is_bare = usual <= 1e-12
+        self.kit = Flat(self.size) if self.is_flat else Solid(self.size)
 
     def name(self, formula: Any) -> sp.Expr:
         formula = sp.sympify(formula)
@@ -54,6 +56,10 @@ class Stage:
 
     def named(self, formulas: np.ndarray) -> np.ndarray:
         return np.vectorize(self.name, otypes=[object])(formulas)
+
+    def frame(self, joint: Joint, solid: str | None = None) -> np.ndarray:
+        """As `frame_of`, by default for the joint's first solid."""
+        return self.named(frame_of(joint, solid or joint.first, self.placed))
 
     def span(self, measure: Callable[[Placement], Any]) -> tuple[sp.Expr, sp.Expr]:
         """The least and the most of a length: over the first run, and now."""
@@ -71,28 +77,33 @@ class Stage:
             size = (width + 2 * margin, depth + 2 * margin)
             return sc.Scene(shapes, description, size, center[:2], None, list(handles), self.definitions)
         camera = sc.Camera(azimuth_for(self.skeleton, self.trial.start), ELEVATION * 0.8)
-        across = sp.sqrt(width**2 + depth**2) * 0.85
-        size = (across + 2 * margin, 0.92 * height + 0.4 * across + 2 * margin)
+        across = most_of([width, depth])
+        size = (across + 2 * margin, most_of([0.92 * height + 0.2 * across, 0.5 * across]) + 2 * margin)
         return sc.Scene(shapes, description, size, center, camera, definitions=self.definitions)
 
     def _balls(self, placed: Placement) -> list[tuple[np.ndarray, Any]]:
         """Centres and radii that hold all that is drawn."""
-        balls = [(point, 0) for name, point in placed.points.items() if self._is_seen(name)]
-        balls += [(wheel.center(placed), placed.value(wheel.radius)) for wheel in self.skeleton.wheels]
-        return balls
-
-    def _is_seen(self, point: str) -> bool:
-        is_added = point == self.skeleton.mechanism.points[-1] and point in ("O", "O0")
-        return not is_added or any(getattr(part, "point", "") == point for part in self.skeleton.parts)
+        skeleton, points = self.skeleton, placed.points
+        balls = [(point, 0) for point in points.values()]
+        balls += [(wheel.center(placed), placed.value(wheel.radius)) for wheel in skeleton.wheels]
+        # A rack starts as far on one side of its pinion as it will end on the other.
+        racks = filter(skeleton.is_rack, skeleton.roads)
+        return balls + [(2 * points[road.contact] - placed.origins[road.solid], 0) for road in racks]
 
     def _furthest(self, way: np.ndarray) -> Callable[[Placement], float]:
         return lambda placed: max(center @ way + radius for center, radius in self._balls(placed))
 
 
 def most_of(values: Iterable[Any]) -> sp.Expr:
-    """SymPy would take long to find that it cannot order them."""
-    return sp.Max(*dict.fromkeys(map(sp.sympify, values)), evaluate=False)
+    return _extreme(sp.Max, values)
 
 
 def least_of(values: Iterable[Any]) -> sp.Expr:
-    return sp.Min(*dict.fromkeys(map(sp.sympify, values)), evaluate=False)
+    return _extreme(sp.Min, values)
+
+
+def _extreme(kind: Any, values: Iterable[Any]) -> sp.Expr:
+    """Only the numbers are compared: SymPy would take long to find that it cannot order the rest."""
+    numbers, formulas = sp.sift(dict.fromkeys(map(sp.sympify, values)), lambda v: v.is_number, binary=True)
+    kept = [*formulas, kind(*numbers)] if numbers else formulas
+    return kind(*kept, evaluate=False) if kept[1:] else kept[0]

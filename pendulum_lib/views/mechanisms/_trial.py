@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import sympy as sp
@@ -11,16 +11,16 @@ from ...mechanisms.placing import Placement
 from ...simulation import Run, SimulationError, System
 from ._skeleton import Skeleton
 
-SAMPLES, POSES = 121, 40
+SAMPLES, POSES, MOST_RUNS = 121, 40, 8
 LONGEST = 10  # seconds
-TURNS, SWINGS, TRAVEL = 4, 10, 2.5  # enough to see: turns, changes of direction, or a slide in arm's lengths
+TURNS, SWINGS, TRAVEL = 4, 10, 1.5  # enough to see: turns, changes of direction, or a slide in arm's lengths
 NUDGE = 1e-3
 
 
 class Trial:
     def __init__(self, skeleton: Skeleton, system: System) -> None:
         self.skeleton, self.system, mechanism = skeleton, system, skeleton.mechanism
-        self.moving = [joint for joint in skeleton.joints if joint.moves]
+        self.moving = list(skeleton.moved_by.values())
         start = system.simulate([0])
         self.start = mechanism.placed(self._values(start, 0))
         spans = [np.linalg.norm(self.start.vector(arm.solid, arm.at)) for arm in skeleton.arms]
@@ -29,6 +29,7 @@ class Trial:
         self.duration, self.run = self._long_enough(start)
         instants = np.unique(np.linspace(0, len(self.run.t) - 1, POSES).astype(int))
         self._poses = [self._values(self.run, i) for i in instants]
+        self.last = mechanism.placed(self._poses[-1])
         self._poses += self._swept()
         self._placed = [mechanism.placed(pose) for pose in self._poses]
         self._nudged = cache(self._nudge)
@@ -62,54 +63,49 @@ class Trial:
         return {**self.system.values, **{j.by.name: float(run[j.by.name][index]) for j in self.moving}}
 
     def _long_enough(self, run: Run) -> tuple[float, Run]:
-        """Durations grow from a short one, so that a fast machine is not run for ten seconds."""
-        shown = 0.0
-        for duration in (step * 10.0**power for power in range(-4, 2) for step in (1, 2, 5)):
-            if duration > LONGEST:
-                break
-            if duration < LONGEST and self._first_progress(run) * duration < 0.03:
-                continue
+        """From a guess that the start gives, so that a fast machine is not run for ten seconds."""
+        paces = [abs(run[f"{q}_dot"][0]) / enough for q, enough in self._enough.items()]
+        paces += [math.sqrt(abs(run[f"{q}_ddot"][0]) / enough / 2) for q, enough in self._enough.items()]
+        wanted = 0.6 / max(*paces, 0.6)
+        for _ in range(MOST_RUNS):
+            duration = float(f"{min(wanted, LONGEST):.2g}")
             try:
-                shown, run = duration, self.system.simulate(np.linspace(0, duration, SAMPLES))
-            except SimulationError:  # the player shows it as far as it goes
-                return duration, run
-            if run.stopped_by or self._progress(run).max() >= 1:
+                run = self.system.simulate(np.linspace(0, duration, SAMPLES))
+            except SimulationError:  # the player shows it as far as it goes, and says why
                 break
-        progress = self._progress(run)
-        if progress.max() > 1:
-            count = max(2, int(np.argmax(progress > 1)) + 1)
-            shown = float(f"{run.t[count - 1]:.2g}")
-            run = self.system.simulate(np.linspace(0, shown, SAMPLES))
-        return shown, run
+            progress = self._progress(run)
+            if progress.max() > 1.3:
+                wanted = run.t[np.argmax(progress > 1)]
+            elif progress.max() > 0.75 or run.stopped_by or duration == LONGEST:
+                break
+            else:
+                wanted = duration / max(0.15, progress.max()) ** 0.75
+        return duration, run
 
-    def _first_progress(self, run: Run) -> float:
-        """Per second, from the rates and the accelerations at the start."""
-        paces = []
-        for joint in self.moving:
-            enough = self._enough(joint.turns and not joint.contact, joint.turns)
-            paces += [
-                abs(run[f"{joint.by}_dot"][0]) / enough,
-                math.sqrt(abs(run[f"{joint.by}_ddot"][0]) / enough),
-            ]
-        return max(*paces, 0.1)
-
-    def _enough(self, spins: bool, turns: bool) -> float:
-        if turns:
-            return math.tau * (TURNS if spins else 1)
-        return math.inf if self.skeleton.has_loop else TRAVEL * (self.reach or 1)
+    @cached_property
+    def _enough(self) -> dict[sp.Symbol, float]:
+        """How far each coordinate that counts must go. A rotor that something carries may spin on."""
+        skeleton, free, enough = self.skeleton, self.skeleton.mechanism.coordinates, {}
+        for joint in (joint for joint in self.moving if joint not in skeleton.closing):
+            if joint.contact:
+                enough[joint.by] = math.tau
+            elif joint.turns and joint.by in free:
+                spins = skeleton.is_rotor(joint.second) and joint.first not in skeleton.still
+                enough[joint.by] = math.tau * TURNS * (8 if spins else 1)
+            elif not joint.turns and (joint.by in free or not skeleton.has_loop):
+                enough[joint.by] = TRAVEL * (self.reach or 1)
+        return enough or {free[0]: math.tau * TURNS}
 
     def _progress(self, run: Run) -> np.ndarray:
-        """From 0 to 1, when there has been enough to see."""
+        """It reaches 1 when there has been enough to see."""
         shares = []
-        for joint in self.moving:
-            if joint.turns and joint.by not in self.skeleton.mechanism.coordinates and not joint.contact:
-                continue
-            position, rate = run[joint.by.name], run[f"{joint.by}_dot"]
-            spins = joint.turns and not joint.contact
-            geared = 3 if spins and not all(each.turns for each in self.moving) and self.skeleton.side else 1
-            shares.append(abs(position - position[0]) / self._enough(spins, joint.turns) / geared)
-            moves = rate * (abs(rate) > 1e-9 * abs(rate).max())
-            shares.append(np.cumsum([0, *(moves[1:] * moves[:-1] < 0)]) / SWINGS)
+        for q, enough in self._enough.items():
+            position, rate = run[q.name], run[f"{q}_dot"]
+            moves = np.where(abs(rate) > 1e-6 * enough, rate, 0)
+            shares += [
+                abs(position - position[0]) / enough,
+                np.cumsum([0, *(moves[1:] * moves[:-1] < 0)]) / SWINGS,
+            ]
         return np.max(shares, axis=0)
 
     def _swept(self) -> list[dict[str, float]]:

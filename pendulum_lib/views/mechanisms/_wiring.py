@@ -63,9 +63,9 @@ def _choices(
     ):
         # A block on a rail.
         start = lens.pixels(placed.place(joint.first, joint.at))
-        way = axis * (np.sign((point - start) @ axis) or 1)
-        back = max(abs((point - start) @ axis), SHAFT + 10)
-        yield Seat(joint, point, axis, plane, inner, outer, (point - back * way, point + (SHAFT + 10) * way))
+        slide = (point - start) @ axis
+        least, most = min(-slide, -SHAFT - 10), max(-slide, SHAFT + 10)
+        yield Seat(joint, point, axis, plane, inner, outer, (point + least * axis, point + most * axis))
     low = -1 if lens(axis).imag <= 0 or not joint.turns else 1  # a bearing goes down, rather than up
     for shift in (0, low, -low, 2 * low, -2 * low, 3 * low)[not joint.turns :]:
         reach = sorted(
@@ -152,7 +152,7 @@ def wires(
     return drawn
 
 
-def fork(seat: Seat, basis: np.ndarray, terminals: Sequence[Terminal]) -> Wire:
+def fork(seat: Seat, basis: np.ndarray, terminals: Sequence[Terminal]) -> list[Wire]:
     """The yoke by which a solid leaves both ends of its shaft, toward a terminal that faces the sleeve."""
     for terminal in terminals:
         offset = terminal.at - seat.center
@@ -160,7 +160,7 @@ def fork(seat: Seat, basis: np.ndarray, terminals: Sequence[Terminal]) -> Wire:
         if abs(offset @ seat.axis) < 1 and abs(radial).max() > DETOUR + 8:
             way = basis[:, abs(radial).argmax()] * np.sign(radial[abs(radial).argmax()]) * DETOUR
             if terminal.axis is None or not _is_along(way, terminal.axis):
-                return [seat.ends[0], seat.ends[0] + way, seat.ends[1] + way, seat.ends[1]]
+                return [[seat.ends[0], seat.ends[0] + way, seat.ends[1] + way, seat.ends[1]]]
     return []
 
 
