@@ -28,7 +28,13 @@ def followed(
 
     They set out, and so does `held`, from their present values unless `start` gives others.
     """
-    low, *first = (x.xreplace(start) for x in (held, *pushes))
+    # Each state is counted from where its store is flat: near there, its own digits would be too few.
+    rests = {x: _rest(ties[x], x, pushes) if x in ties else sp.S.Zero for x in pushes}
+    shifted = {x: x + rest for x, rest in rests.items()}
+    pushes, ties = ({x: value.xreplace(shifted) for x, value in each.items()} for each in (pushes, ties))
+    if any(rest != 0 for rest in rests.values()):
+        pushes = {x: sp.cancel(push) for x, push in pushes.items()}
+    low, first = held.xreplace(start), [x.xreplace(start) - rest for x, rest in rests.items()]
     tied, rise = [x for x in ties if x in pushes], roots.named(level - low)
     flat = [x for x in tied if is_flat([ties[x]], [x])]
     along = {x: x + NUDGE for x in flat} | {held: low + S * rise}
@@ -44,7 +50,14 @@ def followed(
         own = [lags[x]] if x in lags else lags.values()
         options = [((x - lag * slopes[x]).xreplace(ends), abs(lag) < TOLERANCE) for lag in own]
         rested[x] = sp.Piecewise(*options, (ends[x], True))
-    return {x: sp.Piecewise((rested[x], ends[S] >= 1), (sp.nan, True)) for x in pushes}
+    return {x: sp.Piecewise((rested[x] + rests[x], ends[S] >= 1), (sp.nan, True)) for x in pushes}
+
+
+def _rest(tie: sp.Expr, x: sp.Symbol, states: Iterable[sp.Symbol]) -> sp.Expr:
+    """The c of a store whose energy is flat at x = c, as (x − c)⁴ is, and otherwise 0."""
+    places = (x - way * total for total in sorted(tie.atoms(sp.Add), key=str) for way in (1, -1))
+    flat = (c for c in places if not c.has(*states) and is_flat([tie.xreplace({x: x + c})], [x]))
+    return sp.S.Zero if is_flat([tie], [x]) else next(flat, sp.S.Zero)
 
 
 @dataclass(frozen=True)

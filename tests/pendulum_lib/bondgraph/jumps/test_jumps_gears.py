@@ -167,6 +167,16 @@ def test_a_gear_takes_flat_stores_to_rest_and_through_it(i, k):
         assert found == pytest.approx([a, driven(a, n1)], rel=1e-9, abs=1e-12), (n0, n1, a0)
 
 
+@pytest.mark.parametrize("rest", ["0.3", "c"])
+def test_a_store_may_be_flat_away_from_zero(rest):
+    """(b − c)³ = n·a, and a²/2 + (b − c)⁴/4 is kept."""
+    text = f"B(b) = (b - {rest})**4/4 \n 1:u > I(a):1 \n 1:u > MTF:n0 + (n1 - n0)*step(t - 1) > I:B"
+    system = BondGraph.parse(text).system(n0=1, n1=1, a_0=1, **({"c": 0.3} if rest == "c" else {}))
+    for n0, n1, a0, a in [(1, 0, 1, 1.5**0.5), (0, 1, 1.5**0.5, 1), (1, -1, 1, 1)]:
+        run = system.with_values(n0=n0, n1=n1, a_0=a0).simulate([2])
+        assert [run["a"][0], run["b"][0]] == pytest.approx([a, 0.3 + n1], rel=1e-9), (n0, n1)
+
+
 def test_a_gear_keeps_an_energy_that_is_small_beside_the_constant_of_its_law():
     """Near rest both inertias are 1, so (1 + n²)·a² is kept."""
     text = "B(b) = sqrt(1 + b**2) \n 1:u > I(a):1 \n 1:u > MTF:1 - 3*step(t - 1) > I:B"
