@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from ._loops import assembled, nearest, substituted
+from ._loops import assembled, nearest
 from ._mechanism import Mechanism
 from ._probing import value_of
 from ._tree import MechanismError
@@ -20,14 +20,13 @@ def states(mechanism: Mechanism, count: int) -> list[dict[str, float]]:
     ties = model.ties
     assembly = assembled(model.tree, ties, nearest(model.tree, model.sample if model.loops else {}, {}))
     # An angle that only the history of a rolling fixes comes out as 0, and is left free.
-    positions = substituted({q: v for q, v in assembly.positions.items() if v != 0 or q in ties.positions})
-    margins = [margin.xreplace(positions) for margin in assembly.margins.values()]
+    positions = {q: value for q, value in assembly.positions.items() if value != 0 or q in ties.positions}
     rules = {s: rule.xreplace(ties.meanings) for s, rule in ties.named_rules.items()}
     for values in _draws(mechanism):
-        if all(value_of(margin, values).real > 0 for margin in margins):
-            for formulas in (positions, rules):
-                values |= {s.name: value_of(formula, values).real for s, formula in formulas.items()}
-            found.append(values)
+        for q, position in positions.items():
+            values[q.name] = value_of(position, values).real
+        if all(value_of(margin, values).real > 0 for margin in assembly.margins.values()):
+            found.append(values | {s.name: value_of(rule, values).real for s, rule in rules.items()})
         if len(found) == count:
             return found
     raise MechanismError(f"« {mechanism.title} » ne se ferme presque jamais : revoyez ses longueurs.")
@@ -46,5 +45,6 @@ def _draws(mechanism: Mechanism) -> Iterator[dict[str, float]]:
             size = generator.uniform(0.2, 1.4 if is_slope else 3)
             if name in slides and attempt > 100:
                 size *= 10 ** generator.randint(-3, 1)
-            values[name] = float(f"{size:.4g}") * (generator.choice((1, -1)) if name in moving else 1)
+            sign = generator.choice((1, -1)) if attempt > 1 else (1, -1)[attempt]
+            values[name] = float(f"{size:.4g}") * (sign if name in moving else 1)
         yield values

@@ -10,12 +10,12 @@ from sympy.physics.vector import Vector
 from ..mechanics import Torsor
 from ..mechanics.writing import name_tex, written
 from ..mechanisms.solutions import Solution
-from ._display import displayed, glyph, printed
+from ._display import glyph
 from ._entry import longest, templates
 from ._notation import text_of
 from ._question import Body, Question, Text, markup_of
 from ._setting import Setting, names_in
-from ._spatial import Asked, spatial_body, where_tex
+from ._spatial import Asked, spatial_body
 
 
 def ask(
@@ -77,7 +77,7 @@ def _made(
     if isinstance(value, Torsor):
         body = spatial_body(replace(asked, kind="torsor", units=solution.unit, points=points), setting)
     elif isinstance(value, MatrixBase):
-        where = where_tex(solution.point, solution.basis)
+        where = f"{name_tex(solution.point)}, {solution.basis}"
         body = spatial_body(
             replace(asked, kind="matrix", units=[str(solution.unit)] * 6, where=where), setting
         )
@@ -91,7 +91,7 @@ def _formula_body(solution: Solution, setting: Setting) -> Body:
     unknown = _unknown(solution)
     # The acceleration that is asked gives those that are tied to it, which so have no value of their own.
     following = {f"{q.name}_ddot" for q in mechanism.tied} if unknown["name"].endswith("_ddot") else set()
-    names = setting.symbols(names_in(values), {unknown["name"], *following}.__contains__, moves=False)
+    names = setting.symbols(names_in(values), moves=False, unwanted={unknown["name"], *following})
     spec, moving = setting.spec(names), {q.name for q in (*mechanism.coordinates, *mechanism.tied)}
     letters = [letter["tex"] for letter in spec["symbols"]]
     answer, *mistakes = map(text_of, values)
@@ -104,6 +104,7 @@ def _formula_body(solution: Solution, setting: Setting) -> Body:
         "data": [None] * len(names),
         "variables": [s["name"] for s, name in zip(spec["symbols"], names, strict=True) if name in moving],
         "positive": False,
+        "tied": bool(mechanism.tied),
         "longest": longest([answer], mistakes),
     }
     result = f"{solution.name} = {written(solution.value)}"
@@ -111,9 +112,10 @@ def _formula_body(solution: Solution, setting: Setting) -> Body:
     return Body(
         spec=spec,
         asked=field + templates([*letters, unknown["tex"]], [hint for _, hint in solution.mistakes]),
-        answer=displayed(result),
+        answer="",
         asked_markdown=f"Répondez en fonction de {', '.join(f'${tex}$' for tex in letters)}.",
-        answer_markdown=f"\n\n{printed(result)}",
+        answer_markdown="",
+        result=result,
     )
 
 

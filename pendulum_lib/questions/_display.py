@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby, repeat
+from string import ascii_lowercase
 
 from ..authoring.prose import markdown, mathml, prose
 from ..mechanisms.solutions import Line, Step
@@ -31,17 +32,21 @@ def braces(rows: Sequence[str], point: str) -> str:
 
 @lru_cache(maxsize=1024)
 def displayed(tex: str) -> str:
-    """A formula, which may hold torsors and matrices."""
+    """A formula on its own lines. It may hold torsors and matrices."""
+    return "".join(f'<span class="pl-line">{_wrapped(line)}</span>' for line in _spread(tex))
+
+
+def _wrapped(tex: str, widest: float = WIDEST) -> str:
     if torsor := TORSOR.search(tex):
-        rows = [displayed(row[0]) for row in cells_of(torsor[1])]
+        rows = [_wrapped(row[0], WIDEST - 4) for row in cells_of(torsor[1])]
         parts = tex[: torsor.start()], tex[torsor.end() :]
-        before, after = (displayed(part) if part.strip() else "" for part in parts)
+        before, after = (_wrapped(part) if part.strip() else "" for part in parts)
         return f"{before} {braces(rows, glyph(torsor[2]))} {after}".strip()
     return "<wbr>".join(
         f'<span class="pl-wide" tabindex="0">{glyph(piece, True)}</span>'
-        if width(piece) > WIDEST + 2
+        if width(piece) > widest + 1
         else glyph(piece, True)
-        for piece in pieces_of(tex)
+        for piece in pieces_of(tex, widest)
     )
 
 
@@ -54,20 +59,15 @@ def sentence(text: str) -> str:
 def steps_html(steps: Sequence[Step]) -> str:
     blocks = []
     for step in steps:
-        title = f"<b>{sentence(step.title)}.</b>"
+        title = [f"<b>{sentence(step.title)}.</b>"]
         for kind, parts in _blocks(step):
-            if kind == "sentence":
-                blocks.append(
-                    f"<p>{title} {' '.join(map(sentence, parts))}</p>".replace("> ", ">", not title)
-                )
-            else:
-                blocks += [f"<p>{title}</p>"] if title else []
-                blocks.append(
-                    f"<ul>{''.join(f'<li>{sentence(part)}</li>' for part in parts)}</ul>"
-                    if kind == "item"
-                    else "".join(f'<div class="pl-line">{displayed(part)}</div>' for part in parts)
-                )
-            title = ""
+            if words := [*title, *map(sentence, parts if kind == "sentence" else ())]:
+                blocks.append(f"<p>{' '.join(words)}</p>")
+            if kind == "item":
+                blocks += ["<ul>", *(f"<li>{sentence(part)}</li>" for part in parts), "</ul>"]
+            elif kind == "line":
+                blocks += map(displayed, parts)
+            title = []
     return f'<div class="pl-steps">{"".join(blocks)}</div>' if blocks else ""
 
 
@@ -90,25 +90,29 @@ def steps_markdown(steps: Sequence[Step]) -> str:
 
 
 def printed(tex: str) -> str:
-    """A paragraph of nothing but formulas, which the PDF displays."""
-    tex = TORSOR.sub(lambda torsor: f"{_folded(torsor[1])}_{torsor[2]}", tex)
-    entries: list[str] = []
+    """Paragraphs of nothing but formulas, which the PDF displays."""
+    lines = _spread(TORSOR.sub(lambda torsor: f"{_folded(torsor[1])}_{torsor[2]}", tex))
+    return "\n\n".join(" ".join(f"${piece}$" for piece in pieces_of(line, PAGE / 2)) for line in lines)
+
+
+def _spread(tex: str) -> list[str]:
+    """A matrix that is wider than a page holds letters, whose values come on the next lines."""
+    letters: dict[str, str] = {}
+
+    def lettered(cell: str) -> str:
+        if width(cell) <= PAGE / 5:
+            return cell
+        return letters.setdefault(cell, rf"\mathsf{{{ascii_lowercase[len(letters)]}}}")
 
     def fitted(matrix: re.Match[str]) -> str:
-        """A matrix that is too wide holds letters, whose values follow it."""
         if width(matrix[0]) <= PAGE:
             return matrix[0]
-        rows = cells_of(matrix[0])
-        for row in rows:
-            for i, cell in enumerate(row):
-                if width(cell) > PAGE / 4:
-                    entries.extend([] if cell in entries else [cell])
-                    row[i] = rf"\mathsf{{k}}_{{{entries.index(cell) + 1}}}"
-        return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"
+        rows = r" \\ ".join(" & ".join(map(lettered, row)) for row in cells_of(matrix[0]))
+        return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
-    lines = [MATRIX.sub(fitted, tex)]
-    lines += [rf"\mathsf{{k}}_{{{i}}} = {entry}" for i, entry in enumerate(entries, 1)]
-    return "\n\n".join(" ".join(f"${piece}$" for piece in pieces_of(line, PAGE * 0.7)) for line in lines)
+    first = MATRIX.sub(fitted, tex)
+    words = chain(["avec"], repeat("et"))
+    return [first, *(rf"\text{{{next(words)}}}\ \ {letter} = {cell}" for cell, letter in letters.items())]
 
 
 def _folded(torsor: str) -> str:

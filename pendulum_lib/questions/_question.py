@@ -14,7 +14,7 @@ from .. import french
 from ..authoring.prose import markdown
 from ..mechanisms.solutions import Step
 from ..widgets.bundle import json_script, notebook_module, style_sheet
-from ._display import sentence, steps_html, steps_markdown
+from ._display import displayed, printed, sentence, steps_html, steps_markdown
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Body:
     answer: str
     asked_markdown: str
     answer_markdown: str
+    # An answer given in LaTeX instead, and how it is found.
+    result: str = ""
     steps: Sequence[Step] = ()
 
 
@@ -73,8 +75,8 @@ class Question(anywidget.AnyWidget):
 def _printed(text: Text, body: Body) -> str:
     """The title, what is asked, then a quotation for each hint and one for the answer. The PDF parts them."""
     hints = [f"> {markdown(hint)}" for hint in text.hints]
-    worked = filter(None, [body.answer_markdown, steps_markdown(body.steps), markdown(text.solution)])
-    answer = "\n\n".join(worked).replace("\n", "\n> ")
+    worked = [body.result and printed(body.result), steps_markdown(body.steps), markdown(text.solution)]
+    answer = "\n\n".join([body.answer_markdown, *filter(None, worked)]).replace("\n", "\n> ")
     asked = [f"**{markdown(text.title)}**", markdown(text.statement), body.asked_markdown]
     return "\n\n".join([*asked, *hints, f"> *Réponse.* {answer}"])
 
@@ -85,6 +87,7 @@ def markup_of(text: Text, body: Body) -> str:
         f'<p class="pl-tip" hidden><b>Indice {i}.</b> {sentence(hint)}</p>'
         for i, hint in enumerate(text.hints, 1)
     )
+    answer = displayed(body.result) if body.result else body.answer
     title, kind = html.escape(spec["title"]), spec["kind"].replace("strokes", "causality")
     return (
         f'<div class="pl-question mathjax_ignore" id="question-{text.id}" data-question="{text.id}" '
@@ -95,7 +98,7 @@ def markup_of(text: Text, body: Body) -> str:
         f'<p>{sentence(text.statement)}</p><form class="pl-form" novalidate>{body.asked}</form>'
         f'<div class="pl-help" aria-live="polite">{hints}'
         '<details class="pl-reveal"><summary>Voir la solution</summary></details>'
-        f'<div class="pl-solution"><p><b>Solution.</b> {body.answer}</p>{steps_html(body.steps)}'
+        f'<div class="pl-solution"><p><b>Solution.</b> {answer}</p>{steps_html(body.steps)}'
         f"<p>{sentence(text.solution)}</p></div>"
         "</div></div>"
     )

@@ -12,6 +12,7 @@ from sympy.physics.vector import Point, ReferenceFrame, Vector
 from .. import french
 from ..mechanics.writing import name_tex
 from ..mechanisms import Mechanism
+from ..mechanisms.parts import Joint
 from ..mechanisms.sampling import states
 from ._letters import RANGE
 from ._notation import basis_name, text_of, typed_name
@@ -67,15 +68,19 @@ class Setting:
             raise ValueError(f"Dans {self.id}, deux bases ont le même nom : relancez toutes les cellules.")
         return {basis_name(b): _unit_vectors(b, parent) for b, parent in parents.items() if b in kept}
 
-    def symbols(self, used: Collection[str], unwanted: Callable[[str], bool], moves: bool) -> list[str]:
+    def symbols(self, used: Collection[str], moves: bool, unwanted: Collection[str] = ()) -> list[str]:
         """Those `used`, and the others of their kinds, so that the keys do not spell the answer."""
         if not self.mechanism:
             angles = {name.rpartition("_")[0] for name in used if _order(name)}
             return sorted({*used, *self.units, *angles}, key=lambda name: (_order(name), name.lower(), name))
+        # A coordinate that the author did not name, as that which closes a loop, is on no figure.
+        joints = [part for part in self.mechanism.parts if isinstance(part, Joint) and part.moves]
+        unnamed = [joint.by.name for joint in joints if joint.by.name.endswith(joint.second + joint.first)]
+        hidden = {*unwanted, *(name + dots for name in unnamed for dots in ("", "_dot", "_ddot"))}
         quantities = self.mechanism.quantities
         kinds = {name: _order(name) or quantity.unit for name, quantity in quantities.items()}
         wanted = {"m", "rad", *([1] if moves else []), *(kinds[name] for name in used if name in kinds)}
-        names = [name for name in kinds if name in used or (kinds[name] in wanted and not unwanted(name))]
+        names = [name for name in kinds if name in used or (kinds[name] in wanted and name not in hidden)]
         return sorted([*names, *sorted({*used, *self.units} - set(kinds))], key=_order)
 
     def spec(self, names: Sequence[str], angles: Collection[str] = ()) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from sympy.physics.vector import Vector
 from ..mechanics import Torsor
 from ..mechanics.writing import name_tex, written
 from ..mechanisms import Mechanism
-from ._display import braces, displayed, glyph, printed
+from ._display import braces, glyph
 from ._entry import longest, templates
 from ._notation import text_of, typed_name
 from ._question import Body, Question, Text
@@ -114,13 +114,9 @@ def matrix(
 ) -> Question:
     """As `vector`, for a symmetric 3 × 3 matrix. Its point and its basis are named beside it."""
     text = Text(id, title, statement, skill, hints, solution)
-    asked = Asked("matrix", name, answer, _pairs(id, mistakes), where=where_tex(at, basis))
+    where = f"{name_tex(at)}, ({', '.join(_unit_vectors(basis))})"
+    asked = Asked("matrix", name, answer, _pairs(id, mistakes), where=where)
     return _checked(text, asked, mechanism, units, ranges)
-
-
-def where_tex(point: str, basis: str) -> str:
-    vectors = ", ".join(rf"\vec{{{axis}}}_{{{basis}}}" for axis in "xyz")
-    return f"{name_tex(point)}, ({vectors})"
 
 
 def spatial_body(asked: Asked, setting: Setting) -> Body:
@@ -131,7 +127,7 @@ def spatial_body(asked: Asked, setting: Setting) -> Body:
     bases = {} if kind == "matrix" else setting.bases([*parts, *places.values()])
     angles = names_in(vector for vectors in bases.values() for vector in vectors)
     used = names_in([*parts, *places.values()]) | angles
-    spec = setting.spec(setting.symbols(used, lambda _: False, moves=kind != "matrix"), angles)
+    spec = setting.spec(setting.symbols(used, moves=kind != "matrix"), angles)
     answer, *mistakes = ([text_of(part) for part in each] for each in answers)
     named = mechanism.carriers.items() if mechanism and kind == "vector" else ()
     spec |= {
@@ -148,18 +144,23 @@ def spatial_body(asked: Asked, setting: Setting) -> Body:
     spec |= {"units": asked.units} if asked.units else {}
     spec |= {"tied": True} if mechanism and mechanism.tied else {}
     letters = [letter["tex"] for letter in spec["symbols"]]
-    unit_vectors = [rf"\vec{{{axis}}}_{{{name}}}" for name in bases for axis in "xyz"]
+    unit_vectors = [tex for name in bases for tex in _unit_vectors(name)]
     result = f"{asked.name} = {_tex(value)}"
     shown = templates([*letters, *unit_vectors], [hint for _, hint in asked.mistakes])
     where = f"Au point et dans la base ${asked.where}$. " if asked.where else ""
     return Body(
         spec=spec,
         asked=_field(asked) + shown,
-        answer=displayed(result),
+        answer="",
         asked_markdown=f"{where}Répondez en fonction de {', '.join(f'${tex}$' for tex in letters)}."
         * bool(letters),
-        answer_markdown=f"\n\n{printed(result)}",
+        answer_markdown="",
+        result=result,
     )
+
+
+def _unit_vectors(basis: str) -> list[str]:
+    return [rf"\vec{{{axis}}}_{{{basis}}}" for axis in "xyz"]
 
 
 def _field(asked: Asked) -> str:
@@ -211,7 +212,7 @@ def _checked(
         if asked.kind == "matrix" and (value.shape != (3, 3) or not value.is_symmetric()):
             raise ValueError(f"Dans {text.id}, {value} n'est pas une matrice 3 × 3 symétrique : corrigez-la.")
     if not asked.name:
-        raise ValueError(rf'La réponse de {text.id} n\'a pas de nom : donnez son LaTeX, name=r"\vec{{V}}".')
+        raise ValueError(f"La réponse de {text.id} n'a pas de nom : donnez son LaTeX, avec name=.")
     answers = [_parts(value, asked.value) for value in values]
     mechanism = mechanism or Mechanism.of(*(part for parts in answers for part in parts))
     unit_of = {name: unit for names, unit in (units or {}).items() for name in names.split()}

@@ -2,38 +2,43 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 WIDEST = 24  # in characters of a formula: about a line of a phone
 SHORTEST = 6
-TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\(?:left|right)(?![a-z])(?:\\?.)|\\[a-zA-Z]+|\\.|.", re.DOTALL)
-SIGNS = ("=", "+", "-")
-PRODUCTS = (r"\wedge", r"\cdot", r"\,")
+TOKEN = re.compile(
+    r"(?P<opens>\\begin\{\w+\}|\\left(?![a-z])\\?.|\{)|(?P<closes>\\end\{\w+\}|\\right(?![a-z])\\?.|\})"
+    r"|\\[a-zA-Z]+|\\?.",
+    re.DOTALL,
+)
+SIGNS, PRODUCTS, SPACE = ("=", "+", "-"), (r"\wedge", r"\cdot"), r"\,"
 
 
 def pieces_of(tex: str, widest: float = WIDEST) -> list[str]:
     r"""Cut before = and the outer + and −; a term that is still too long is cut within its parentheses.
 
-    >>> pieces_of(r"a = m\left(b + c + d\right)", widest=6)
-    ['a', '{} = m(b + c', '{} + d)']
+    >>> pieces_of(r"a = m\left(b + c + d\right)", widest=7)
+    ['a', '{} = m(b', '{} + c', '{} + d)']
     """
     if width(tex) <= widest:
         return [tex]
     pieces: list[str] = []
     for piece in _cut(tex, widest):
         short = pieces and min(width(pieces[-1]), width(piece)) < SHORTEST and not piece.startswith("=")
-        if short and width(pieces[-1] + piece) <= max(widest, SHORTEST + 3):
+        if (short or piece.startswith(SPACE)) and pieces and width(pieces[-1] + piece) <= widest:
             pieces[-1] += piece
         else:
             pieces.append(piece)
     # After {}, a sign keeps the spacing of an operator.
-    signed = (*SIGNS, *PRODUCTS[:2])
+    signed = (*SIGNS, *PRODUCTS)
     return [f"{{}} {p.strip()}" if i and p.startswith(signed) else p.strip() for i, p in enumerate(pieces)]
 
 
+@lru_cache(maxsize=4096)
 def width(tex: str) -> float:
     """Roughly, in characters."""
     if r"\frac" in tex or r"\begin" in tex:
-        total, items = 0.0, _items(tex)
+        total, items = 0.0, iter(_items(tex))
         for item in items:
             if item == r"\frac":
                 total += 0.5 + max(width(next(items, "")), width(next(items, "")))
@@ -73,69 +78,70 @@ def cells_of(environment: str) -> list[list[str]]:
 
 def _cut(tex: str, widest: float) -> Iterator[str]:
     for term in _split(tex, SIGNS):
-        if width(term) <= widest:
-            yield term
-            continue
-        for factor in _split(term, PRODUCTS):
-            yield from [factor] if width(factor) <= widest else _opened(factor, widest)
+        for factor in [term] if width(term) <= widest else _split(term, PRODUCTS):
+            for piece in [factor] if width(factor) <= widest else _opened(factor, widest):
+                yield from [piece] if width(piece) <= widest else _split(piece, (SPACE,), anywhere=True)
 
 
 def _opened(factor: str, widest: float) -> Iterator[str]:
-    """Plain parentheses need not close in the piece where they open. A fraction goes on one line."""
-    items, pending = _items(factor), ""
-    for item in items:
-        if item == r"\frac":
-            top, bottom = _inside(next(items)), _inside(next(items))
-            if width(bottom) <= widest - SHORTEST:
-                parts = [rf"\frac{{1}}{{{bottom}}}", rf"\left({top}\right)"]
-            else:
-                parts = [rf"\left({top}\right)", "/", rf"\left({bottom}\right)"]
-            if max(width(top), width(bottom)) <= widest:
-                parts = [rf"\frac{{{top}}}{{{bottom}}}"]
-        else:
-            parts = [item]
-        for part in parts:
-            if not part.startswith(r"\left(") or width(part) <= widest / 2:
-                pending += part
-                continue
-            first, *rest = _cut(_inside(part), widest - 2)
-            if width(pending + first) > widest and width(pending) >= SHORTEST / 2:
-                yield pending
-                pending = ""
-            *whole, last = [f"{pending}({first}", *rest]
-            yield from whole
-            pending = f"{last})"
+    """Cut within its parentheses, made plain: those need not close in the piece where they open."""
+    pending = ""
+    for item in _without_long_bars(factor, widest):
+        if not item.startswith(r"\left(") or width(item) <= widest / 2:
+            pending += item
+            continue
+        inside = _inside(item)
+        opening, closing = "[]" if "(" in inside else "()"
+        first, *rest = _cut(inside, widest - 2)
+        if width(pending) >= SHORTEST and width(pending + first) > widest:
+            yield pending
+            pending = ""
+        *whole, last = [pending + opening + first, *rest]
+        yield from whole
+        pending = last + closing
     yield pending
 
 
-def _split(tex: str, before: tuple[str, ...]) -> list[str]:
+def _without_long_bars(factor: str, widest: float) -> Iterator[str]:
+    """Its items, where a fraction that is too long becomes a product or a quotient on one line."""
+    items = iter(_items(factor))
+    for item in items:
+        if item != r"\frac":
+            yield item
+            continue
+        top, bottom = _inside(next(items)), _inside(next(items))
+        if max(width(top), width(bottom)) <= widest:
+            yield rf"\frac{{{top}}}{{{bottom}}}"
+        elif width(bottom) <= widest - SHORTEST:
+            yield from [rf"\frac{{1}}{{{bottom}}}", rf"\left({top}\right)"]
+        else:
+            yield from [rf"\left({top}\right)", "/", rf"\left({bottom}\right)"]
+
+
+def _split(tex: str, before: tuple[str, ...], anywhere: bool = False) -> list[str]:
     """A sign within plain parentheses, as in E(1+2/0), or one that follows another, cuts nothing."""
     parts, depth = [""], 0
     for item in _items(tex):
         depth += (item in ("(", "[")) - (item in (")", "]"))
-        if item in before and not depth and parts[-1].strip() not in ("", *SIGNS, *PRODUCTS):
+        if item in before and (anywhere or not depth) and parts[-1].strip() not in ("", *SIGNS, *PRODUCTS):
             parts.append("")
         parts[-1] += item
     return parts
 
 
-def _items(tex: str) -> Iterator[str]:
+@lru_cache(maxsize=1024)
+def _items(tex: str) -> list[str]:
     """Tokens, with each group, pair of delimiters or environment as one."""
-    depth, start = 0, 0
+    items, depth, start = [], 0, 0
     for token in TOKEN.finditer(tex):
-        text = token[0]
-        depth += text == "{" or text.startswith(
-            (r"\begin{", r"\left(", r"\left[", "\\left\\", r"\left|", r"\left.")
-        )
-        depth -= text == "}" or text.startswith(
-            (r"\end{", r"\right)", r"\right]", "\\right\\", r"\right|", r"\right.")
-        )
+        depth += bool(token["opens"]) - bool(token["closes"])
         if depth <= 0:
-            yield tex[start : token.end()]
+            items.append(tex[start : token.end()])
             start = token.end()
+    return items
 
 
 def _inside(item: str) -> str:
     """Without what encloses it, if anything does."""
-    tokens = TOKEN.findall(item)
+    tokens = [token[0] for token in TOKEN.finditer(item)]
     return "".join(tokens[1:-1]) if len(tokens) > 1 else item

@@ -81,6 +81,28 @@ def test_the_player_is_live_and_in_step_with_python(notebook):
     expect(run(1).locator(".jp-OutputArea-output")).to_contain_text("2.0 2.0 0.0")
 
 
+def test_a_torsor_is_typed_and_judged(notebook):
+    page, run = notebook(
+        nbformat.v4.new_code_cell(
+            "from sympy import symbols\nfrom pendulum_lib.questions import ask\n"
+            "from pendulum_lib.mechanisms import Mechanism, pivot, point, solutions\n"
+            "a, theta = symbols('a theta')\n"
+            "rod = Mechanism('', pivot('0', '1', 'A', by=theta), point('1', 'B', (a, 0, 0)))\n"
+            "ask('tige', 'Tige', solutions.kinematic(rod, '1', 'B'))"
+        )
+    )
+    run(0)
+    asked = question(page, "tige")
+    # Key by key: in JupyterLab, a, y, z and 0 are also shortcuts.
+    asked.get_by_label("résultante").press_sequentially("thetap z0")
+    asked.get_by_label("moment").press_sequentially("a thetap y1\n")
+    expect(asked.locator(".pl-verdict")).to_contain_text("Juste")
+    asked.get_by_label("Point de réduction").select_option("A")
+    asked.get_by_label("moment").press("Enter")
+    expect(asked.locator(".pl-verdict")).to_have_attribute("data-outcome", "wrong")
+    expect(asked.locator(".pl-steps math").first).to_be_visible()
+
+
 def test_a_page_downloads_on_a_phone_and_runs_in_plain_jupyterlab(notebook, visit, site_url):
     site = visit(f"{site_url}/book/pfd/exercice-03-cylindre.html", width=390)
     with site.expect_download() as download:

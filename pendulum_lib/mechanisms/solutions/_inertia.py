@@ -50,7 +50,7 @@ def inertia(mechanism: Mechanism, *solids: str, at: str, basis: str | None = Non
             (unturned, "Une matrice est donnée dans une autre base : il faut d'abord la changer de base."),
         ],
         at,
-        axes.name,
+        basis_tex(axes),
     )
 
 

@@ -39,7 +39,7 @@ class Step:
 class Solution:
     """`value` answers `question`, and `name` is its LaTeX. Each mistake is a wrong value with its hint.
 
-    A torsor and a matrix are at a `point`, and a matrix is in a `basis`.
+    A torsor and a matrix are at a `point`, and a matrix is in a `basis`, given in LaTeX.
     """
 
     question: str

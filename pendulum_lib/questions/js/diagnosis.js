@@ -59,7 +59,7 @@ export function aboutValue(space, given, expected, tied) {
 
 /**
  * The constant by which `expected` gives `given`, or NaN.
- * @param {Space} space
+ * @param {Pick<Space, "states">} space
  * @param {Tree} given
  * @param {Tree} expected
  */
@@ -72,12 +72,13 @@ function ratioOf(space, given, expected) {
 }
 
 /**
- * @param {Space} space
+ * The first term that is missing, in excess or wrong, by the rates in it, or "".
+ * @param {Pick<Space, "scope" | "states">} space
  * @param {Tree} given
  * @param {Tree} expected
  * @param {boolean} tied
  */
-function aboutTerm(space, given, expected, tied) {
+export function aboutTerm(space, given, expected, tied) {
   const { symbols } = space.scope;
   const rates = symbols.map(({ name }) => /_d?dot$/.test(name));
   const [mine, right] = [termsOf(given, rates), termsOf(expected, rates)];

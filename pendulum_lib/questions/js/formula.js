@@ -14,6 +14,7 @@ import {
   undetermined,
   withLinks,
 } from "./chain.js";
+import { aboutTerm } from "./diagnosis.js";
 import { dimensionalFault, keyOf, likeliest, pairsOf, readEquation } from "./equation.js";
 import { spelling } from "./letters.js";
 import { aboutRatio } from "./ratios.js";
@@ -161,7 +162,19 @@ function judgeEquality(spec, subject, result) {
   }
   if (seemsRounded(text, (tolerance) => agree(given, expected, tolerance))) return unclear(ROUNDED);
   if (solved && isZero(sides[1])) return wrong("Le résultat n’est pas nul.");
-  return wrong((solved ? aboutFormula : aboutEquation)(spec, given, expected));
+  const term =
+    solved && spec.unit !== undefined && !aboutFactor(given, expected) && termAtFault(spec, sides[1]);
+  return wrong(term || (solved ? aboutFormula : aboutEquation)(spec, given, expected));
+}
+
+/**
+ * A formula derived from a mechanism is a sum of terms in its rates.
+ * @param {FormulaSpec} spec
+ * @param {Tree} tree
+ */
+function termAtFault(spec, tree) {
+  const states = spec.points.map((point) => ({ point, axes: [] }));
+  return aboutTerm({ scope: spec, states }, tree, keyOf(spec).answer, Boolean(spec.tied));
 }
 
 /**

@@ -4,7 +4,7 @@
 import { html, mathml } from "../../widgets/js/dom.js";
 
 /** About how many characters of a formula a phone shows on a line. */
-const WIDEST = 28;
+const WIDEST = 22;
 
 /**
  * @param {Tree[]} members Those of an equation, or a formula alone.
@@ -70,10 +70,10 @@ function linesOf(whole) {
     const piece = pieces[pieces.length - 1];
     const isSign = node.localName === "mo";
     if (isSign) node.setAttribute("stretchy", "false");
-    const isFull = [...piece, node].map((each) => each.textContent).join("").length > WIDEST;
+    const length = piece.map((each) => each.textContent).join("").length;
+    const mayBreak = isSign ? /[-+−=∧]/.test(node.textContent) : length + node.textContent.length > WIDEST;
     // After an empty identifier, a leading sign keeps the spacing of an operator.
-    if (piece.length > 2 && (isSign ? /[-+−=∧]/.test(node.textContent) : isFull))
-      pieces.push([mathml("mi"), node]);
+    if (mayBreak && length > 3) pieces.push([mathml("mi"), node]);
     else piece.push(node);
   }
   return pieces.flatMap((piece, i) => {

@@ -94,7 +94,7 @@ function wantedOf({ units, unitless }, answer, dimensions) {
 
 /**
  * Whether `given` is worth `expected` in every state. What the student types has no say in the tolerance.
- * @param {Space} space
+ * @param {Pick<Space, "states">} space
  * @param {Tree} given
  * @param {Tree} expected
  */

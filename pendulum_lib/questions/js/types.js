@@ -21,7 +21,7 @@
  *   `data` is in the units shown, the other numbers in SI; `givens` and `answer` are the texts shown.
  * @typedef {{kind: "choice", correct: boolean[], several: boolean}} ChoiceSpec
  * @typedef {Scope & {kind: "number", unit: string, factor: number, tolerance: number, variants: Variant[]}} NumberSpec
- * @typedef {Scope & {kind: "formula", answer: string, points: number[][], data: (number | null)[], mistakes: string[], unit?: string, unitless?: boolean, eitherSign?: number[]}} FormulaSpec
+ * @typedef {Scope & {kind: "formula", answer: string, points: number[][], data: (number | null)[], mistakes: string[], unit?: string, tied?: boolean, unitless?: boolean, eitherSign?: number[]}} FormulaSpec
  *   `data`: the model's own value of each symbol that is no variable. `unitless`: the symbols' units are not known.
  *   `unit`: the answer's, where the symbols' units were inferred and are trusted only if they give it.
  *   `eitherSign`: the ranks of symbols that are positive at every point, though nothing says they must be.
