@@ -43,8 +43,10 @@ def _on_one_line(text: str) -> str:
 
 
 def mathml(tex: str, large: bool = False) -> str:
+    # The converter would slant a lone upright letter, and a metre would read as a mass.
+    upright = re.sub(r"\\mathrm\{([a-zA-Z])\}", r"\\text{\1}", tex)
     # A browser's own MathML leaves no space around the name of a function.
-    root = convert_to_element(FUNCTION.sub(r"\\mspace{0.1em}\1\\mspace{0.1em}", tex))
+    root = convert_to_element(FUNCTION.sub(r"\\mspace{0.1em}\1\\mspace{0.1em}", upright))
     root.attrib = {"displaystyle": "true"} if large else {}
     for element in root.iter():
         element.text = html.unescape(element.text or "")

@@ -147,7 +147,7 @@ def spatial_body(asked: Asked, setting: Setting) -> Body:
     unit_vectors = [tex for name in bases for tex in _unit_vectors(name)]
     result = f"{asked.name} = {_tex(value)}"
     shown = templates([*letters, *unit_vectors], [hint for _, hint in asked.mistakes])
-    where = f"Au point et dans la base ${asked.where}$. " if asked.where else ""
+    where = f"Point et base : ${asked.where}$. " if asked.where else ""
     return Body(
         spec=spec,
         asked=_field(asked) + shown,

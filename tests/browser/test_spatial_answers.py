@@ -34,6 +34,10 @@ TYPED = {
         "(λ', (L+λ)θ', 0) dans B2": "right",
         "(λ'; (L+λ)θ'; 0)_(x1,y1,z1)": "right",
         r"\begin{pmatrix} \dot\lambda \\ (L+\lambda)\dot\theta \\ 0 \end{pmatrix}_{B_1}": "right",
+        "λ' x1 + θ' z0 (L+λ)^1^x1": "right",
+        "λ' x1 + (L+λ)^1^z0 θ' y1": "unclear entre deux vecteurs",
+        "(L+λ) θ' y1 + x1 (0,5 λ' + 0,5 λ')": "right",
+        "λ' (1,0,0)_1 + (0,5 L + 0,5 λ, 0, 0)_2 ∧ (-2θ' z0)": "right",
         V: "right",
         V.replace("G2/0", "G∈2/R0"): "right",
         V.replace("V(G2/0)", r"\vec{V}_{G_2/0}"): "right",
@@ -90,6 +94,7 @@ TYPED = {
     "train-rotation": {
         "(θ2' + θ3') z0": "right",
         "-R1/(2 R2) θ1' z3": "right",
+        "-(0,25 θ1' + 0,25 θ1') R1/R2 z0": "right",
         "R1/(2 R2) θ1' z0": "wrong l’opposé",
         "-R1/2R2 θ1' z0": "right",
     },

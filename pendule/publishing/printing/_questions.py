@@ -1,5 +1,6 @@
 """Questions stay where they are asked. Their hints and their answers go to the end of the book."""
 
+import re
 from dataclasses import dataclass, field
 
 from docutils import nodes
@@ -32,7 +33,7 @@ class AnswerKey:
         """Reads the Markdown of `questions/_question.py`: title, statement, hints, then the answer."""
         self.count += 1
         number = str(self.count)
-        for options in list(question.findall(nodes.bullet_list)):  # their letters stand for bullets
+        for options in list(question.findall(_is_lettered)):
             replace(options, environment("pdoptions", [], [options.deepcopy()]))
         title, *rest = question.children
         *hints, answer = (node for node in rest if isinstance(node, nodes.block_quote))
@@ -51,6 +52,11 @@ class AnswerKey:
             environment("pdentry", ["hint", number], words) if hints else None,
             environment("pdentry", ["answer", number], solution),
         )
+
+
+def _is_lettered(node: nodes.Node) -> bool:
+    """Whether it lists the options of a choice, whose letters stand for bullets."""
+    return isinstance(node, nodes.bullet_list) and bool(re.match(r"A\.\s", node.astext()))
 
 
 def _is_formula(block: nodes.Element) -> bool:

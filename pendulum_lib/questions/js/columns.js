@@ -30,13 +30,11 @@ export function inUnitVectors(text, bases) {
     if ("([{".includes(text[at])) open.push([at]);
     if (";,".includes(text[at])) open.at(-1)?.push(at);
     const [start, ...marks] = (")]}".includes(text[at]) && open.pop()) || [];
-    // Beside semicolons, commas are decimal.
-    const cuts = marks.some((i) => text[i] === ";") ? marks.filter((i) => text[i] === ";") : marks;
     const after = text.slice(at + 1);
     const named = TRIPLE.exec(after) ?? BASIS.exec(after);
-    const isDecimal = (/** @type {number} */ i) => /^\d,\d$/.test(text.slice(i - 1, i + 2));
+    const cuts = separators(text, marks, /^(?:_| ?dans| ?en )/.test(after));
     const isApplied = /[\p{L}\p{M}\d}]/u.test(text[start - 1] ?? "") && /^ ?=/.test(after);
-    if (cuts.length !== 2 || (!named && (isApplied || (cuts.every(isDecimal) && after)))) continue;
+    if (cuts.length !== 2 || isApplied) continue;
     const basis = basisOf(named?.findLast(Boolean), bases);
     const terms = [start, ...cuts].map(
       (from, i) => `(${text.slice(from + 1, cuts[i] ?? at)})${"xyz"[i]}${ARROW}_${basis}`,
@@ -45,6 +43,19 @@ export function inUnitVectors(text, bases) {
     return `${text.slice(0, start)}(${terms.join("+")})${rest}`;
   }
   return text;
+}
+
+/**
+ * A comma between two digits is decimal, unless a column needs it, as in « (0,0,a)_1 ».
+ * @param {string} text
+ * @param {number[]} marks The places of the commas and the semicolons in one bracket.
+ * @param {boolean} isColumn Whether a basis follows it beyond doubt.
+ */
+function separators(text, marks, isColumn) {
+  const semicolons = marks.filter((at) => text[at] === ";");
+  if (semicolons.length) return semicolons;
+  if (isColumn && marks.length === 2) return marks;
+  return marks.filter((at) => !/^\d,\d$/.test(text.slice(at - 1, at + 2)));
 }
 
 /**

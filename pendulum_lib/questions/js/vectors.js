@@ -54,7 +54,12 @@ function factorsOf(tree) {
   if (tree.type === "*") return [...left, { ...first, sign: tree.sign }, ...rest];
   // On a keyboard, ^ stands for ∧.
   if (left[0].vector || first.vector) return [...left, { ...first, sign: "∧" }, ...rest];
-  return [{ tree: { ...tree, left: left[0].tree, right: first.tree }, vector: false }];
+  // In « R^2^x1 », the exponent ends at the second sign.
+  const [exponent, after] = rest.some(({ vector }) => vector) ? [[first], rest] : [[first, ...rest], []];
+  return [
+    { tree: { ...tree, left: left[0].tree, right: productOf(exponent).tree }, vector: false },
+    ...after,
+  ];
 }
 
 /**

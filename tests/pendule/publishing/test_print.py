@@ -38,6 +38,12 @@ figure(ax, caption="Une droite, à 5 % près.", alt="Une droite.")""",
     """choice("q", "Le produit", "Que vaut a*b*c ?", right("Trente", "Bien vu."), wrong("Dix", "Une somme."),
 skill="model", hints=["Multipliez."], solution="Voilà tout.")""",
     'causality("c", "Une masse", "Placez les traits.", BondGraph.parse("Se:F > 1:v > I:m"))',
+    """from sympy import symbols
+from pendulum_lib.mechanisms import Mechanism, body, pivot, solutions
+from pendulum_lib.questions import ask
+m, g, L, theta = symbols("m g L theta")
+rod = Mechanism("", pivot("0", "1", "A", by=theta), body("1", m, (L, 0, 0)), gravity=(0, -g, 0))
+ask("t", "La tige", solutions.action(rod, "0", "1"))""",
 ]
 PAGES = {
     "index": """# Prévoir
@@ -138,6 +144,11 @@ def test_what_is_folded_prints_and_what_needs_a_screen_does_not(sheets):
     assert "À essayer Ce qu’il fallait voir Il dérape. Corrigé On isole" in text
     assert "Voyez vos résultats." in text and "Ma progression" not in text
     assert re.search("Avec un couple fort, ω ?∧ ?σ ?⊥", text)
+
+
+def test_a_worked_solution_keeps_its_steps_and_its_bullets(sheets):
+    answer = " ".join(sheets).rpartition("La tige")[2]
+    assert re.search(r"Isolement\..*[•–—] Pesanteur", answer) and not re.search(r"[$\\]", answer)
 
 
 def test_each_widget_figure_and_graph_has_its_image(book, sheets):

@@ -63,7 +63,7 @@ def test_a_long_formula_is_cut_into_short_pieces_and_loses_nothing(id):
 
 
 def test_a_long_fraction_goes_on_one_line():
-    assert "".join(pieces_of(r"\frac{a + b + c}{d}", 7)).replace("{} ", "") == r"\frac{1}{d}(a+ b+ c)"
+    assert "".join(pieces_of(r"\frac{a + b + c}{d}", 7)).replace("{} ", "") == r"\frac{1}{d}(a + b+ c)"
     assert "".join(pieces_of(r"\frac{a}{b + c + d + e}", 7)).startswith(r"\left(a\right)/(b")
 
 
@@ -82,9 +82,14 @@ def test_the_keys_offer_more_than_the_answer_but_no_mass_for_a_velocity():
     assert names == {"theta", "λ", "L", "theta_dot", "lambda_dot"}
 
 
+def test_a_metre_does_not_read_as_a_mass():
+    html = ask("q", "", solved("arm-rotation"), r"En $m\,\mathrm{m}$.")._html
+    assert re.search("<mi>m</mi><mspace[^>]*><mtext>m</mtext>", html)
+
+
 def test_a_matrix_shows_its_point_and_its_basis():
     printed = asked("arm-inertia")._repr_mimebundle_()[0]["text/markdown"]
-    assert r"Au point et dans la base $A, (\vec{x}_{1}, \vec{y}_{1}, \vec{z}" in printed
+    assert r"Point et base : $A, (\vec{x}_{1}, \vec{y}_{1}, \vec{z}" in printed
 
 
 def test_points_restrict_where_a_torsor_may_be_given():
