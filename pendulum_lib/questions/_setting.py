@@ -87,7 +87,7 @@ class Setting:
         """`angles` are the symbols that turn a basis."""
         quantities = self.mechanism.quantities if self.mechanism else {}
         units = {name: quantity.unit for name, quantity in quantities.items()} | {"t": "s"}
-        units |= dict.fromkeys(set(angles) - set(units), "rad") | self.units
+        units |= dict.fromkeys(set(angles) - set(units), "rad") | dict(self.units)
         for name in sorted(names, key=_order):
             if _order(name) and name not in units and (stem := name.rpartition("_")[0]) in units:
                 units[name] = f"{units[stem] or 1}/s{'²' * (_order(name) - 1)}"
