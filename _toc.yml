@@ -45,6 +45,7 @@ parts:
   - caption: Synthèse et révisions
     chapters:
       - file: book/synthese
+      - file: book/entrainement
       - file: book/revisions/double-pendule
       - file: book/revisions/bond-graphs
       - file: book/revisions/pfd

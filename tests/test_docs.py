@@ -10,7 +10,7 @@ DOCS = [
     ROOT / "README.md",
     *(
         ROOT / "docs" / f"{name}.md"
-        for name in ("library", "simulation", "authoring", "questions", "bondgraph", "mechanisms")
+        for name in ("library", "simulation", "authoring", "questions", "bondgraph", "mechanisms", "practice")
     ),
 ]
 

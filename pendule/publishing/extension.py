@@ -17,6 +17,7 @@ from .given_pages import setup_given_pages
 from .handouts import Handout
 from .notebooks import setup_notebooks
 from .players import PlayerLinks, publish_players
+from .practice import setup_practice
 from .progress import setup_progress
 from .progress_bar import setup_progress_bar
 from .search import setup_search
@@ -40,6 +41,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     setup_assets(app)
     setup_theme(app)
     setup_search(app)
+    setup_practice(app)
     setup_progress(app)
     setup_notebooks(app)
     app.add_directive("sujet", Handout)

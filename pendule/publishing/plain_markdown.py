@@ -22,6 +22,7 @@ ALIGNMENTS = {"text-align:right": "--:", "text-align:center": ":-:"}
 CODE = ("code", "code-block", "sourcecode")
 SITE_ONLY = {
     "sujet": "Le sujet est un autre notebook, `{}.ipynb` : téléchargez-le depuis cette page du site.",
+    "entrainement": "Les exercices d’entraînement ne s’affichent que sur le site.",
     "progression": "Le tableau de votre progression ne s’affiche que sur le site.",
 }
 

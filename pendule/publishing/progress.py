@@ -16,6 +16,8 @@ from sphinx.util.docutils import SphinxDirective
 from pendulum_lib import french
 from pendulum_lib.widgets.bundle import json_script
 
+from .practice import skills_practised
+
 QUESTION = re.compile(r'data-question="[^>]*><script type="application/json">(.*?)</script>', re.DOTALL)
 SKILL = '<span class="pl-skill">'
 SKILLS_PLACE = "dans _config.yml, sous sphinx: config: skills:"
@@ -37,7 +39,7 @@ def setup_progress(app: Sphinx) -> None:
 class Progress(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         # A page's metadata is forgotten when the page is read again, so nothing stale remains.
-        self.env.metadata[self.env.docname]["shows_progress"] = True
+        self.env.metadata[self.env.docname] |= {"shows_progress": True, "site_only": True}
         notice = "<noscript>Activez JavaScript pour voir votre progression.</noscript>"
         return [nodes.raw("", f"{MOUNT}{notice}</div>", format="html")]
 
@@ -97,5 +99,7 @@ def _fill(app: Sphinx, page: str, template: str, context: dict[str, Any], doctre
         for chapter in app.env.collect_relations()  # in reading order
         if (questions := app.env.metadata[chapter].get("questions"))
     ]
-    data = json_script({"chapters": chapters, "skills": app.config.skills})
+    data = json_script(
+        {"chapters": chapters, "skills": app.config.skills, "practice": skills_practised(app, page)}
+    )
     context["body"] = context["body"].replace(MOUNT, MOUNT + data)

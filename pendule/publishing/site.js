@@ -1,12 +1,14 @@
 /** Brings a static page to life. What fails to start leaves its printed form, and stops nothing else. */
 
 import { startPlayer } from "../../pendulum_lib/widgets/js/player/site.js";
+import { startPractice } from "../../pendulum_lib/practice/js/practice.js";
 import { startProgress } from "../../pendulum_lib/questions/js/progress.js";
 import { startQuestion } from "../../pendulum_lib/questions/js/question.js";
 
 const STARTERS = {
   "[data-player]": startPlayer,
   "[data-question]": startQuestion,
+  "[data-practice]": startPractice,
   "[data-progress]": startProgress,
 };
 

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from pendulum_lib.widgets.bundle import classic_script, style_sheet
 
+SHEETS = ("questions/questions.css", "practice/practice.css")
+
 
 def widget_script() -> str:
     return classic_script(Path(__file__).with_name("site.js"))
 
 
 def widget_styles() -> str:
-    return style_sheet(Path(str(files("pendulum_lib") / "questions/questions.css")))
+    return style_sheet(*(Path(str(files("pendulum_lib") / name)) for name in SHEETS))

@@ -75,7 +75,9 @@ def terms_of(vector: Vector) -> list[tuple[sp.Expr, str]]:
 
 @lru_cache(maxsize=4096, typed=True)
 def _sum(value: sp.Expr) -> str:
-    return _joined(map(_term, sorted(sp.Add.make_args(value), key=_term_order)))
+    terms = sorted(sp.Add.make_args(value), key=_term_order)
+    opening = next((i for i, term in enumerate(terms) if not _is_negative(term)), 0)  # to spare a sign
+    return _joined(map(_term, [terms.pop(opening), *terms]))
 
 
 def _along(component: sp.Expr, unit: str) -> str:

@@ -26,6 +26,7 @@ class Ties:
         self._tree, self.coordinates = tree, tree.coordinates
         self.working: list[Contact] = []
         self.idle: list[Contact] = []
+        self._led: dict[sp.Symbol, Ties] = {}
         rows = []
         for contact in contacts:
             efforts = (contact.action.effort(tree, tree.moved_by[q]).expr for q in tree.coordinates)
@@ -102,7 +103,9 @@ class Ties:
 
     def led_by(self, q: sp.Symbol) -> "Ties":
         """The same ties with `q` free."""
-        return self if q in self.free else Ties(self._tree, self.working, [q])
+        if q not in self.free and q not in self._led:
+            self._led[q] = Ties(self._tree, self.working, [q])
+        return self._led.get(q, self)
 
     def reduced(self, expression: sp.Expr, then: Mapping[sp.Symbol, int] | None = None) -> sp.Expr:
         """In the rates and accelerations of the free coordinates, some of which `then` replaces."""

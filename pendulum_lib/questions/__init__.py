@@ -3,6 +3,7 @@
 from ._ask import ask, markup
 from ._causality import causality
 from ._choice import choice, right, wrong
+from ._display import steps_html
 from ._formula import formula
 from ._number import number
 from ._spatial import matrix, torsor, vector
@@ -16,6 +17,7 @@ __all__ = [
     "matrix",
     "number",
     "right",
+    "steps_html",
     "torsor",
     "vector",
     "wrong",

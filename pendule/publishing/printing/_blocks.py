@@ -45,7 +45,7 @@ class PrintBlocks(SphinxPostTransform):
         """Paper cannot set a widget, nor be clicked: a link to another chapter gives its page."""
         address = link.get("refuri", "")
         page, _, anchor = address.removeprefix("%").partition("#")
-        if "pl-link" in link["classes"] or self.env.metadata.get(page, {}).get("shows_progress"):
+        if "pl-link" in link["classes"] or self.env.metadata.get(page, {}).get("site_only"):
             replace(link, *link.children)
         elif address.startswith("%"):
             label = (

@@ -57,7 +57,7 @@ class BindChapters(SphinxPostTransform):
         self.document[:] = [*book, *key.chapters()]
 
     def _groups(self) -> list[Group]:
-        """Takes the pages out of one another. « Ma progression » means nothing on paper."""
+        """Takes the pages out of one another. Progress and practice mean nothing on paper."""
         pages = list(self.document.findall(addnodes.start_of_file))
         for page in pages:
             page.parent.remove(page)
@@ -70,7 +70,7 @@ class BindChapters(SphinxPostTransform):
         for page in pages:
             if page["docname"] in captions:
                 groups.append(Group(captions[page["docname"]]))
-            if not self.env.metadata[page["docname"]].get("shows_progress"):
+            if not self.env.metadata[page["docname"]].get("site_only"):
                 groups[-1].pages.append(page)
         return [group for group in groups if group.pages]
 

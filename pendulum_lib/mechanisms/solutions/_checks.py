@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import sympy as sp
 
+from ... import french
 from ...mechanics.polynomials import Polynomial, product
 from ...mechanics.writing import written
 from .._vectors import Mixed
@@ -34,8 +35,8 @@ def write_units(sheet: Sheet, value: Mixed | Polynomial | sp.Expr, unit: str, wh
         for term in terms
     }
     example = max(terms, key=lambda term: (len(factors[term]), written(term)))
-    sizes = r" \times ".join(map(_unit_tex, sorted(factors[example], reverse=True)))
-    detail = f" : ${written(example)}$ est en ${sizes}$" if factors[example][1:] else ""
+    sizes = " × ".join(map(_unit_text, sorted(factors[example], reverse=True)))
+    detail = f" : ${written(example)}$ est en {sizes}" if factors[example][1:] else ""
     if detail or terms[1:]:
         sheet.add(f"{'Chaque terme' if terms[1:] else 'Le terme'}{what} est bien en {unit}{detail}.")
 
@@ -63,7 +64,8 @@ def _parsed(unit: str) -> Dimension:
     return tuple(total.tolist())
 
 
-def _unit_tex(size: Dimension) -> str:
-    powers = zip(BASE_UNITS, size, strict=True)
-    parts = [name if power == 1 else f"{name}^{{{power:g}}}" for name, power in powers if power]
-    return r"\mathrm{" + r"{\cdot}".join(parts) + "}"
+def _unit_text(size: Dimension) -> str:
+    powers = [(name, power) for name, power in zip(BASE_UNITS, size, strict=True) if power]
+    return "·".join(
+        name + ("" if power == 1 else f"{power:g}".translate(french.RAISED)) for name, power in powers
+    )

@@ -73,7 +73,7 @@ def action(mechanism: Mechanism, first: str, second: str) -> Solution:
     sheet.add((name, sheet.braces(value, at, *_across(sheet, link, resultant, moment))))
     write_units(sheet, value.resultant, "N", " de la résultante")
     return sheet.solution(
-        f"Le mouvement est imposé. Exprimez, au point ${name_tex(at)}$, le torseur de l'action de {first} "
+        f"En fonction du mouvement, exprimez au point ${name_tex(at)}$ le torseur de l'action de {first} "
         f"sur "
         f"{second} dans leur liaison" + (", actionneur non compris." if link.joint.effort != 0 else "."),
         name,
@@ -117,7 +117,7 @@ def _write_dynamic(sheet: Sheet, bodies: Sequence[Body], at: str, title: str) ->
             write_acceleration(sheet, body.point)
         sheet.step(f"Moment dynamique de {body.solid}")
         if spin := write_spin_momentum(sheet, body):
-            sheet.add("Au centre d'inertie, le moment dynamique est la dérivée du moment cinétique.")
+            sheet.add("En ce point, le moment dynamique est sa dérivée.")
             if not spins_simply(tree, body):
                 write_unit_rates(sheet, spin)
             expected = witness.rate(witness.angular_momentum([body], witness.center(body)(0)))(0)

@@ -16,7 +16,7 @@ from ._kinetics import spins_simply, weighty, write_spin_momentum
 from ._motion import fixed_axis, write_velocity
 from ._names import HALF, SIGMA, factor_tex, moment_name, of_point, of_solids, omega
 from ._sheet import Sheet, Solution
-from ._transmissions import in_free_rates, is_pure, pitch_slips, write_ties
+from ._transmissions import explicit, in_free_rates, is_pure, pitch_slips, write_ties
 
 UNSQUARED = (
     "Un rapport de transmission entre au carré dans l'inertie équivalente, comme la vitesse dans l'énergie."
@@ -66,7 +66,7 @@ def equivalent_inertia(mechanism: Mechanism, coordinate: sp.Symbol | None = None
         f"Exprimez {what} ${name}$ du mécanisme, ramenée au mouvement de {joint.second}, de vitesse "
         f"${name_tex(dot(joint.by).name)}$.",
         name,
-        value,
+        explicit(sheet, value) or value,
         unit,
         [
             f"Exprimez d'abord toutes les vitesses en fonction de ${name_tex(dot(joint.by).name)}$.",
@@ -82,16 +82,18 @@ def write_inertia(sheet: Sheet, q: sp.Symbol) -> sp.Symbol:
     write_ties(sheet, ties)
     energy, turns = _write_energies(sheet, bodies), sheet.tree.moved_by[q].joint.turns
     name, rate = sp.Symbol("J_eq" if turns else "M_eq"), written(dot(q))
-    value = sheet.meanings[name] = sheet.mechanism.equivalent_inertia(q)
+    value = sheet.mechanism.equivalent_inertia(q)
+    sheet.meanings[name] = explicit(sheet, value) or value
     sheet.step(
         "Inertie équivalente" if turns else "Masse équivalente",
         rf"On additionne, en exprimant toutes les vitesses en fonction de ${rate}$. Il vient "
         rf"$E_c = {HALF}\,{written(name)}\,{rate}^2$, avec",
     )
     expected = 2 * witness.energy(bodies)(0) / witness.number(dot(q)) ** 2
-    sheet.checked(value, expected)
+    sheet.check(value, expected)
     shown = in_free_rates(sheet, energy * 2, ties).xreplace({dot(q): 1}) if sheet.model.loops else value
-    sheet.line(written(name), value=shown, expected=expected)
+    forms = [form for form in (shown, explicit(sheet, value)) if form is not None]
+    sheet.add(tuple(dict.fromkeys([written(name), *(sheet.checked(form, expected) for form in forms)])))
     return name
 
 
@@ -170,10 +172,8 @@ def _write_halves(sheet: Sheet, body: Body) -> list[str]:
         sheet.add("Il n'y a pas d'énergie de rotation, donc")
     elif spins_simply(tree, body):
         moment = sp.cancel(momentum.moment.dot(spin).expr / spin.dot(spin).expr)
-        tex = sheet.checked(spin, witness.spin(link, 0))
-        sheet.add(
-            f"Le solide tourne aussi autour de son centre d'inertie, avec ${omega(body.solid)} = {tex}$ :"
-        )
+        tex, also = sheet.checked(spin, witness.spin(link, 0)), " aussi" if halves else ""
+        sheet.add(f"Le solide tourne{also} sur lui-même, avec ${omega(body.solid)} = {tex}$ :")
         halves.append(rf"{HALF}\,{factor_tex(moment)}\,{omega(body.solid)}^2")
     else:
         write_spin_momentum(sheet, body)

@@ -113,9 +113,8 @@ def _write_trace(sheet: Sheet, bodies: list[Body], at: str, gain: Polynomial) ->
     if gain:
         sheet.step(
             TITLE,
-            rf"La matrice est symétrique. Le transport d'une masse $m$ sur une distance $d$ doit augmenter "
-            rf"sa trace de $2\,m\,d^2$ : on trouve bien{', en tout,' if bodies[1:] else ''} "
-            f"${sheet.checked(gain, expected)}$.",
+            "La matrice est symétrique. En transportant un solide, on doit ajouter à sa trace deux fois sa "
+            f"masse par le carré de la distance : on trouve bien ${sheet.checked(gain, expected)}$.",
         )
 
 

@@ -9,6 +9,7 @@ from ._motion import (
     coriolis_slips,
     relative_slips,
     slips,
+    uncomposed,
     write_acceleration,
     write_one_joint_check,
     write_rotation,
@@ -51,6 +52,7 @@ def velocity(mechanism: Mechanism, point: str) -> Solution:
     write_units(sheet, value, "m/s")
     write_one_joint_check(sheet, point, value, order=1)
     mistakes = [*slips(sheet, sheet.tree.points[point]), *relative_slips(sheet, point, value)]
+    mistakes += uncomposed(sheet, point, order=1)
     return sheet.solution(
         f"Exprimez la vitesse du point ${name_tex(point)}$ par rapport au bâti.",
         of_point("V", point),
@@ -82,7 +84,7 @@ def acceleration(mechanism: Mechanism, point: str) -> Solution:
             f"Commencez par ${of_point('V', point)}$, sans la projeter.",
             "Chaque terme est un produit : tous ses facteurs varient.",
         ],
-        [*coriolis_slips(sheet, point, value), *slips(sheet, speed)],
+        [*coriolis_slips(sheet, point, value), *slips(sheet, speed), *uncomposed(sheet, point, order=2)],
     )
 
 
@@ -113,7 +115,7 @@ def kinematic(mechanism: Mechanism, solid: str, at: str) -> Solution:
             f"Dans le transport, le vecteur va du nouveau point à l'ancien : ${arrow(at, start)}$.",
         ),
         (known, f"C'est la vitesse en ${name_tex(start)}$ : transportez-la en ${name_tex(at)}$."),
-        *(slips(sheet, place) if start == at else ()),
+        *((*slips(sheet, place), *uncomposed(sheet, at, order=1)) if start == at else ()),
     ]
     return sheet.solution(
         f"Exprimez le torseur cinématique du solide {solid} par rapport au bâti, au point ${name_tex(at)}$.",

@@ -17,13 +17,13 @@ from ._checks import write_units
 from ._energetics import inertia_slips, write_inertia
 from ._isolation import write_joint_equation
 from ._motion import crossed
-from ._names import maths
+from ._names import maths, the
 from ._powers import write_powers
 from ._sheet import Sheet, Solution
+from ._transmissions import explicit
 
 # The two sides of a wrong equation, and its hint.
 Slip = tuple[sp.Expr, sp.Expr, str]
-LONGEST_EXPANDED = 25  # operations: beyond this, the derivative of a varying inertia keeps its name
 
 
 def equation(mechanism: Mechanism, coordinate: sp.Symbol, unknown: sp.Symbol | None = None) -> Solution:
@@ -40,6 +40,7 @@ def equation(mechanism: Mechanism, coordinate: sp.Symbol, unknown: sp.Symbol | N
             f"coordinates=[{q}]."
         )
     strategy, law = mechanism.strategy(q), model.equation(q)
+    law = sp.Eq(*(explicit(sheet, side) or side for side in law.args), evaluate=False)
     unknown = _unknown(link, law, unknown)
     value = _isolated(unknown, law.lhs, law.rhs)
     if value is None:
@@ -57,7 +58,7 @@ def equation(mechanism: Mechanism, coordinate: sp.Symbol, unknown: sp.Symbol | N
         slips = list(_dynamic_slips(sheet, link, law))
     _write_checks(sheet, link, law)
     wrong = ((_isolated(unknown, *sides), hint) for *sides, hint in (*slips, *_action_slips(sheet, q, law)))
-    question, unit = _asking(link, unknown)
+    question, unit = _asking(link, unknown, value)
     return sheet.solution(
         question,
         name_tex(unknown.name),
@@ -78,11 +79,13 @@ def _unknown(link: Link, law: sp.Eq, wanted: sp.Symbol | None) -> sp.Symbol:
     return possible[0] if wanted is None else by_name[str(wanted)]
 
 
-def _asking(link: Link, unknown: sp.Symbol) -> tuple[str, str]:
+def _asking(link: Link, unknown: sp.Symbol, value: sp.Expr) -> tuple[str, str]:
     name, turns = name_tex(unknown.name), link.joint.turns
     if unknown != link.joint.effort:
+        others = sorted(written(symbol) for symbol in value.free_symbols if symbol.name.endswith("_ddot"))
+        kept = f", sans éliminer {maths(others)}" if others else ""
         question = (
-            f"Établissez la loi du mouvement en ${name_tex(link.joint.by.name)}$, et tirez-en ${name}$."
+            f"Établissez la loi du mouvement en ${written(link.joint.by)}$, et tirez-en ${name}${kept}."
         )
         return question, "rad/s²" if turns else "m/s²"
     effort = f"le couple ${name}$ que doit fournir le moteur" if turns else f"l'effort ${name}$ du vérin"
@@ -120,9 +123,9 @@ def _write_energy_theorem(sheet: Sheet, q: sp.Symbol, law: sp.Eq, unknown: sp.Sy
     witness, rate, acceleration = sheet.witness, dot(q), dot(dot(q))
     sheet.step(
         "Isolement",
-        "Le mécanisme a une seule mobilité, et le PFD demanderait d'éliminer les actions entre ses solides. "
-        f"On les isole tous, {{{', '.join(in_order(sheet.mechanism.solids[1:]))}}}, pour appliquer le "
-        f"théorème de l'énergie cinétique (TEC) : ces actions n'y figurent pas.",
+        f"Le mécanisme a une seule mobilité. On isole {the(in_order(sheet.mechanism.solids[1:]))} pour "
+        "appliquer le théorème de l'énergie cinétique (TEC) : il donne une seule équation, sans les actions "
+        "de liaison que le PFD demanderait d'éliminer.",
     )
     inertia = write_inertia(sheet, q)
     power, total = write_powers(sheet)
@@ -133,16 +136,20 @@ def _write_energy_theorem(sheet: Sheet, q: sp.Symbol, law: sp.Eq, unknown: sp.Sy
     right = sheet.value(Polynomial.of(power / rate).simplified()) if varies else law.rhs
     derivative = rf"\frac{{\mathrm{{d}}{written(inertia)}}}{{\mathrm{{d}}{written(q)}}}"
     speed, change = witness.number(rate), witness.rate(witness.energy(sheet.model.bodies()))(0)
-    sheet.checked(law.lhs, change / speed), sheet.checked(law.rhs, total / speed)
+    sheet.check(law.lhs, change / speed)
+    sheet.check(law.rhs, total / speed)
     sides = [sheet.checked(left, change / speed), sheet.checked(right, total / speed)]
     forms = [_isolated(unknown, left, right)]
-    forms += [value] if not varies or sp.count_ops(law.lhs) <= LONGEST_EXPANDED else []
+    forms += [] if explicit(sheet, value) is None else [value]
     solved = [written(unknown), *(_checked_root(sheet, law, unknown, form) for form in forms)]
     first, last = (tuple(tex.replace(written(slope), derivative) for tex in line) for line in (sides, solved))
     sheet.step("Résultat", "La dérivée de l'énergie cinétique est égale à la somme des puissances.")
     if varies:
         sheet.add(f"Comme ${written(inertia)}$ varie avec ${written(q)}$, cette dérivée a deux termes.")
-    sheet.add(f"On simplifie par ${written(rate)}$ :", first, "soit", last)
+    sheet.add(f"On simplifie par ${written(rate)}$ :", first)
+    if varies and (known := explicit(sheet, sheet.meanings[slope])) is not None:
+        sheet.add("avec", (derivative, sheet.checked(known, witness.number(sheet.meanings[slope]))))
+    sheet.add("soit", last)
 
 
 def _write_elimination(
@@ -166,7 +173,7 @@ def _write_elimination(
 def _write_checks(sheet: Sheet, link: Link, law: sp.Eq) -> None:
     """The units, then the mechanism at rest, where statics alone gives the result."""
     tree, joint = sheet.tree, link.joint
-    if sp.count_ops(law.lhs) > LONGEST_EXPANDED and sheet.model.loops:
+    if explicit(sheet, law.lhs) is None:
         write_units(sheet, law.rhs, "N·m" if joint.turns else "N", " du second membre")
     else:
         write_units(sheet, law.lhs - law.rhs, "N·m" if joint.turns else "N", " de l'équation")

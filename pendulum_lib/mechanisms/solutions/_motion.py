@@ -176,3 +176,14 @@ def relative_slips(sheet: Sheet, point: str, value: Mixed) -> Iterator[tuple[Mix
         "Un vecteur se dérive avec la rotation de sa base par rapport au bâti, et non celle de sa seule "
         "liaison.",
     )
+
+
+def uncomposed(sheet: Sheet, point: str, order: int) -> Iterator[tuple[Mixed, str]]:
+    """The motion on the solid before, taken for that on the ground."""
+    line = sheet.tree.solids[sheet.tree.carriers[point] or "0"].line
+    if line[1:]:
+        frame = line[-2]
+        vector = sheet.tree.points[point] - frame.origin
+        for _ in range(order):
+            vector = sheet.tree.derivative(vector, frame.basis)
+        yield vector, f"C'est le mouvement par rapport à {frame.name}, qui se déplace lui-même."

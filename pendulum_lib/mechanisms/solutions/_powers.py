@@ -1,5 +1,7 @@
 """The powers of outer actions, and of those between two solids."""
 
+from collections.abc import Iterator
+
 import sympy as sp
 
 from ...mechanics.polynomials import Polynomial
@@ -30,6 +32,20 @@ def power(mechanism: Mechanism) -> Solution:
         name, *([sheet.checked(named, expected)] if model.loops else []), value=value, expected=expected
     )
     write_units(sheet, value, "W")
+    return sheet.solution(
+        f"On isole {the(in_order(mechanism.solids[1:]))}. Exprimez la somme ${name}$ des puissances "
+        "galiléennes des actions extérieures et des puissances des inter-efforts.",
+        name,
+        value,
+        "W",
+        ["Les liaisons parfaites n'en ont pas. Pour le reste : force par vitesse, couple par rotation."],
+        [(value + model.reduced(error.expr), hint) for error, hint in _errors(sheet) if error],
+    )
+
+
+def _errors(sheet: Sheet) -> Iterator[tuple[Polynomial, str]]:
+    """What each classic mistake adds to the sum."""
+    tree, model = sheet.tree, sheet.model
     weights = Polynomial.sum(each.power(tree) for each in model.actions if each.label == "pesanteur")
     inner = [action for action in model.actions if _is_inner(action)]
     between = Polynomial.sum(action.power(tree) for action in inner)
@@ -38,21 +54,16 @@ def power(mechanism: Mechanism) -> Solution:
         for _, target, screw in (action.pushes[0] for action in inner)
         if target in tree.solids
     )
-    errors = [
+    yield from [
         (weights * -1, "Il manque la puissance de la pesanteur."),
         (weights * -2, "Revoyez le signe de la pesanteur : elle fournit de la puissance à ce qui descend."),
         (between * -1, "Il manque les inter-efforts : entre deux solides isolés, ils ont une puissance."),
         (one_sided - between, "La puissance d'un inter-effort se calcule avec le mouvement relatif."),
     ]
-    return sheet.solution(
-        f"On isole {the(in_order(mechanism.solids[1:]))}. Exprimez la somme ${name}$ des puissances "
-        "galiléennes des actions extérieures et des puissances des inter-efforts.",
-        name,
-        value,
-        "W",
-        ["Les liaisons parfaites n'en ont pas. Pour le reste : force par vitesse, couple par rotation."],
-        [(value + model.reduced(error.expr), hint) for error, hint in errors if error],
-    )
+    for label in ("charge", "ressort", "frottement visqueux"):
+        share = Polynomial.sum(action.power(tree) for action in model.actions if action.label == label)
+        yield share * -1, f"Il manque la puissance d'une action : {label}."
+        yield share * -2, f"Revoyez le signe d'une puissance : {label}."
 
 
 def write_powers(sheet: Sheet) -> tuple[sp.Expr, float]:

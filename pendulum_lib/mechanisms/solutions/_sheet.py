@@ -119,10 +119,14 @@ class Sheet:
             return sp.ImmutableMatrix(3, 3, list(map(form, draft)))
         return form(draft) if isinstance(draft, Polynomial) else draft
 
-    def checked(self, draft: Draft, expected: Array | float) -> str:
-        """Its LaTeX, once what is printed has been compared with the witness's own value."""
+    def check(self, draft: Draft, expected: Array | float) -> None:
+        """Compares it, in the form in which it is printed, with the witness's own value."""
         if not _agree(found := self._numbers(draft, arranged), expected):
             raise ArithmeticError(f"Le corrigé de « {self.mechanism.title} » trouve {found} pour {expected}.")
+
+    def checked(self, draft: Draft, expected: Array | float) -> str:
+        """Its LaTeX."""
+        self.check(draft, expected)
         return self.tex(draft)
 
     def line(self, *members: str, value: Draft, expected: Array | float) -> None:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import permutations
+from math import isclose
 
 import sympy as sp
 
+from ... import french
 from ...mechanics.writing import name_tex, written
 from .._contacts import shaft
 from .._mechanism import Mechanism
+from .._strategy import in_order
 from .._tree import GROUND, Link
 from .._vectors import Mixed
 from ..parts import Body, Drive, Load, Mark, Part, Reducer, Rolling, Spring
@@ -26,10 +29,7 @@ def statement(mechanism: Mechanism, masses: bool = True, actions: bool = True) -
         geometry += [f"- {text}" for body in sheet.model.bodies() for text in _marked(sheet, body)]
     steps = [Step("Liaisons et paramétrage", tuple(geometry))]
     if masses:
-        bodies = sorted(sheet.model.bodies(), key=lambda body: (len(body.solid), body.solid))
-        steps.append(
-            Step("Masses et inerties", tuple(item for body in bodies for item in _body(sheet, body)))
-        )
+        steps.append(Step("Masses et inerties", tuple(_masses(sheet))))
     if actions:
         steps.append(Step("Actions", tuple(f"- {text}" for text in _actions(sheet))))
     return tuple(step for step in steps if step.body)
@@ -142,12 +142,25 @@ def _wheel(solid: str) -> str:
 
 
 def _is_inner(sheet: Sheet, gear: Drive) -> bool:
-    """Whether both axes are on one side of the contact."""
-    witness, contact = sheet.witness, sheet.tree.points[gear.point]
+    """Whether the axes are the difference of the radii apart, rather than their sum."""
+    witness = sheet.witness
     first, second = (shaft(sheet.tree, *pair) for pair in permutations((gear.first, gear.second)))
-    axis = witness.vector(first.twist.resultant)
-    arms = [cross(axis, witness.vector(link.origin - contact)) for link in (first, second)]
-    return bool(arms[0] @ arms[1] > 0)
+    span = cross(witness.vector(first.twist.resultant), witness.vector(second.origin - first.origin))
+    return not isclose(span @ span, witness.number(sum(gear.radii)) ** 2)
+
+
+def _masses(sheet: Sheet) -> Iterator[str | Line]:
+    tree, bodies = sheet.tree, {body.solid: body for body in sheet.model.bodies()}
+    for solid in in_order(bodies):
+        yield from _body(sheet, bodies[solid])
+    moving = in_order(
+        name for name, link in tree.solids.items() if any(each.joint.moves for each in link.line)
+    )
+    if light := [name for name in moving if name not in bodies]:
+        yield f"- On néglige la masse et l'inertie de {french.listed(light)}."
+    massless = [bodies[name] for name in moving if name in bodies and bodies[name].mass == 0]
+    if carried := [body.solid for body in massless if tree.derivative(tree.points[body.point])]:
+        yield f"- Pour {french.listed(carried)}, on ne compte que l'inertie de rotation, et pas la masse."
 
 
 def _body(sheet: Sheet, body: Body) -> Iterator[str | Line]:
@@ -159,8 +172,9 @@ def _body(sheet: Sheet, body: Body) -> Iterator[str | Line]:
     if not moments:
         yield mass + (" Sa masse y est concentrée." if sheet.tree.rotation(basis) else "")
     elif moments[1:] or not body.inertia.is_diagonal():
-        yield f"{mass} Sa matrice d'inertie est" if body.mass != 0 else f"- Le solide {solid} a pour matrice"
-        yield matrix_name(body.point, [solid]), f"{written(body.inertia)}_{{{basis_tex(basis)}}}"
+        opening = f"{mass} Sa matrice d'inertie" if body.mass != 0 else f"- La matrice du solide {solid}"
+        yield f"{opening}, dans la base ${basis_tex(basis)}$, est"
+        yield matrix_name(body.point, [solid]), written(body.inertia)
     elif body.mass != 0:
         axis = f"({center}, {sheet.tex(basis.axes[moments[0][0]])})"
         yield f"{mass} Son moment d'inertie autour de ${axis}$ est ${written(moments[0][1])}$."

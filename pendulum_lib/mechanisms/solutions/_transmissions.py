@@ -27,7 +27,11 @@ class Mesh(NamedTuple):
 
     drive: Drive
     carrier: str
-    ratio: sp.Expr
+    sign: int
+
+    @property
+    def ratio(self) -> sp.Expr:
+        return self.sign * self.drive.radii[0] / self.drive.radii[1]
 
 
 def transmission(mechanism: Mechanism, coordinate: sp.Symbol) -> Solution:
@@ -62,6 +66,13 @@ def transmission(mechanism: Mechanism, coordinate: sp.Symbol) -> Solution:
 
 def is_pure(sheet: Sheet, value: sp.Expr) -> bool:
     return dimension(value, {name: each.unit for name, each in sheet.mechanism.quantities.items()}) == PURE
+
+
+def explicit(sheet: Sheet, value: sp.Expr) -> sp.Expr | None:
+    """In a loop, its shortest form if it holds no tied coordinate. Otherwise, a marker keeps the names."""
+    if not sheet.model.loops:
+        return value
+    return None if value.has(*sheet.model.ties.tied) else min(value, arranged(value), key=sp.count_ops)
 
 
 def pitch_slips(value: sp.Expr) -> Iterator[tuple[sp.Expr, str]]:
@@ -155,7 +166,8 @@ def _speed(sheet: Sheet, drive: Drive, solid: str, frame: str) -> tuple[sp.Expr,
     axis = next(link.twist.resultant for link in wheel.line[::-1] if link.joint.kind == "pivot")
     links = tree.solids[solid], tree.solids[frame]
     spin = tree.rotation(links[0].basis) - tree.rotation(links[1].basis)
-    return spin.dot(axis).expr, (witness.spin(links[0], 0) - witness.spin(links[1], 0)) @ witness.vector(axis)
+    numbers = witness.spin(links[0], 0) - witness.spin(links[1], 0)
+    return spin.dot(axis).expr, float(numbers @ witness.vector(axis))
 
 
 def _mesh(sheet: Sheet, drive: Drive) -> Mesh | None:
@@ -167,19 +179,20 @@ def _mesh(sheet: Sheet, drive: Drive) -> Mesh | None:
             first, second = (sheet.model.reduced(_speed(sheet, drive, wheel, name)[0]) for wheel in wheels)
             ratio = drive.radii[0] / drive.radii[1]
             sign = next((sign for sign in (1, -1) if vanishes(second - sign * ratio * first, second)), None)
-            return Mesh(drive, name, sign * ratio) if sign and first != 0 else None
+            return Mesh(drive, name, sign) if sign and first != 0 else None
     return None
 
 
 def _write_mesh(sheet: Sheet, mesh: Mesh) -> None:
     drive, carrier = mesh.drive, mesh.carrier
     if carrier != GROUND and sheet.is_new("carrier", carrier):
-        sheet.add(
-            f"Le train est épicycloïdal : on se place sur le porte-satellite {carrier}, où les axes sont "
-            f"fixes."
+        turns = sheet.tree.rotation(sheet.tree.solids[carrier].basis)
+        opening = (
+            "Le train est épicycloïdal : on se place sur le porte-satellite" if turns else "On se place sur"
         )
+        sheet.add(f"{opening} {carrier}, où les axes sont fixes.")
     if drive.point:
-        way = "extérieur, inverse" if mesh.ratio.could_extract_minus_sign() else "intérieur, conserve"
+        way = "extérieur, inverse" if mesh.sign < 0 else "intérieur, conserve"
         sheet.add(f"En ${name_tex(drive.point)}$, rien ne glisse, et le contact, {way} le sens :")
     else:
         sheet.add("La courroie ne glisse pas : les deux jantes défilent à la même vitesse.")

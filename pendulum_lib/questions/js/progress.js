@@ -7,7 +7,8 @@ import { exported, imported } from "./transfer.js";
 
 /**
  * @typedef {{id: string, title: string, skill: string}} Listed
- * @typedef {{chapters: {title: string, address: string, questions: Listed[]}[], skills: Record<string, string>}} Catalogue
+ * @typedef {{label: string, address: string, ids: string[]}} Practised A skill of « S'entraîner ».
+ * @typedef {{chapters: {title: string, address: string, questions: Listed[]}[], skills: Record<string, string>, practice: Practised[]}} Catalogue
  * @typedef {Listed & {chapter: string, address: string, status?: Progress["status"]}} Row
  */
 
@@ -47,7 +48,7 @@ function download() {
 }
 
 /** @param {Catalogue} catalogue */
-function reportOf({ chapters, skills }) {
+function reportOf({ chapters, skills, practice }) {
   const { questions: records, unreadable, blocked } = everything();
   /** @type {Row[][]} */
   const byChapter = chapters.map(({ title, address, questions }) =>
@@ -71,8 +72,8 @@ function reportOf({ chapters, skills }) {
     label,
     its: rows.filter(({ skill }) => skill === key),
   }));
-  const idle = rows.some(({ status }) => status)
-    ? "Rien à reprendre."
+  const idle = Object.keys(records).length
+    ? "Rien à reprendre dans les chapitres."
     : "Vous n’avez encore répondu à aucune question.";
   return [
     ...warnings.flatMap((text) =>
@@ -89,7 +90,32 @@ function reportOf({ chapters, skills }) {
     ...bySkill
       .filter(({ its }) => its.length)
       .map(({ label, its }) => html("details", {}, html("summary", {}, gauge(label, its)), list(its, true))),
+    ...(practice.length ? [html("h2", {}, "Entraînement")] : []),
+    ...practice.map((skill) => practised(skill, records)),
   ];
+}
+
+/**
+ * One line for hundreds of exercises, with a link that offers first those to retry.
+ * @param {Practised} skill
+ * @param {Record<string, Progress>} records
+ */
+function practised({ label, address, ids }, records) {
+  const count = (/** @type {string} */ status) => ids.filter((id) => records[id]?.status === status).length;
+  const [solved, helped, tried] = ["solved", "helped", "tried"].map(count);
+  const notes = [helped && `dont ${helped} avec aide`, tried && `${tried} à reprendre`].filter(Boolean);
+  const shares = Object.entries({ solved, helped, tried, "": ids.length - solved - helped - tried });
+  const cells = shares
+    .filter(([, size]) => size)
+    .map(([status, size]) => html("span", { "data-status": status, style: `flex: ${size} 0 4px` }));
+  const note = html("span", { class: "pl-note" }, notes.length ? ` (${notes.join(", ")})` : "");
+  return html(
+    "p",
+    { class: "pl-gauge" },
+    html("span", {}, html("a", { href: address }, label), note),
+    html("b", {}, `${solved + helped} sur ${ids.length}`),
+    html("span", { class: "pl-cells", "aria-hidden": "true" }, ...cells),
+  );
 }
 
 /**

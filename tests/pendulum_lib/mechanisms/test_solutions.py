@@ -80,8 +80,8 @@ WRITERS = {
 
 @pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
 def test_any_corrupted_formula_is_caught(write, monkeypatch):
-    """Every formula passes through `checked`: each is made wrong in turn, and must be refused."""
-    checked, caught = _sheet.Sheet.checked, []
+    """Every formula passes through `check`: each is made wrong in turn, and must be refused."""
+    checked, caught = _sheet.Sheet.check, []
 
     def corrupting(sheet, draft, expected):
         if isinstance(draft, sp.MatrixBase):
@@ -95,7 +95,7 @@ def test_any_corrupted_formula_is_caught(write, monkeypatch):
         caught.append(draft)
         return checked(sheet, draft, expected)
 
-    monkeypatch.setattr(_sheet.Sheet, "checked", corrupting)
+    monkeypatch.setattr(_sheet.Sheet, "check", corrupting)
     lines = [part for step in write().steps for part in step.body if not isinstance(part, str)]
     assert len(caught) >= len(lines) > 0
 

@@ -1,0 +1,113 @@
+"""Two pivots on parallel axes."""
+
+from ...mechanisms import (
+    damper,
+    pivot,
+    point,
+    spring,
+)
+from ._parts import (
+    L1,
+    L2,
+    Y_UP,
+    Z_UP,
+    Ca,
+    Cb,
+    Cm,
+    L,
+    R,
+    Variant,
+    a,
+    b,
+    f,
+    h,
+    k,
+    mass,
+    phi,
+    rotor,
+    solid,
+    theta,
+)
+
+TWO_PIVOTS = (
+    Variant(
+        "scara",
+        2,
+        "Robot SCARA",
+        "Le bras 1 et l'avant-bras 2 d'un robot d'assemblage tournent dans un plan horizontal.",
+        [
+            pivot("0", "1", "A", by=theta, effort=Ca),
+            pivot("1", "2", "B", (L1, 0, 0), by=phi, effort=Cb),
+            rotor("1"),
+            solid("2", (L2, 0, 0)),
+        ],
+        Z_UP,
+    ),
+    Variant(
+        "pelleteuse",
+        3,
+        "Pelleteuse",
+        "La flèche 1 et le balancier 2 d'une pelleteuse se déplacent dans un plan vertical.",
+        [
+            pivot("0", "1", "A", by=theta, effort=Ca),
+            pivot("1", "2", "B", (L, 0, 0), by=phi, effort=Cb),
+            solid("1", (a, 0, 0), "rod x"),
+            solid("2", (0, -b, 0), "rod y"),
+        ],
+        Y_UP,
+    ),
+    Variant(
+        "exosquelette",
+        2,
+        "Exosquelette",
+        "La cuisse 1 et la jambe 2 d'un exosquelette ont leur masse concentrée au genou et à la cheville.",
+        [
+            pivot("0", "1", "A", by=theta, effort=Ca),
+            pivot("1", "2", "B", (0, -L1, 0), by=phi, effort=Cb),
+            mass("1", (0, -L1, 0)),
+            mass("2", (0, -L2, 0)),
+        ],
+        Y_UP,
+    ),
+    Variant(
+        "tasses",
+        1,
+        "Manège de tasses",
+        "Le plateau 1 d'un manège porte la tasse 2, qui tourne sur elle-même. Un passager est assis en $P$.",
+        [
+            pivot("0", "1", "A", axis="y", by=theta, effort=Ca),
+            pivot("1", "2", "B", (R, 0, 0), "y", phi, Cb),
+            rotor("1", "y"),
+            solid("2", symmetry="axis y"),
+            point("2", "P", (a, 0, 0)),
+        ],
+        Y_UP,
+    ),
+    Variant(
+        "grande-roue",
+        2,
+        "Grande roue",
+        "La nacelle 2 se balance librement sous la jante de la roue 1.",
+        [
+            pivot("0", "1", "A", by=theta, effort=Cm),
+            pivot("1", "2", "B", (R, 0, 0), by=phi),
+            rotor("1"),
+            mass("2", (0, -L, 0)),
+            damper(phi, f),
+        ],
+        Y_UP,
+    ),
+    Variant(
+        "pale",
+        3,
+        "Pale d'hélicoptère",
+        "Le moyeu 1 entraîne la pale 2, que retient un ressort dans son articulation de traînée.",
+        [
+            pivot("0", "1", "A", by=theta, effort=Cm),
+            pivot("1", "2", "B", (R, 0, h), by=phi),
+            rotor("1"),
+            solid("2", (L, 0, 0), "rod x"),
+            spring(phi, k),
+        ],
+    ),
+)
