@@ -24,6 +24,7 @@ bench: book
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/widgets.py
 	$(BIN)/python benchmarks/stiff.py
 	$(BIN)/python benchmarks/mechanisms.py
+	$(BIN)/python benchmarks/questions.py
 	$(BIN)/python benchmarks/build.py
 	$(BIN)/python benchmarks/grading.py
 

@@ -4,6 +4,7 @@ Each derivation has a fresh process, so that no cache helps it. Times are CPU se
 """
 
 import multiprocessing
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -14,10 +15,11 @@ from sympy.physics import mechanics as me
 
 from pendulum_lib.mechanics import dot, inertia
 from pendulum_lib.mechanisms import Mechanism, body, pivot, slider
+from pendulum_lib.mechanisms.parts import Part
 
 # A letter a joint: a capital for a pivot about that axis, a small one for a slider along it.
-CHAINS = ["ZZ", "YZ", "YZx", "YZZ", "ZZZZ", "YZxX", "ZZZZZ", "YZZxX", "ZZZZZZ", "YZZXZX"]
-PATIENCE = 600  # seconds, after which the peer is given up
+CHAINS = ["ZZ", "YZ", "YZx", "YZZ", "YZxX", "ZZZZ", "xyZZx", "xyzYZx", "YZZXZX"]
+PATIENCE = 150  # seconds, after which the peer is given up
 g = sp.Symbol("g")
 
 
@@ -27,7 +29,7 @@ def symbols(i: int) -> list[sp.Symbol]:
 
 
 def ours(chain: str) -> list[sp.Expr]:
-    parts = []
+    parts: list[Part] = []
     for i, letter in enumerate(chain, 1):
         q, length, center, mass, A, B, C = symbols(i)
         joint = pivot if letter.isupper() else slider
@@ -63,17 +65,24 @@ def kane(chain: str) -> list[sp.Expr]:
     method.kanes_equations(bodies, loads)
     # Entry by entry, which is far quicker than on the whole equations.
     equations = sp.trigsimp(method.forcing) - sp.trigsimp(method.mass_matrix) * sp.Matrix(us).diff()
-    names = {}
+    names: dict[sp.Expr, sp.Symbol] = {}
     for i, (q, u) in enumerate(zip(qs, us, strict=True), 1):
         plain = symbols(i)[0]
         names |= {u.diff(): dot(dot(plain)), u: dot(plain), q: plain}
     return list(equations.xreplace(names))
 
 
+def give_up(*_: object) -> None:
+    raise TimeoutError
+
+
 def measured(derive: Callable[[str], list[sp.Expr]], chain: str) -> tuple[float, int, list[float]]:
     """The time, the number of operations in the result, and its value at one point."""
+    signal.signal(signal.SIGPROF, give_up)
+    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
     start = time.process_time()
     equations = derive(chain)
+    signal.setitimer(signal.ITIMER_PROF, 0)
     seconds = time.process_time() - start
     names = [s for i in range(1, 7) for s in (*symbols(i), dot(symbols(i)[0]), dot(dot(symbols(i)[0])))]
     point = dict(zip([g, *names], np.random.default_rng(0).uniform(0.5, 2, len(names) + 1), strict=True))
@@ -83,8 +92,8 @@ def measured(derive: Callable[[str], list[sp.Expr]], chain: str) -> tuple[float,
 def alone(derive: Callable[[str], list[sp.Expr]], chain: str) -> tuple[float, int, list[float]] | None:
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         try:
-            return pool.apply_async(measured, (derive, chain)).get(PATIENCE)
-        except multiprocessing.TimeoutError:
+            return pool.apply(measured, (derive, chain))
+        except TimeoutError:
             return None
 
 

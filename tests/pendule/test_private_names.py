@@ -1,4 +1,4 @@
-"""The packages of which `pendule` uses names that their makers do not promise to keep.
+"""The packages of which we use names that their makers do not promise to keep.
 
 Each is bounded in pyproject.toml. To raise a bound: install the new version, mend what the first test lists,
 run tests/pendule and `pendule build --pdf`, then edit pyproject.toml and compile requirements.txt again.
@@ -14,6 +14,10 @@ from packaging.utils import canonicalize_name
 
 # For each package: a file of it, the words that we count on finding there, and the module of ours that does.
 USES = {
+    "sympy": [
+        ("sympy/physics/vector/frame.py", "self._dcm_dict", "questions/_setting.py"),
+        ("sympy/physics/vector/point.py", "self._pos_dict", "questions/_setting.py"),
+    ],
     "sphinx": [
         ("sphinx/builders/__init__.py", "= make_chunks(docnames, nproc)", "publishing/build.py"),
         ("sphinx/builders/html/__init__.py", "if self.search:", "publishing/search.py"),
@@ -68,9 +72,7 @@ def test_the_private_names_are_still_there(package):
         return path.is_file() and words in path.read_text(encoding="utf-8")
 
     gone = [
-        f"pendule/{ours} needs `{words}` in {file}"
-        for file, words, ours in USES[package]
-        if not has(file, words)
+        f"{ours} needs `{words}` in {file}" for file, words, ours in USES[package] if not has(file, words)
     ]
     assert not gone, f"{package} {version(package)} has changed: {gone}. {__doc__}"
 
