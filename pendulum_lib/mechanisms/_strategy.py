@@ -103,8 +103,10 @@ def remaining(
     for contact in unknown_actions(model):
         pushes = contact.action.entering(solids)
         if theorem == "TEC":
+            # A reducer may have one side within the set, where it works too.
+            pushes = [push for push in contact.action.pushes if pushes and push.target in solids]
             works = (p.screw.comoment(tree.motion(tree.solids[p.target], p.screw.position)) for p in pushes)
-            share = model.reduced(Polynomial.sum(works).expr)
+            share = Polynomial.sum(works).expr
         else:
             share = Polynomial.sum(push.screw.comoment(still) for push in pushes).expr
         if not vanishes(share, values=model.sample):

@@ -5,6 +5,7 @@ from ._causality import causality
 from ._choice import choice, right, wrong
 from ._display import steps_html
 from ._formula import formula
+from ._isolation import isolation
 from ._number import number
 from ._spatial import matrix, torsor, vector
 
@@ -13,6 +14,7 @@ __all__ = [
     "causality",
     "choice",
     "formula",
+    "isolation",
     "markup",
     "matrix",
     "number",

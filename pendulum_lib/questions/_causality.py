@@ -102,8 +102,8 @@ def causality(
         spec=spec,
         asked=f'<p class="pl-note pl-usage">{prose(USAGE)}</p><div class="pl-board">{bare.svg()}</div>',
         answer=f'{steps}<span class="pl-board">{solved.svg()}</span>',
-        asked_markdown=_image(bare),
-        answer_markdown=f"Les traits se placent dans cet ordre.\n\n{listed}\n\n{_image(solved)}",
+        asked_markdown=image(bare),
+        answer_markdown=f"Les traits se placent dans cet ordre.\n\n{listed}\n\n{image(solved)}",
     )
     return Question(text, body)
 
@@ -135,6 +135,6 @@ def _strokes(strokes: dict[Bond, bool]) -> list[tuple[int, int]]:
     return [(bond.number - 1, int(stroke)) for bond, stroke in strokes.items()]
 
 
-def _image(diagram: Diagram) -> str:
+def image(diagram: Diagram) -> str:
     png = base64.b64encode(diagram._repr_png_()).decode()
     return f"![{markdown(diagram.description)}](data:image/png;base64,{png})"

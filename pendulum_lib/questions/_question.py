@@ -57,7 +57,7 @@ class Question(anywidget.AnyWidget):
     """Made by `choice`, `number`, `formula` and the other kinds."""
 
     _esm = notebook_module(Path(__file__).parent / "js/notebook.js")
-    _css = style_sheet(Path(__file__).with_name("questions.css"))
+    _css = style_sheet(*(Path(__file__).with_name(name) for name in ("questions.css", "isolation.css")))
     _html = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, text: Text, body: Body) -> None:

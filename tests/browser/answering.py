@@ -44,6 +44,16 @@ PLACE_STROKES = """(asked, answer) => {
     const flipped = answer.map((_, wrong) => answer.map((stroke, i) => (i === wrong ? 1 - stroke : stroke)));
     return [answer.slice(0, -1), ...flipped, answer].map(judged);
 }"""
+ISOLATE = """(asked, [mask, column, axes]) => {
+    asked.querySelectorAll("[role=checkbox]").forEach((solid, i) => {
+        if (solid.ariaChecked !== String(Boolean(mask >> i & 1))) solid.dispatchEvent(new Event("click"));
+    });
+    const point = Math.floor((column - 1) / axes) - 1;
+    const ranks = { theorem: column ? Number(point >= 0) : 2, point, axis: (column - 1) % axes };
+    for (const name in ranks) asked.querySelector(`[name=${name}][value="${ranks[name]}"]`)?.click();
+    asked.querySelector(".pl-check").click();
+    return asked.querySelector(".pl-verdict").dataset.outcome;
+}"""
 
 
 def specs_in(site, page):
@@ -103,12 +113,29 @@ def check_strokes(asked, spec):
     assert outcomes == ["unclear", *["wrong"] * len(spec["answer"]), "right"]
 
 
+def check_isolation(asked, spec):
+    """One choice for each hint, then a right one."""
+    cells = {
+        spec["outcomes"][outcome]["mistake"]: [row + 1, column]
+        for row, outcomes in enumerate(spec["table"])
+        for column, outcome in enumerate(outcomes)
+    }
+    right = cells.pop(None)
+    for rank, cell in cells.items():
+        assert asked.evaluate(ISOLATE, [*cell, spec["axes"]]) == "wrong"
+        hint, said = asked.evaluate(HINT, rank)
+        assert hint and said == hint
+    assert asked.evaluate(ISOLATE, [*right, spec["axes"]]) == "right"
+
+
 def check_question(page, spec):
     asked = question(page, spec["id"])
     if spec["kind"] == "choice":
         check_choice(asked, spec)
     elif spec["kind"] == "strokes":
         check_strokes(asked, spec)
+    elif spec["kind"] == "isolation":
+        check_isolation(asked, spec)
     elif spec["kind"] in SPATIAL:
         check_spatial(asked, spec)
     elif spec["kind"] == "formula":

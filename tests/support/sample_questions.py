@@ -6,7 +6,8 @@ from math import pi, radians
 
 import sympy as sp
 
-from pendulum_lib.questions import choice, formula, number, right, wrong
+from pendulum_lib.mechanisms import Mechanism, body, pivot, slider
+from pendulum_lib.questions import choice, formula, isolation, number, right, wrong
 from pendulum_lib.simulation import Parameter, Result, System
 
 g, m, R, alpha, a, torque = sp.symbols("g m R alpha a torque")
@@ -60,3 +61,10 @@ def race(several=False):
 
 def spec_of(question):
     return json.loads(re.search(r'json">(.*?)</script>', question._html)[1])
+
+
+def isolated_arm():
+    theta, r, C, F, m, g = sp.symbols("theta r C F m g")
+    joints = pivot("0", "1", "O", by=theta, effort=C), slider("1", "2", "G", by=r, effort=F)
+    arm = Mechanism("Bras", *joints, body("2", m, point="G"), gravity=(0, 0, -g))
+    return isolation("bras", "Le moteur", "Quelle équation donne $C$ ?", arm, wanted=C)

@@ -5,6 +5,7 @@
 import { button, html, onEnter, setText } from "../../widgets/js/dom.js";
 import { choiceEntry, formulaEntry, numberEntry } from "./entries.js";
 import { spatialEntry } from "./fields.js";
+import { isolationEntry } from "./isolation.js";
 import { show } from "./preview.js";
 import { Unreadable } from "./reading.js";
 import { MEMORY_HOURS, STATUSES, recordOf, remembered, save } from "./storage.js";
@@ -125,6 +126,7 @@ export function startQuestion(root) {
 function entryOf(root, spec) {
   if (spec.kind === "choice") return choiceEntry(root, spec);
   if (spec.kind === "strokes") return strokesEntry(root, spec);
+  if (spec.kind === "isolation") return isolationEntry(root, spec);
   if (spec.kind === "number") return numberEntry(root, spec);
   return spec.kind === "formula" ? formulaEntry(root, spec) : spatialEntry(root, spec);
 }

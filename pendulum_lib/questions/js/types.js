@@ -25,7 +25,7 @@
  *   `data`: the model's own value of each symbol that is no variable. `unitless`: the symbols' units are not known.
  *   `unit`: the answer's, where the symbols' units were inferred and are trusted only if they give it.
  *   `eitherSign`: the ranks of symbols that are positive at every point, though nothing says they must be.
- * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec | SpatialSpec | StrokesSpec)} QuestionSpec
+ * @typedef {{id: string} & (ChoiceSpec | NumberSpec | FormulaSpec | SpatialSpec | StrokesSpec | IsolationSpec)} QuestionSpec
  */
 
 /**
@@ -59,6 +59,17 @@
  *   placed. The bonds at fault are named between the parts of the message.
  * @property {{strokes: Strokes, name: string, advice: string}[]} stores With their strokes of derivative causality.
  * @property {number} unavoidable How many of those must be placed.
+ */
+
+/**
+ * Unknowns are known by their ranks. A set of solids has the row m − 1, where bit i of m stands for solid i.
+ * @typedef {object} IsolationSpec
+ * @property {"isolation"} kind
+ * @property {{radius: number, solids: {name: string, at: number[]}[], lines: {ends: string[], name: string, points: number[][]}[]}} graph
+ * @property {number} axes How many are offered.
+ * @property {number[][]} cut For each set, the unknowns that cross its border.
+ * @property {number[][]} table For each set, the ranks of outcomes: the TEC, the TRD by axis, the TMD by point and axis.
+ * @property {{left: number[], mistake: number | null}[]} outcomes The unknowns that remain, and the hint if it is wrong.
  */
 
 /**

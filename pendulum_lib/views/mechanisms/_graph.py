@@ -73,8 +73,7 @@ def structure(skeleton: Skeleton, actions: bool) -> Graph:
             normal * np.sign(outward),
         )
     outer = list(_outer_actions(skeleton)) if actions else []
-    for solid, name, detail in outer:
-        _outer_action(page, places[solid], name, detail)
+    arrows = [_outer_action(page, places[solid], name, detail) for solid, name, detail in outer]
     layout = {
         "box": list(page.box),
         "radius": NODE,
@@ -84,7 +83,10 @@ def structure(skeleton: Skeleton, actions: bool) -> Graph:
         "edges": [
             edge._asdict() | {"points": list(map(_pair, c))} for edge, c in zip(edges, curves, strict=True)
         ],
-        "actions": [{"solid": solid, "name": name, "detail": detail} for solid, name, detail in outer],
+        "actions": [
+            {"solid": solid, "name": name, "detail": detail, "points": list(map(_pair, arrow))}
+            for (solid, name, detail), arrow in zip(outer, arrows, strict=True)
+        ],
     }
     told = [f"{edge.name} entre {edge.first} et {edge.second}" for edge in edges]
     told += [f"{name} sur {solid}" for solid, name, _ in outer]
@@ -229,7 +231,7 @@ def _caption(
         page.write(text, center + 1j * (sum(heights[:i]) + heights[i] / 2 - half.imag))
 
 
-def _outer_action(page: Page, place: complex, name: str, detail: str) -> None:
+def _outer_action(page: Page, place: complex, name: str, detail: str) -> list[complex]:
     half = Text(words(name) + detail, 13.5).half
 
     def cost(way: complex) -> float:
@@ -243,8 +245,10 @@ def _outer_action(page: Page, place: complex, name: str, detail: str) -> None:
         )
 
     way = min(AROUND, key=cost)
-    page.arrow([place + way * (NODE + 28), place + way * (NODE + 3)], "force", 1.5)
-    _caption(page, name, detail, "force", [place + way * (NODE + 28)], way)
+    arrow = [place + way * (NODE + 28), place + way * (NODE + 3)]
+    page.arrow(arrow, "force", 1.5)
+    _caption(page, name, detail, "force", arrow[:1], way)
+    return arrow
 
 
 def _pair(point: complex) -> list[float]:
