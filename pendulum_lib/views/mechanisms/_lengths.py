@@ -12,6 +12,7 @@ from ._skeleton import GROUND, Arm, Wheel, seat_of, tex_of
 from ._symbols import ring
 
 OFFSETS = (22, 34, 48, 64, 82)  # pixels, from a length to its dimension line
+FAR = 0.13  # what each of those pixels costs, in cells of ink crossed
 
 
 def lengths(notes: Notes) -> None:
@@ -61,12 +62,15 @@ def _dimension(
     seen = [] if notes.lens.is_flat else map(heading, notes.lens(notes.placed.axes[solid].T))
     sides = [way for way in seen if abs((way / along).imag) > 0.5] or [1j * along]
 
-    def cost(shift: complex) -> float:
+    def clutter(shift: complex) -> float:
         stems = sum(page.crossing([tip + 10 * heading(shift), tip + shift]) for tip in ends)
         label = page.crowding(ends.mean() + shift + heading(shift) * 11, text.half)
-        return page.crossing(ends + shift) + 0.35 * stems + 0.7 * label + 0.13 * abs(shift)
+        return page.crossing(ends + shift) + 0.35 * stems + 0.7 * label
 
-    shift = min((gap * sign * side for gap in OFFSETS for side in sides for sign in (-1, 1)), key=cost)
+    best, shift = np.inf, 0j
+    for tried in (complex(gap * sign * side) for gap in OFFSETS for side in sides for sign in (-1, 1)):
+        if FAR * abs(tried) < best and (found := FAR * abs(tried) + clutter(tried)) < best:
+            best, shift = found, tried
     for tip in ends:
         page.thread(tip + 5 * heading(shift), tip + shift + 4 * heading(shift), "muted")
     page.arrow(ends + shift, text.color, 0.8, under=True, both=not is_signed)

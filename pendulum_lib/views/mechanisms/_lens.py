@@ -56,7 +56,7 @@ def lens_for(skeleton: Skeleton, placed: Placement) -> Lens:
     grown = max(1, len(skeleton.placing) / 3) ** 0.5 * (1 if normal is not None else 1.1)
     scale = grown / max(width / WIDTH, height / HEIGHT, longest / room) if longest else 1
     smallest = min((placed.value(wheel.radius) for wheel in skeleton.wheels), default=np.inf) * scale
-    gaps = np.linalg.norm(points[:, None] - points, axis=2) * scale
+    gaps = np.linalg.norm(seen[: len(points), None, :2] - seen[: len(points), :2], axis=2) * scale
     scale *= min(
         MOST_ZOOM, max(1, SMALLEST_WHEEL / smallest, SMALLEST_GAP / gaps[gaps > 1].min(initial=np.inf))
     )
@@ -87,6 +87,9 @@ def _confusion(skeleton: Skeleton, placed: Placement, points: np.ndarray, screen
     ways = np.array([*np.eye(3), *arms, *(axis_of(joint, placed) for joint in skeleton.joints)])
     seen = ways @ flat
     sines = abs((seen[:, None] * seen.conjugate()).imag)
+    end_on = 3 * np.sum(np.maximum(0, 0.75 - abs(seen[-len(skeleton.joints) :])))
     distinct = abs(ways @ ways.T) < 0.98
     alike = np.sum(np.maximum(0, 1 - sines[distinct] / 0.35) ** 2) * 2 / len(ways)
-    return float(np.sum((1 - kept) ** 2) / max(1, len(kept)) * 4 + np.mean((1 - abs(seen)) ** 2) * 4 + alike)
+    return float(
+        np.sum((1 - kept) ** 2) / max(1, len(kept)) * 4 + np.mean((1 - abs(seen)) ** 2) * 4 + alike + end_on
+    )

@@ -14,7 +14,9 @@ from ...scene.diagram import Diagram, Formula, Line, outlined
 from ..graphs._sheet import Text, reach
 
 CELL, CELLS, MARGIN = 2, 900, 6
-AROUND = np.exp(2j * np.pi * np.arange(16) / 16)
+MIDDLE = (CELLS / 2 + 0.5) * (1 + 1j)
+NEARBY = np.array([x * CELLS + y for x in range(-2, 3) for y in range(-2, 3) if abs(x * y) < 4])
+AROUND = [cmath.rect(1, i * cmath.tau / 16) for i in range(16)]
 GAPS = (3, 7, 13, 24, 38, 56, 80)
 TIED_FROM = 20  # a label further than this from its point is tied to it by a thread
 AXIS_DASHES, DASHES = (11, 4, 1, 4), (5, 4)
@@ -39,6 +41,9 @@ def heading(vector: complex) -> complex:
 
 def dotted(points: Points) -> np.ndarray:
     """A dot in each cell that a line crosses."""
+    if len(points) == 2:  # most are, and this is five times as quick
+        count = 1 + int(abs(points[1] - points[0]) / CELL + 0.5)
+        return points[0] + np.arange(count) * complex((points[1] - points[0]) / max(1, count - 1))
     line = np.asarray(points, complex)
     along = np.concatenate([[0], np.cumsum(abs(np.diff(line)))])
     return np.interp(np.arange(0, along[-1] + CELL / 2, CELL), along, line)
@@ -50,7 +55,8 @@ class Page:
         self.formulas: list[Formula] = []
         self.corners: list[complex] = []
         self.boxes: list[tuple[complex, complex]] = []
-        self._ink = np.zeros((CELLS, CELLS), np.float32)
+        # The weight of what is drawn in each cell, and of the heaviest within a few pixels of it.
+        self._ink, self._halo = np.zeros((2, CELLS, CELLS), np.float32)
 
     def line(
         self, points: Points, color: str = "ink", width: float = 2, under: bool = False, **style: Any
@@ -62,8 +68,9 @@ class Page:
     def reserve(self, points: Points, weight: float = 1) -> None:
         dots = dotted(points)
         cells = _cells(dots)
-        self._ink[cells] = np.maximum(self._ink[cells], weight)
-        self.corners += [complex(dots.real.min(), dots.imag.min()), complex(dots.real.max(), dots.imag.max())]
+        for grid, reached in ((self._ink, cells), (self._halo, cells[:, None] + NEARBY)):
+            grid.put(reached, np.maximum(grid.take(reached, mode="clip"), weight), mode="clip")
+        self.corners += list(points)
 
     def wash(self, outline: Points, color: str, opacity: float, under: bool = False) -> None:
         line = Line([(p.real, p.imag) for p in map(complex, outline)], color, 0, opacity, filled=True)
@@ -82,7 +89,7 @@ class Page:
     def thread(self, start: complex, end: complex, color: str) -> None:
         """A fine line, which goes under the labels that it meets."""
         dots = dotted([start, end])
-        runs = np.split(dots, np.flatnonzero(self._ink[_cells(dots)] > 1))
+        runs = np.split(dots, np.flatnonzero(self._ink.take(_cells(dots), mode="clip") > 1))
         for run in (run for run in runs if len(run) > 3):
             self.line([run[1], run[-1]], color, 0.5, under=True)
 
@@ -115,18 +122,12 @@ class Page:
 
     def crossing(self, points: Points) -> float:
         """How much ink lies on a line, or within a few pixels of it."""
-        dots = dotted(points)
-        return float(self._ink[_cells(dots[:, None] + NEARBY)].max(axis=1).sum())
+        return float(self._halo.take(_cells(dotted(points)), mode="clip").sum())
 
     def crowding(self, center: complex, half: complex) -> float:
-        x, y = center.real / CELL + CELLS / 2 + 0.5, center.imag / CELL + CELLS / 2 + 0.5
-        total = 0.0
-        for pad, weight in ((1.5, 1), (5, 0.04)):
-            dx, dy = (half.real + pad) / CELL, (half.imag + pad) / CELL
-            total += weight * float(
-                self._ink[int(x - dx) : int(x + dx) + 1, int(y - dy) : int(y + dy) + 1].sum()
-            )
-        return total
+        inside, close = self._ink[_window(center, half, 1.5)], self._ink[_window(center, half, 5)]
+        around = close.sum()
+        return float(around and inside.sum() + 0.04 * around)
 
     def is_taken(self, center: complex, half: complex) -> bool:
         return any(
@@ -139,9 +140,10 @@ class Page:
         self, half: complex, anchors: Iterable[complex], toward: complex = 0, clear: float = 0
     ) -> tuple[complex, complex, float]:
         """The centre of a box beside one of `anchors`, that anchor, and the gap past the radius `clear`."""
-        ways = [heading(toward) * turn for turn in AROUND] if toward else list(AROUND * cmath.exp(-2.36j))
+        ways = [heading(complex(toward or -1 - 1j)) * turn for turn in AROUND]
+        anchors = list(map(complex, anchors))
         shifts = [
-            (way, _beyond(half, way), 1.2 * (1 - (way / ways[0]).real) * (bool(toward) + 0.1)) for way in ways
+            (way, _beyond(half, way), (1 - (way / ways[0]).real) * (1.3 if toward else 0.12)) for way in ways
         ]
         best, found = np.inf, (0j, 0j, 0.0)
         for gap in GAPS:
@@ -171,8 +173,7 @@ class Page:
     def keep(self, center: complex, half: complex) -> None:
         self.boxes.append((center, half))
         self.corners += [center - half, center + half]
-        (left, right), (top, bottom) = _cells(np.array([center - half, center + half]))
-        self._ink[left : right + 1, top : bottom + 1] = 2
+        self._ink[_window(center, half, 0)] = self._halo[_window(center, half, 2 * CELL)] = 2
 
     @property
     def box(self) -> tuple[float, float, float, float]:
@@ -185,15 +186,15 @@ class Page:
         return Diagram(self.lines, self.formulas, self.box, description)
 
 
-NEARBY = CELL * np.array([x + 1j * y for x in range(-2, 3) for y in range(-2, 3) if abs(x * y) < 4])
+def _cells(dots: np.ndarray) -> np.ndarray:
+    """Their ranks in the flattened grid."""
+    cells = dots / CELL + MIDDLE
+    return cells.real.astype(int) * CELLS + cells.imag.astype(int)
 
 
-def _cells(dots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    x, y = (
-        np.minimum(abs(each / CELL + CELLS / 2 + 0.5), CELLS - 1).astype(int)
-        for each in (dots.real, dots.imag)
-    )
-    return x, y
+def _window(center: complex, half: complex, pad: float) -> tuple[slice, slice]:
+    first, last = ((center + sign * (half + pad + pad * 1j)) / CELL + MIDDLE for sign in (-1, 1))
+    return slice(int(first.real), int(last.real) + 1), slice(int(first.imag), int(last.imag) + 1)
 
 
 def _beyond(half: complex, way: complex) -> float:

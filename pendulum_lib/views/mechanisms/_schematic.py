@@ -10,7 +10,7 @@ from ...mechanisms.placing import Placement
 from . import _symbols as symbols
 from ._lens import lens_for
 from ._page import AXIS_DASHES, Page, circle, heading
-from ._skeleton import Road, Skeleton, Wheel, axis_of
+from ._skeleton import Road, Skeleton, Wheel, axis_of, letter_of
 from ._symbols import HALF, Seat, across, ring
 from ._wiring import SHAFT, Terminal, Wire, fork, seats, wires
 
@@ -156,6 +156,10 @@ class Schematic:
         stubs = [[seat.ends[0], center - SHAFT * seat.axis], [seat.ends[1], center + SHAFT * seat.axis]]
         self.outlines[solid] += [lens(np.array(stub)) for stub in stubs]
         outside = [t for t in terminals if t.axis is not None or not _is_between(t.at, *seat.ends)]
+        if letter_of(seat.joint.axis) is None and outside:  # lines then follow the shaft, and its radius
+            radius = np.cross(np.cross(seat.axis, outside[0].at - center), seat.axis)
+            radius = radius / np.linalg.norm(radius) if radius.any() else seat.across[0]
+            basis = np.column_stack([seat.axis, radius, np.cross(seat.axis, radius)])
         yoke = fork(seat, basis, outside)
         return [*yoke, *wires(page, lens, basis, [*stubs, *yoke], outside, Terminal(center))]
 
