@@ -12,7 +12,7 @@ LARGEST_UNIT = 140  # pixels for the longest arm, so that a single pendulum does
 # A drawing grows, up to a point, until labels fit in a wheel's radius and between two points.
 SMALLEST_WHEEL, SMALLEST_GAP, MOST_ZOOM = 46, 56, 1.45
 ELEVATION = 0.5
-AZIMUTHS = (0.55, 0.4, 0.75, 1.0, 1.2, -0.4, -0.65, -1.0, 0.25)
+AZIMUTHS = (0.55, 0.4, 0.75, 1.0, 1.2, -0.4, -0.65, -1.0, 0.25, -1.25, 2.1)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def turned(screen: np.ndarray, azimuth: float) -> np.ndarray:
 
 
 def _confusion(skeleton: Skeleton, placed: Placement, points: np.ndarray, screen: np.ndarray) -> float:
-    """Lengths and axes that are foreshortened, and distinct directions that look alike."""
+    """Lengths that are foreshortened, directions that look alike, axes end on and angles edge on."""
     flat = screen[0] + 1j * screen[1]
     spans = (points[:, None] - points).reshape(-1, 3)
     lengths = np.linalg.norm(spans, axis=1)
@@ -88,8 +88,9 @@ def _confusion(skeleton: Skeleton, placed: Placement, points: np.ndarray, screen
     seen = ways @ flat
     sines = abs((seen[:, None] * seen.conjugate()).imag)
     end_on = 3 * np.sum(np.maximum(0, 0.75 - abs(seen[-len(skeleton.joints) :])))
+    turning = [axis_of(joint, placed) for joint in skeleton.joints if joint.turns and joint.by != 0]
+    edge_on = 5 * sum(max(0, 0.4 - abs(axis @ screen[2])) for axis in turning)
     distinct = abs(ways @ ways.T) < 0.98
     alike = np.sum(np.maximum(0, 1 - sines[distinct] / 0.35) ** 2) * 2 / len(ways)
-    return float(
-        np.sum((1 - kept) ** 2) / max(1, len(kept)) * 4 + np.mean((1 - abs(seen)) ** 2) * 4 + alike + end_on
-    )
+    shortened = 4 * (np.sum((1 - kept) ** 2) / max(1, len(kept)) + np.mean((1 - abs(seen)) ** 2))
+    return float(shortened + alike + end_on + edge_on)

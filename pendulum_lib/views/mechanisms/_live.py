@@ -66,7 +66,7 @@ def _points(machine: Machine) -> sc.Drawing:
     """Those of the joints, and the centres of mass. Points that stay together share a label."""
     placed, trial = machine.placed, machine.stage.trial
     centers = [body for body in machine.skeleton.bodies if body.mass != 0 and any(body.center)]
-    names = [part.point for part in (*centers, *machine.skeleton.joints)]
+    names = [body.point for body in centers] + [joint.point for joint in machine.skeleton.joints]
     places = {tuple(np.round([trial.start.points[n], trial.last.points[n]], 9).flat): n for n in names}
     side = (-0.6, 1) if machine.stage.is_flat else (0, -0.6, 1)
     lift = sc.point(side) * machine.size * (0.5 if machine.stage.is_flat else 1)
@@ -171,7 +171,8 @@ def _isolation_label(isolation: Isolation) -> str:
 
 def _isolated(machine: Machine, isolation: Isolation) -> sc.Drawing:
     """A halo on the solids, and the axis on which the theorem is projected."""
-    placed, shapes = machine.placed, []
+    placed = machine.placed
+    shapes: list[sc.Shape] = []
     for solid in isolation.solids:
         origin = placed.origins[solid]
         slides = [

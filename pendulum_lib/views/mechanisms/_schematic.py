@@ -111,7 +111,8 @@ class Schematic:
         origin = (lens.pixels(placed.origins[road.solid]) - contact) @ along
         ends = [contact + along * reach for reach in (min(-radius - 25, origin), max(radius + 25, origin))]
         if road.solid in self.skeleton.still:
-            self.page.hatch(*lens(np.array(ends)), -complex(lens(normal)))
+            start, end = lens(np.array(ends))
+            self.page.hatch(start, end, -complex(lens(normal)))
             self.outlines[road.solid].append(lens(np.array(ends) - 8 * normal))
             return
         self.stroke(road.solid, ends)

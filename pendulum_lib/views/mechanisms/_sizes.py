@@ -94,7 +94,7 @@ def _angle(skeleton: Skeleton, joint: Joint) -> float:
         (other.first, other.at, other.axis) == (joint.first, joint.at, joint.axis) for other in before
     )
     usual = LOOP_ANGLE if skeleton.has_loop else ANGLE * (1.25 if skeleton.normal is None else 1)
-    return usual + 1.7 * ANGLE * coaxial
+    return usual + 3.8 * ANGLE * coaxial
 
 
 def _lengths(skeleton: Skeleton) -> Iterator[tuple[sp.Expr, float]]:
@@ -130,9 +130,8 @@ def _crowding(skeleton: Skeleton, placed: Placement) -> float:
     extent = max(gaps.max(), 2 * max(radii, default=0)) or 1
     if min(radii, default=1) <= 0:
         return math.inf
-    shares = np.unique(
-        np.round([*gaps[gaps > 1e-9 * extent], *(1.3 * r for r in radii)] / np.float64(extent), 9)
-    )
+    distances = np.array([*gaps[gaps > 1e-9 * extent], *(1.3 * radius for radius in radii)])
+    shares = np.unique(np.round(distances / extent, 9))
     cost = float(np.sum(np.maximum(0, 1 - shares / ROOM) ** 2))
     for part in skeleton.parts:
         if isinstance(part, Spring) and not isinstance(part.on, sp.Symbol):

@@ -1,7 +1,6 @@
 """The mechanism in the coordinates of a live scene, and the frame that keeps it in sight."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -28,13 +27,11 @@ class Stage:
         screen = skeleton.screen(skeleton.normal)
         self.turn = (screen if self.is_flat else screen[[2, 0, 1]]).astype(int)
         exact = skeleton.mechanism.placed()
-        self.placed = replace(
-            exact,
-            **{
-                name: {key: self.named(self.turn @ value) for key, value in getattr(exact, name).items()}
-                for name in ("axes", "origins", "points")
-            },
+        axes, origins, points = (
+            {name: self.named(self.turn @ value) for name, value in each.items()}
+            for each in (exact.axes, exact.origins, exact.points)
         )
+        self.placed = Placement(exact.value, axes, origins, points)
         self.low, self.high = (
             np.array([sign * trial.largest(self._furthest(sign * way)) for way in self.turn])
             for sign in (-1, 1)

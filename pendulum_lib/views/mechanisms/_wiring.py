@@ -49,7 +49,7 @@ def _choices(
     if is_nut or inner in skeleton.still:
         outer, inner = inner, outer
     if lens.is_end_on(axis):
-        within = sum(abs(lens(seat.center - point)) < 1 for seat in found)
+        within = sum(bool(abs(lens(seat.center - point)) < 1) for seat in found)
         yield Seat(joint, point, axis, plane, outer, inner, (point, point), RADIUS + 4.5 * within)
         return
     arms = [placed.vector(arm.solid, arm.at) for arm in skeleton.arms if arm.solid == joint.second]
@@ -104,6 +104,10 @@ def _clash(skeleton: Skeleton, placed: Placement, lens: Lens, seat: Seat, found:
         gap = abs(lens.at(offset) - center)
         cost += 10 * (gap < radius + 16 if lens.is_end_on(axis_of(wheel.shaft, placed)) else gap < 40)
     if not seat.joint.turns and not is_block:
+        if any(joint.first == seat.inner and joint.turns and not any(joint.at) for joint in skeleton.joints):
+            cost += 4 * (
+                0 < (seat.center - lens.pixels(own)) @ seat.axis < 1.5 * STEP
+            )  # where its angle goes
         shaft = dotted(lens(np.array(seat.ends)))
         others = [
             np.array([lens.at(placed.origins[other.inner]), *lens(np.array(other.ends))])
