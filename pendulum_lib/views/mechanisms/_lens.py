@@ -11,6 +11,7 @@ WIDTH, HEIGHT = 250, 190  # pixels, for the named points and the wheels
 LARGEST_UNIT = 140  # pixels for the longest arm, so that a single pendulum does not fill the page
 # A drawing grows, up to a point, until labels fit in a wheel's radius and between two points.
 SMALLEST_WHEEL, SMALLEST_GAP, MOST_ZOOM = 46, 56, 1.45
+WIDEST = 275  # with its labels, it then still reads on a phone
 ELEVATION = 0.5
 AZIMUTHS = (0.55, 0.4, 0.75, 1.0, 1.2, -0.4, -0.65, -1.0, 0.25, -1.25, 2.1)
 
@@ -57,9 +58,8 @@ def lens_for(skeleton: Skeleton, placed: Placement) -> Lens:
     scale = grown / max(width / WIDTH, height / HEIGHT, longest / room) if longest else 1
     smallest = min((placed.value(wheel.radius) for wheel in skeleton.wheels), default=np.inf) * scale
     gaps = np.linalg.norm(seen[: len(points), None, :2] - seen[: len(points), :2], axis=2) * scale
-    scale *= min(
-        MOST_ZOOM, max(1, SMALLEST_WHEEL / smallest, SMALLEST_GAP / gaps[gaps > 1].min(initial=np.inf))
-    )
+    wanted = max(SMALLEST_WHEEL / smallest, SMALLEST_GAP / gaps[gaps > 1].min(initial=np.inf))
+    scale *= max(1, min(wanted, MOST_ZOOM, WIDEST / max(1, width * scale)))
     return Lens(screen, scale, (seen.max(axis=0) + seen.min(axis=0)) / 2 @ screen, normal is not None)
 
 
