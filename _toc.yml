@@ -19,6 +19,8 @@ parts:
       - file: book/bond-graphs/reperes
   - caption: Partie III. Dynamique des solides
     chapters:
+      - file: book/pfd/cinematique
+      - file: book/pfd/inertie
       - file: book/pfd/rappels
       - file: book/pfd/torseur-dynamique
       - file: book/pfd/principe-fondamental
