@@ -1,7 +1,7 @@
 """The vocabulary of scenes and plots: plain data, whose coordinates are SymPy expressions."""
 
 from ._annotations import angle, basis, dimension, vector
-from ._parts import ball, body, damper, fixed_pivot, ground, pivot, rod, spring, wheel
+from ._parts import ball, body, damper, fixed_pivot, gear, ground, pivot, rod, spring, wheel
 from ._shapes import Disc, Drawing, Label, Path, Point, Shape, Surface, Trace, group, point, polar, u
 from ._solids import box, cone, cylinder, revolved, sphere
 from ._surveys import Section, Survey, TimeMap
@@ -37,6 +37,7 @@ __all__ = [
     "damper",
     "dimension",
     "fixed_pivot",
+    "gear",
     "ground",
     "group",
     "pivot",

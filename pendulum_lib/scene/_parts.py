@@ -61,6 +61,15 @@ def wheel(center: Point, radius: sp.Expr, angle: sp.Expr = 0, color: str = "ink"
     )
 
 
+def gear(
+    center: Point, radius: sp.Expr, teeth: sp.Expr, angle: sp.Expr = 0, color: str = "solid1"
+) -> Drawing:
+    """A toothed wheel of this pitch `radius`, with a tooth in the direction `angle`. Up to 120 teeth."""
+    around = 2 * sp.pi * u
+    outline = polar(radius * (1 + 1.6 * sp.tanh(2 * sp.cos(teeth * around)) / teeth), angle + around)
+    return Path([point(center) + outline], samples=961, fill=0.3, color=color)
+
+
 def spring(start: Point, end: Point, width: sp.Expr, coils: int = 7, color: str = "ink") -> Drawing:
     """A zigzag between two short straight ends."""
     a, b = point(start), point(end)
