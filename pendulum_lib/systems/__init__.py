@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from .suspension_model import suspension
     from .two_point_body_model import two_point_body
     from .unbalanced_shaft_model import unbalanced_shaft
+    from .wheel_balancer_model import wheel_balancer
     from .wheelset_model import wheelset
 
 __all__ = [
@@ -63,6 +64,7 @@ __all__ = [
     "suspension",
     "two_point_body",
     "unbalanced_shaft",
+    "wheel_balancer",
     "wheelset",
 ]
 
