@@ -25,6 +25,9 @@ parts:
       - file: book/pfd/torseur-dynamique
       - file: book/pfd/principe-fondamental
       - file: book/pfd/methode
+      - file: book/pfd/energetique
+      - file: book/pfd/energetique-exercices
+      - file: book/pfd/equilibrage
   - caption: 3.4 Exercices
     chapters:
       - file: book/pfd/exercice-01-pendule

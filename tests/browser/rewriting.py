@@ -88,6 +88,7 @@ UNITS = {
     "s": {"s": 1, "sec": 1, "ms": 1e-3, "min": 60},
     "kg": {"kg": 1, "Kg": 1, "g": 1e-3, "tonnes": 1e3},
     "N": {"N": 1, "newtons": 1, "daN": 10, "kN": 1e3, "kg.m.s-2": 1},
+    "J": {"J": 1, "joules": 1, "kJ": 1e3},
     "W": {"W": 1, "J/s": 1, "mW": 1e-3},
     "rad": {"rad": 1, "°": math.pi / 180, "deg": math.pi / 180, "trs": math.tau},
     "1/s": {"s-1": 1, "/s": 1, r"\mathrm{s}^{-1}": 1},
@@ -100,7 +101,7 @@ UNITS = {
     "kg·m²": {"kg.m2": 1, "kgm²": 1, "g.cm^2": 1e-7},
     "kg·m²/s": {"kg.m².s-1": 1, "J.s": 1, "N.m.s": 1},
 }
-SI = {"°": "rad", "tr": "rad", "°/s": "rad/s", "km/h": "m/s", "cm": "m", "ms": "s", "kN": "N"}
+SI = {"g": "kg", "°": "rad", "tr": "rad", "°/s": "rad/s", "km/h": "m/s", "cm": "m", "ms": "s", "kN": "N"}
 
 
 def as_printed(tex):
