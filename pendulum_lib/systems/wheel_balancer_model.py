@@ -21,13 +21,14 @@ m1, phi1, m2, phi2, omega, M, e, D, E, r, h, a, L = sp.symbols("m1 phi1 m2 phi2 
 X_A, Y_A, X_B, Y_B, F_A, F_B, F = sp.symbols("X_A Y_A X_B Y_B F_A F_B F")
 
 WEIGHTS = ((m1, phi1, -h), (m2, phi2, h))
+ANGLES = (0, 359 * pi / 180)  # a full turn would come back to 0
 
 
 @takes(
     parameter(m1, "masselotte intérieure", "kg", (0, 0.08), NON_NEGATIVE, 0.001, shown_in="g"),
-    parameter(phi1, "son angle", "rad", (0, 2 * pi), increment=pi / 180, shown_in="°", tex=r"\varphi_1"),
+    parameter(phi1, "son angle", "rad", ANGLES, increment=pi / 180, shown_in="°", tex=r"\varphi_1"),
     parameter(m2, "masselotte extérieure", "kg", (0, 0.08), NON_NEGATIVE, 0.001, shown_in="g"),
-    parameter(phi2, "son angle", "rad", (0, 2 * pi), increment=pi / 180, shown_in="°", tex=r"\varphi_2"),
+    parameter(phi2, "son angle", "rad", ANGLES, increment=pi / 180, shown_in="°", tex=r"\varphi_2"),
     parameter(omega, "vitesse de rotation", "rad/s", (20, 150), POSITIVE, 5),
     parameter(M, "masse de la roue", "kg", (10, 25), POSITIVE, 1),
     parameter(e, "excentricité", "m", (0, 0.0008), NON_NEGATIVE, 0.00005, shown_in="mm"),
