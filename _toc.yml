@@ -47,6 +47,7 @@ parts:
       - file: book/pfd/probleme-3-essieu
       - file: book/pfd/probleme-4-abs
       - file: book/pfd/probleme-5-dzhanibekov
+      - file: book/pfd/probleme-6-palettiseur
   - caption: Synthèse et révisions
     chapters:
       - file: book/synthese
