@@ -11,11 +11,8 @@ import numpy as np
 
 from pendulum_lib import french
 
-from ._formulas import Case, Formula, Quantity, computed, not_zero
+from ._formulas import TOLERANCE, Case, Formula, Quantity, close, computed, is_zero, not_zero
 from ._messages import CARRIED, WRONG, WRONG_SIGN, WrongAnswer
-from .visible import proches
-
-TOLERANCE = 1e-6
 
 
 def matches(found: Any, formula: Callable[..., Any], *arguments: Any, tolerance: float = TOLERANCE) -> bool:
@@ -23,7 +20,7 @@ def matches(found: Any, formula: Callable[..., Any], *arguments: Any, tolerance:
     try:
         with np.errstate(divide="raise", invalid="raise", over="raise"):
             expected = np.asarray(formula(*arguments))
-            return bool(np.isfinite(expected).all()) and proches(found, expected, tolerance)
+            return bool(np.isfinite(expected).all()) and close(found, expected, tolerance)
     except Exception:  # it may call an answer that is missing or unusable
         return False
 
@@ -112,17 +109,17 @@ class Draws:
             raise ValueError(f"« {label} » n'est essayé sur aucun tirage : gardez-en au moins un.")
         found = np.array([answer(case) for case in self])
         expected = _expected(label, [computed(right, case) for case in self], found.shape)
-        if proches(found, expected, tolerance):
+        if close(found, expected, tolerance):
             return
 
         def fits(formula: Quantity) -> bool:
             pairs = zip(found, self, strict=True)
             return all(matches(value, computed, formula, case, tolerance=tolerance) for value, case in pairs)
 
-        if (self._carry_constants or not proches(found, found[0])) and any(map(fits, carried)):
+        if (self._carry_constants or not close(found, found[0])) and any(map(fits, carried)):
             print(f"{label} : {CARRIED}")
             return
-        unnamed = WRONG_SIGN if proches(found, -expected, tolerance) else otherwise
+        unnamed = WRONG_SIGN if close(found, -expected, tolerance) else otherwise
         cause = next((cause for cause, formula in (mistakes or {}).items() if fits(formula)), unnamed)
         raise WrongAnswer(f"{label} : {cause}")
 
@@ -196,7 +193,7 @@ class InParts:
     def _carried(self, case: Case, part: Formula, model: Formula) -> Any:
         """A part that is zero is carried only if the whole answer follows the model."""
         value = part(case)
-        if proches(value, 0) and not proches(self.answer(case), not_zero(model(case))):
+        if is_zero(value) and not close(self.answer(case), not_zero(model(case))):
             raise WrongAnswer
         return value
 

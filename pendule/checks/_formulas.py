@@ -15,6 +15,9 @@ from pendulum_lib import french
 from ._messages import ZERO, WrongAnswer
 from .visible import proches
 
+TOLERANCE = 1e-6
+ROUND_OFF = 1e-9  # what is left of a value that should be zero
+
 # A function of a case, such as a Formula, or a constant.
 Quantity = Any
 
@@ -23,9 +26,20 @@ def computed(quantity: Quantity, case: Case) -> Any:
     return quantity(case) if callable(quantity) else quantity
 
 
+def close(found: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
+    """As `proches`, but small values are judged at their own scale: a rotor's inertia is not "about 0"."""
+    size = float(np.max(np.abs(expected), initial=0))
+    unit = min(1, 100 * size) if size > ROUND_OFF else 1
+    return proches(np.asarray(found) / unit, np.asarray(expected) / unit, tolerance)
+
+
+def is_zero(value: Any) -> bool:
+    return bool(np.all(np.abs(value) <= ROUND_OFF))
+
+
 def not_zero(value: Any) -> Any:
     """The value, unless it is zero throughout: zeros follow from zeros, and must not earn points that way."""
-    if proches(np.asarray(value), 0):
+    if is_zero(value):
         raise WrongAnswer(ZERO)
     return value
 
@@ -114,7 +128,7 @@ class Formula(NDArrayOperatorsMixin):
         """The same, but it fails, and so is not carried, unless that earlier answer has that mistake."""
 
         def conditional(case: Case) -> Any:
-            if not proches(np.asarray(computed(answer, case)), computed(mistake, case)):
+            if not close(np.asarray(computed(answer, case)), computed(mistake, case)):
                 raise WrongAnswer
             return self(case)
 

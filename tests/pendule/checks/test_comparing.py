@@ -149,3 +149,18 @@ def in_parts(answer, *carried):
 def test_a_mistake_costs_only_the_first_part_that_it_spoils(factors, carried, expected, verdict):
     marked = in_parts(PAIR * factors, *carried)
     assert [verdict(marked.compare, label) for label in marked.parts] == expected
+
+
+@pytest.mark.parametrize("unit", [1e6, 1, 1e-3, 1e-6, 1e-8])
+def test_a_verdict_does_not_depend_on_the_size_of_the_values(unit):
+    right, rotor = unit * (X + Y / 50), unit * X
+    DRAWS.compare("J", unit * X + unit * Y / 50, right)
+    DRAWS.compare("J", rotor, right, carried=[rotor.not_zero()])
+    for answer, cause in ((rotor, "charge"), (unit * (X + Y / 200), "autre"), (0 * X, "autre")):
+        with pytest.raises(WrongAnswer, match=cause):
+            DRAWS.compare("J", answer, right, mistakes={"charge": rotor}, otherwise="autre")
+        assert not DRAWS.agree(answer, right)
+
+
+def test_a_zero_may_keep_its_round_off():
+    DRAWS.compare("N", 0 * X, 1e4 * X * np.cos(np.pi / 2))
