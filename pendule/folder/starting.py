@@ -24,6 +24,7 @@ class Outcome:
 
     `kept` differ from the course's, which has a newer version of those in `outdated`. `taught` are subjects
     that differ too, and belong to a teacher. `unlisted` are new pages that the user's own contents lack.
+    `begun` are the user's own files that keep the subject beside them from being refreshed.
     """
 
     added: list[Path] = field(default_factory=list)
@@ -32,6 +33,7 @@ class Outcome:
     outdated: list[Path] = field(default_factory=list)
     taught: list[Path] = field(default_factory=list)
     unlisted: list[Path] = field(default_factory=list)
+    begun: list[Path] = field(default_factory=list)
 
 
 def start(folder: Path) -> Outcome:
@@ -73,6 +75,8 @@ def _plan(ledger: Ledger, course: dict[Path, bytes]) -> Outcome:
             outcome.kept.append(name)
             if name in ledger.digests and not ledger.gave(name, content):
                 outcome.outdated.append(name)
+                beside = [file.relative_to(folder) for file in files_in(folder / subject)] if subject else []
+                outcome.begun += [file for file in beside if file not in (*course, *outcome.begun)]
     return outcome
 
 

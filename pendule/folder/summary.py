@@ -25,9 +25,14 @@ def summary(folder: Path, outcome: Outcome) -> str:
             f"Si une classe travaille déjà sur l'ancienne version, celle-ci est dans {FORMER_SUBJECTS}.",
         ),
         _section(
-            "Ces fichiers diffèrent de ceux du cours, et restent tels quels :",
+            "Ces fichiers diffèrent de ceux du cours, et ne sont pas remplacés :",
             [f"{name}{newer if name in outcome.outdated else ''}" for name in outcome.kept],
             "Pour retrouver la version du cours, renommez la vôtre, puis relancez la commande.",
+        ),
+        _section(
+            "Un sujet n'est pas mis à jour quand son dossier contient du travail. C'est le cas à cause de :",
+            outcome.begun,
+            "Pour recevoir le nouveau sujet, déplacez ces fichiers hors de son dossier.",
         ),
         _section(
             "Ces sujets, dont vous avez le corrigé ou des copies, restent tels quels :",

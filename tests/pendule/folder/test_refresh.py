@@ -83,7 +83,8 @@ def test_a_replaced_subject_can_be_put_back_for_good(start, tmp_path):
 def test_a_subject_that_a_student_has_begun_keeps_its_data(start, tmp_path, work):
     (tmp_path / work).write_text("ma réponse", encoding="utf-8")
     before = state(tmp_path / "exercises")
-    assert f"  {Path(DATA)} (" in start(SECOND)
+    said = start(SECOND)
+    assert f"  {Path(DATA)} (" in said and f"  {Path(work)}" in said
     assert state(tmp_path / "exercises") == before
 
 
