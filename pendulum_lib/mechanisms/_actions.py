@@ -57,8 +57,7 @@ def along_joint(link: Link, amount: sp.Expr) -> tuple[Push, Push]:
 def known_actions(tree: Tree, parts: Sequence[Part], gravity: Triple) -> Iterator[Action]:
     for link in tree.moved_by.values():
         if link.joint.effort != 0:
-            label = "moteur" if link.joint.turns else "vérin"
-            yield Action(label, link.joint.point, along_joint(link, link.joint.effort))
+            yield Action(link.joint.actuator, link.joint.point, along_joint(link, link.joint.effort))
     for body in tree.bodies.values():
         weight, center = tree.ground.basis.vector(gravity) * body.mass, tree.points[body.point]
         if weight and body.solid != GROUND:

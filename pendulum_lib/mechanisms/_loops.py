@@ -78,16 +78,18 @@ def assembled(tree: Tree, ties: Ties, choose: Choice) -> Assembly:
 
 
 def nearest(tree: Tree, at: Mapping[str, float], guesses: Mapping[sp.Symbol, float]) -> Choice:
-    """Closes each loop nearest to the `guesses`, or else with its sliders furthest out."""
+    """Closes each loop nearest to the `guesses`, or else with its slides longest, then above the ground."""
 
-    def distance(found: Positions, way: Positions) -> tuple[float, float]:
+    def distance(found: Positions, way: Positions) -> tuple[float, float, float]:
         numbers = dict(at)
         for q, value in (found | way).items():
             numbers[q.name] = value_of(value, numbers).real
         gaps = {q: numbers[q.name] - guess for q, guess in guesses.items() if q in way}
         slides = [q for q in way if not tree.moved_by[q].joint.turns]
         missed = sum((gap if q in slides else math.remainder(gap, math.tau)) ** 2 for q, gap in gaps.items())
-        return missed, -sum(numbers[q.name] for q in slides)
+        standing = [q for q in way if q not in slides and not tree.moved_by[q].ancestors[1:]]
+        reach = float(f"{sum(numbers[q.name] for q in slides):.9g}")
+        return missed, -reach, -sum(math.sin(numbers[q.name]) for q in standing)
 
     def choose(found: Positions, ways: Sequence[Positions]) -> Positions:
         try:

@@ -1,5 +1,7 @@
 """The one object that a user holds."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
@@ -212,7 +214,7 @@ class Mechanism:
     def system(
         self,
         *parameters: Parameter,
-        name: str = "mechanism",
+        name: str | None = None,
         start: Mapping[sp.Symbol, Any] | None = None,
         imposed: Mapping[sp.Symbol, Any] | None = None,
         **values: float,
@@ -221,10 +223,12 @@ class Mechanism:
 
         A free coordinate theta starts from the parameters theta_0 and theta_dot_0, or from what `start` says.
         For a coordinate within a loop, `start` is a guess that chooses how the loop closes. `imposed` gives
-        accelerations; the efforts of those joints are then outputs.
+        accelerations; the efforts of those joints are then outputs. Links use `name`.
         """
         fields = declaration(self._model, parameters, values, start or {}, imposed or {})
         view = partial(by_view, "mechanisms:view", self, fields)
+        plain = unicodedata.normalize("NFKD", self.title.lower()).encode("ascii", "ignore").decode()
+        name = name or "_".join(re.findall(r"[a-z0-9]+", plain)) or "mechanism"
         return System(name=name, title=self.title, view=view, **fields)
 
     def diagram(

@@ -57,7 +57,8 @@ def _uses(model: Model, part: Part) -> Iterator[Use]:
         case Joint():
             yield from ((value, f"distance, sur {part.first}", "m") for value in part.at)
             yield from ((value, f"distance, sur {part.second}", "m") for value in part.to)
-            yield part.effort, *(("couple moteur", "N·m") if part.turns else ("effort du vérin", "N"))
+            label = {"moteur": "couple moteur", "vérin": "effort du vérin"}.get(part.actuator, part.actuator)
+            yield part.effort, f"{label}, sur {part.second}", "N·m" if part.turns else "N"
             yield from [
                 (part.by, "inclinaison", "rad"),
                 (part.pitch, "pas", "m"),

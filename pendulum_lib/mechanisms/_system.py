@@ -208,7 +208,8 @@ def _start(
     ]
     for condition in conditions:
         if not condition.holds.xreplace({s: numbers[s.name] for s in condition.holds.free_symbols}):
-            raise MechanismError(condition.message)
+            given = (f"{initial[q]} = {french.number(at[q.name])}" for q in ties.free)
+            raise MechanismError(f"{condition.message} Départ reçu : {french.listed(given)}.")
     return first, conditions
 
 

@@ -45,6 +45,12 @@ class Joint:
         return self.kind != "encastrement"
 
     @property
+    def actuator(self) -> str:
+        """What its effort is called: only a bare symbol is taken for a motor or a jack."""
+        names = ("moteur", "vérin") if self.effort.is_Symbol else ("couple", "force")
+        return names[0] if self.turns else names[1]
+
+    @property
     def label(self) -> str:
         return f"liaison {self.kind}" if self.kind != "roulement" else "roulement sans glissement"
 

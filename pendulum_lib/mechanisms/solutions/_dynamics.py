@@ -49,8 +49,10 @@ def action(mechanism: Mechanism, first: str, second: str) -> Solution:
     contacts = (*sheet.model.ties.working, *sheet.model.ties.idle)
     if link.joint.first != first or any(contact.action.entering(solids) for contact in contacts):
         raise MechanismError(
-            f"Le corrigé de l'action de {first} sur {second} demande que {first} porte seul {second} : "
-            f"sinon, voyez action(…) du mécanisme."
+            f"Le corrigé de l'action de {first} sur {second} n'est rédigé que si {second} et ce qu'il porte "
+            f"ne "
+            "touchent rien d'autre : ni boucle, ni engrenage, ni roulement. Dans tous les cas, "
+            f'mécanisme.action("{first}", "{second}") donne le résultat.'
         )
     at, bodies = link.joint.contact or link.joint.point, weighty(sheet, solids)
     write_isolation(sheet, link, solids)

@@ -1,6 +1,7 @@
 """One equation of the PFD: what is isolated and why, the list of its actions, and the projection."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import sympy as sp
 
@@ -9,10 +10,11 @@ from ...mechanics import dot
 from ...mechanics.polynomials import Polynomial
 from ...mechanics.writing import name_tex
 from .. import _kinetics as kinetics
-from .._actions import Push
+from .._actions import Action, Push
+from .._contacts import Contact
 from .._strategy import THEOREMS, in_order
 from .._tree import Link, MechanismError
-from .._vectors import Mixed
+from .._vectors import Mixed, reduced_at
 from ..parts import Body
 from ._kinetics import spins_simply, write_spin_momentum
 from ._motion import axis_tex, fixed_axis, write_acceleration
@@ -24,6 +26,7 @@ from ._names import (
     braces,
     derived,
     factor_tex,
+    maths,
     moment_name,
     of_point,
     the,
@@ -39,10 +42,17 @@ SOURCES = {"pesanteur": "pes", "frottement visqueux": "frott", "roulement sans g
 
 def write_isolation(sheet: Sheet, link: Link, solids: Sequence[str]) -> None:
     joint, carried = link.joint, [name for name in solids if name != link.name]
+    pair = f"de {joint.first} avec {joint.second}"
+    cut = [
+        f"l'action en ${name_tex(action.point)}$ ({action.label})"
+        for action, _ in _contacts(sheet)
+        if action.entering(solids)
+    ]
+    crossed = f"coupe {french.listed([f'la liaison {pair}', *cut])}"
     sheet.step(
         "Isolement",
-        f"On isole {the(solids)} : sur le graphe, sa frontière ne coupe qu'une liaison, celle de "
-        f"{joint.first} avec {joint.second}.",
+        f"On isole {the(solids)} : sur le graphe, sa frontière "
+        + (f"{crossed}." if cut else f"ne coupe qu'une liaison, celle {pair}."),
     )
     if carried:
         sheet.add(
@@ -57,19 +67,35 @@ def write_actions(sheet: Sheet, link: Link, solids: Sequence[str]) -> list[tuple
     """The BAME. Returns what is not the joint, each with its label."""
     sheet.step("Bilan des actions mécaniques extérieures (BAME)")
     _write_joint_action(sheet, link)
-    scaled = [(action, sp.S.One) for action in sheet.model.actions]
-    scaled += [(contact.action, contact.unknown) for contact in sheet.model.ties.working]
     pushes = []
-    for action, size in scaled:
-        for source, target, unit in action.entering(solids):
-            push, label = Push(source, target, unit * size), f"{action.label.capitalize()} sur {target}"
-            place = sheet.witness.vector(sheet.tree.points[action.point])
-            numbers = sheet.witness.resultant([push]), sheet.witness.moment([push], place)
-            name = torsor_name("T", rf"\text{{{SOURCES.get(action.label, action.label)}}} \to {target}")
-            unknown = "" if size == 1 else f", où ${name_tex(size.name)}$ est inconnue"
+    for action, unknowns in (*((action, []) for action in sheet.model.actions), *_contacts(sheet)):
+        for push in action.entering(solids):
+            label, place = f"{action.label.capitalize()} sur {push.target}", sheet.tree.points[action.point]
+            numbers = (
+                sheet.witness.resultant([push]),
+                sheet.witness.moment([push], sheet.witness.vector(place)),
+            )
+            source = SOURCES.get(action.label, action.label)
+            name = torsor_name("T", rf"\text{{{source}}} \to {push.target}")
+            verb = "sont inconnues" if unknowns[1:] else "est inconnue"
+            unknown = f", où {maths(name_tex(each.name) for each in unknowns)} {verb}" if unknowns else ""
             sheet.add(f"- {label}{unknown} :", (name, sheet.braces(push.screw, action.point, *numbers)))
             pushes.append((label, push))
     return pushes
+
+
+def _contacts(sheet: Sheet) -> Iterator[tuple[Action, list[sp.Symbol]]]:
+    """Each gear, belt or rolling contact as one action, with all its unknown components."""
+    groups: dict[object, list[Contact]] = {}
+    for contact in (*sheet.model.ties.working, *sheet.model.ties.idle):
+        action = contact.action
+        groups.setdefault((action.label, action.point, action.pushes[0][:2]), []).append(contact)
+    for group in groups.values():
+        pushes = []
+        for i, (source, target, first) in enumerate(group[0].action.pushes):
+            screws = (contact.action.pushes[i].screw * contact.unknown for contact in group)
+            pushes.append(Push(source, target, reduced_at(first.position, screws)))
+        yield replace(group[0].action, pushes=tuple(pushes)), [contact.unknown for contact in group]
 
 
 def _write_joint_action(sheet: Sheet, link: Link) -> None:

@@ -71,17 +71,22 @@ def equation(mechanism: Mechanism, coordinate: sp.Symbol, unknown: sp.Symbol | N
 
 def _unknown(link: Link, law: sp.Eq, wanted: sp.Symbol | None) -> sp.Symbol:
     effort, possible = link.joint.effort, [dot(dot(link.joint.by))]
-    if effort.is_Symbol and not law.lhs.has(effort) and not law.rhs.diff(effort).has(effort):
-        possible.insert(0, effort)
+    for term in sp.Add.make_args(effort):
+        symbol = term.as_coeff_Mul()[1]
+        if symbol.is_Symbol and not law.lhs.has(symbol) and not law.rhs.diff(symbol).has(symbol):
+            possible.insert(0 if symbol == effort else len(possible), symbol)
     by_name = {symbol.name: symbol for symbol in possible}
     if wanted is not None and str(wanted) not in by_name:
-        raise MechanismError(french.unknown("Inconnue de cette équation", wanted, by_name))
+        raise MechanismError(
+            french.unknown("Inconnue de cette équation", wanted, by_name)
+            + " Pour l'accélération d'une autre coordonnée, déclarez-la dans coordinates=[…]."
+        )
     return possible[0] if wanted is None else by_name[str(wanted)]
 
 
 def _asking(link: Link, unknown: sp.Symbol, value: sp.Expr) -> tuple[str, str]:
     name, turns = name_tex(unknown.name), link.joint.turns
-    if unknown != link.joint.effort:
+    if unknown == dot(dot(link.joint.by)):
         others = sorted(written(symbol) for symbol in value.free_symbols if symbol.name.endswith("_ddot"))
         kept = f", sans éliminer {maths(others)}" if others else ""
         question = (
@@ -89,6 +94,8 @@ def _asking(link: Link, unknown: sp.Symbol, value: sp.Expr) -> tuple[str, str]:
         )
         return question, "rad/s²" if turns else "m/s²"
     effort = f"le couple ${name}$ que doit fournir le moteur" if turns else f"l'effort ${name}$ du vérin"
+    if unknown != link.joint.effort:
+        effort = f"${name}$"
     return f"Le mouvement est imposé. Exprimez {effort}.", "N·m" if turns else "N"
 
 
@@ -178,6 +185,8 @@ def _write_checks(sheet: Sheet, link: Link, law: sp.Eq) -> None:
     else:
         write_units(sheet, law.lhs - law.rhs, "N·m" if joint.turns else "N", " de l'équation")
     rest = {rate: sp.S.Zero for q in tree.coordinates for rate in (dot(q), dot(dot(q)))}
+    if not law.rhs.is_polynomial(*rest):  # dry friction has no single value at rest
+        return
     static = sp.Eq(sp.S.Zero, law.rhs.xreplace(rest), evaluate=False)
     holding = _isolated(joint.effort, *static.args) if joint.effort.is_Symbol else None
     if holding is not None:

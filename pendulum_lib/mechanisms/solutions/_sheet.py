@@ -35,6 +35,21 @@ class Step:
     body: tuple[str | Line, ...]
 
 
+class Steps(tuple[Step, ...]):
+    """A notebook displays them as text and formulas."""
+
+    def markdown(self) -> str:
+        blocks = []
+        for step in self:
+            parts = [part if isinstance(part, str) else f"$$\n{' = '.join(part)}\n$$" for part in step.body]
+            opens_with_text = isinstance(step.body[0], str) and not step.body[0].startswith("- ")
+            blocks += [f"**{step.title}.** {parts.pop(0) if opens_with_text else ''}".strip(), *parts]
+        return "\n\n".join(blocks)
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
+
 @dataclass(frozen=True)
 class Solution:
     """`value` answers `question`, and `name` is its LaTeX. Each mistake is a wrong value with its hint.
@@ -54,12 +69,7 @@ class Solution:
     basis: str = ""
 
     def markdown(self) -> str:
-        blocks = []
-        for step in self.steps:
-            parts = [part if isinstance(part, str) else f"$$\n{' = '.join(part)}\n$$" for part in step.body]
-            opens_with_text = isinstance(step.body[0], str) and not step.body[0].startswith("- ")
-            blocks += [f"**{step.title}.** {parts.pop(0) if opens_with_text else ''}".strip(), *parts]
-        return "\n\n".join(blocks)
+        return Steps(self.steps).markdown()
 
     def _repr_markdown_(self) -> str:
         return self.markdown()

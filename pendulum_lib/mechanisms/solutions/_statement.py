@@ -15,11 +15,11 @@ from .._tree import GROUND, Link
 from .._vectors import Mixed
 from ..parts import Body, Drive, Load, Mark, Part, Reducer, Rolling, Spring
 from ._names import arrow, basis_tex, matrix_name, the, unit_tex
-from ._sheet import Line, Sheet, Step
+from ._sheet import Line, Sheet, Step, Steps
 from ._witness import cross
 
 
-def statement(mechanism: Mechanism, masses: bool = True, actions: bool = True) -> tuple[Step, ...]:
+def statement(mechanism: Mechanism, masses: bool = True, actions: bool = True) -> Steps:
     """The joints and the geometry, then the masses and the actions, where a question needs them."""
     sheet = Sheet(mechanism)
     tree, parts = sheet.tree, mechanism.parts
@@ -32,7 +32,7 @@ def statement(mechanism: Mechanism, masses: bool = True, actions: bool = True) -
         steps.append(Step("Masses et inerties", tuple(_masses(sheet))))
     if actions:
         steps.append(Step("Actions", tuple(f"- {text}" for text in _actions(sheet))))
-    return tuple(step for step in steps if step.body)
+    return Steps(step for step in steps if step.body)
 
 
 def joint_words(sheet: Sheet, link: Link) -> str:
@@ -120,6 +120,9 @@ def _geometry(sheet: Sheet, part: Part) -> Iterator[str]:
                 f"{_wheel(name)}, de rayon ${written(radius)}$"
                 for name, radius in zip((part.first, part.second), part.radii, strict=True)
             )
+            if part.shift != 0:
+                origin = name_tex(_origin(sheet, part.first))
+                first += f" et décalée de ${written(part.shift)}$ sur son axe depuis ${origin}$"
             if part.point:
                 side = "intérieur" if _is_inner(sheet, part) else "extérieur"
                 yield f"En ${name_tex(part.point)}$, {first}, engrène avec {second} (contact {side})."
@@ -188,13 +191,15 @@ def _actions(sheet: Sheet) -> Iterator[str]:
     for link in tree.moved_by.values():
         joint, basis = link.joint, link.ancestors[-1].basis
         if joint.effort != 0:
-            source = (
-                "Un moteur, fixé sur {}, exerce le couple"
-                if joint.turns
-                else "Un vérin, fixé sur {}, exerce la force"
-            )
             effort = sheet.tex(basis.vector(joint.axis) * joint.effort)
-            yield f"{source.format(joint.first)} ${effort}$ sur {joint.second}."
+            source = (
+                f"Un {joint.actuator}, fixé sur {joint.first},"
+                if joint.effort.is_Symbol
+                else the([joint.first]).capitalize()
+            )
+            yield (
+                f"{source} exerce {'le couple' if joint.turns else 'la force'} ${effort}$ sur {joint.second}."
+            )
     for part in sheet.mechanism.parts:
         if isinstance(part, Load):
             force, torque = (

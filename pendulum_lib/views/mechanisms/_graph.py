@@ -153,7 +153,7 @@ def _joints(skeleton: Skeleton) -> Iterator[Edge]:
 
 def _inner_actions(skeleton: Skeleton) -> Iterator[Edge]:
     for joint in (joint for joint in skeleton.joints if joint.effort != 0):
-        name, letter = ("moteur", "C") if joint.turns else ("vérin", "F")
+        name, letter = joint.actuator, "C" if joint.turns else "F"
         yield Edge(joint.first, joint.second, name, action_tex(joint.effort, letter, joint.second), True)
     for part in (part for part in skeleton.parts if isinstance(part, Spring)):
         if isinstance(part.on, sp.Symbol):

@@ -152,3 +152,14 @@ def test_a_loop_that_cannot_close_is_refused(length):
         slider_crank().system(R=0.3, L=length, Cm=0, theta_0=np.pi / 2)
     with pytest.raises(ValueError, match=r"ne se ferme pas en B.*L = 0,[23] m"):
         slider_crank().system(R=0.3, L=0.8, Cm=0, theta_0=np.pi / 2).with_values(L=length)
+
+
+def test_a_tipper_starts_above_the_ground():
+    jack = pivot("0", "2", "A", at=(2, 0, 0), by=phi), slider("2", "3", "B", by=x, effort=Cm)
+    chain = pivot("0", "1", "O", by=theta), *jack, pivot("1", "3", "B", at=(1.5, 0, 0))
+    tipper = Mechanism("Benne à vérin", *chain, *masses("1"))
+    with pytest.raises(MechanismError, match="Départ reçu : x_0 = 0"):
+        tipper.system(Cm=0)
+    system = tipper.system(Cm=0, x_0=1.5)
+    assert system.simulate([0])["theta"] == pytest.approx(np.arccos(2 / 3))
+    assert system.name == "benne_a_verin"

@@ -16,6 +16,7 @@ from pendulum_lib.mechanisms import (
     fixed,
     gear,
     pivot,
+    rolling,
     slider,
     solutions,
 )
@@ -210,3 +211,25 @@ def test_a_centre_is_a_weighted_mean():
 
 def test_a_sum_over_a_sum_is_written_on_one_bar():
     assert written((-Cm - L * dot(theta)) / (J1 + J2)) == r"- \frac{L\,\dot{\theta} + C_{m}}{J_{1} + J_{2}}"
+
+
+def test_a_rolling_contact_is_listed_whole():
+    joints = slider("0", "1", "A", at=(0, R, 0), by=lam), pivot("1", "2", "A", by=psi)
+    wheel = pivot("2", "3", "A", by=theta, effort=Cm), rolling("0", "3", "I", radius=R), body("3", m3)
+    scooter = Mechanism("Gyropode", *joints, *wheel, body("2", m2, (0, H, 0)), gravity=(0, -g, 0))
+    text = solutions.equation(scooter, theta).markdown()
+    assert r"T_{03}\,\vec{x}_{0} + N_{03}\,\vec{y}_{0}" in text
+    assert "ne coupe qu'une liaison" not in text
+
+
+def test_dry_friction_gets_no_check_at_rest():
+    def solved(friction):
+        sledge = Mechanism("Luge", slider("0", "1", "A", by=lam, effort=Fv - friction), body("1", m1))
+        return solutions.equation(sledge, lam, Fv)
+
+    assert "À l'arrêt" in solved(R * dot(lam)).markdown()
+    dry = solved(R * sp.sign(dot(lam)))
+    assert "À l'arrêt" not in dry.markdown()
+    assert sp.expand(dry.value) == m1 * dot(dot(lam)) + R * sp.sign(dot(lam))
+    told = solutions.statement(dry.mechanism)._repr_markdown_()
+    assert "Le bâti" in told and "vérin" not in told
