@@ -60,6 +60,17 @@ class Torsor:
         resultant, moment = (v.express(basis).applyfunc(tidied) for v in (self.resultant, self.moment))
         return replace(self, resultant=resultant, moment=moment)
 
+    def subs(self, values: dict[sp.Symbol, sp.Expr | float]) -> "Torsor":
+        """With these symbols replaced in both vectors. Its point and its bases stay as they are.
+
+        >>> from pendulum_lib.mechanics import Galilean
+        >>> R0, F = Galilean(), sp.Symbol("F")
+        >>> pushed = Torsor(F * R0.x, 2 * F * R0.z, R0.O).subs({F: 3})
+        >>> pushed.resultant.dot(R0.x), pushed.moment.dot(R0.z)
+        (3, 6)
+        """
+        return replace(self, resultant=self.resultant.subs(values), moment=self.moment.subs(values))
+
     def comoment(self, other: "Torsor") -> sp.Expr:
         """R₁·M₂ + R₂·M₁, the same at every point: of an action and a motion, it is a power."""
         return tidied(self.resultant.dot(other.at(self.point).moment) + other.resultant.dot(self.moment))

@@ -43,7 +43,7 @@ class Balance:
         self._model = model = mechanism._model
         tree = model.tree
         self.unknowns = [
-            Term(c.unknown, c.action.label, c.action.pushes[0][:2], c.action.pushes)
+            Term(c.unknown, c.action.label, _ends(c.action.pushes), c.action.pushes)
             for c in unknown_actions(model)
         ]
         self.efforts = list(_efforts(tree.links))
@@ -90,6 +90,11 @@ class Balance:
 
     def _number(self, value: sp.Expr) -> float:
         return value_of(value, self._model.sample).real
+
+
+def _ends(pushes: Sequence[Push]) -> tuple[str, str]:
+    """A reducer pushes on two joints, and is said to join the solids that they move."""
+    return pushes[2].target if pushes[2:] else pushes[0].source, pushes[0].target
 
 
 def _efforts(links: Sequence[Link]) -> Iterator[Term]:

@@ -15,7 +15,7 @@ ADVICE = {
     "liaison pivot": "Un pivot s'élimine par le moment autour de son axe.",
     "liaison glissière": "Une glissière s'élimine par la résultante selon sa direction.",
     "roulement sans glissement": "Une force de contact n'a pas de moment au point de contact.",
-}
+} | dict.fromkeys(("engrenage", "courroie", "réducteur"), "Une transmission parfaite disparaît du TEC.")
 INSIDE = "Une liaison sort de l'équation quand ses deux solides sont isolés ensemble."
 
 

@@ -103,6 +103,25 @@ def test_a_torsor_is_typed_and_judged(notebook):
     expect(asked.locator(".pl-steps math").first).to_be_visible()
 
 
+def test_an_isolation_is_chosen_and_judged(notebook):
+    page, run = notebook(
+        nbformat.v4.new_code_cell(
+            "from sympy import Symbol\nfrom pendulum_lib.questions import isolation\n"
+            "from pendulum_lib.mechanisms import Mechanism, pivot\n"
+            "rod = Mechanism('', pivot('0', '1', 'A', by=Symbol('theta')))\n"
+            "isolation('axe', 'Axe', 'Choisissez.', rod, wanted='Z01')"
+        )
+    )
+    run(0)
+    asked = question(page, "axe")
+    asked.get_by_label("Isoler 1").press("Space")
+    asked.get_by_label("TRD").click()
+    asked.get_by_label("z0 ou z1").click()
+    expect(asked.locator("[data-unknown]:visible")).to_have_count(1)
+    asked.get_by_label("z0 ou z1").press("Enter")
+    expect(asked.locator(".pl-verdict")).to_contain_text("Juste")
+
+
 def test_a_page_downloads_on_a_phone_and_runs_in_plain_jupyterlab(notebook, visit, site_url):
     site = visit(f"{site_url}/book/pfd/exercice-03-cylindre.html", width=390)
     with site.expect_download() as download:

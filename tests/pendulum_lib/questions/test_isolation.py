@@ -92,6 +92,7 @@ def test_a_reducer_with_one_side_within_the_set_does_no_work():
     joints = [pivot(a, b, "O", by=q) for a, b, q in [("0", "1", theta), ("0", "2", phi), ("2", "3", psi)]]
     geared = Mechanism("", *joints, reducer(theta, psi, k))
     assert geared.unknowns(Isolation(("1", "2", "3"), "TEC")) == []
+    assert "réducteur entre 1 et 3" in faults(geared, theta)["1 TMD O z0"]
 
 
 def test_the_hint_of_an_author_holds_along_its_axis():
