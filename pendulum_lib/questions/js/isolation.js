@@ -123,7 +123,7 @@ function pickedOn(board, { solids, lines, radius }, isolated) {
  */
 function listUnknowns(panel, cut, left) {
   const [title, ...rows] = /** @type {HTMLElement[]} */ ([...panel.children]);
-  setText(title, left ? "Inconnues qui restent dans l’équation" : "Inconnues à la frontière");
+  setText(title, left ? "Inconnues de l’équation" : "Inconnues à la frontière");
   for (const row of rows) {
     const symbols = /** @type {HTMLElement[]} */ ([...row.querySelectorAll("[data-unknown]")]);
     const isIn = (/** @type {number[]} */ ranks, /** @type {HTMLElement} */ symbol) =>
