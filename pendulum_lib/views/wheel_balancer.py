@@ -81,7 +81,8 @@ def _scene() -> sc.Scene:
 
 def _unbalances() -> sc.Plot:
     """In each plane, the wheel's own unbalance, then the weight's. Balanced, the two lead back to zero."""
-    shapes, sizes = [], []
+    shapes: list[sc.Shape] = []
+    sizes = []
     for rank, (mass, angle, z) in enumerate(WEIGHTS):
         left, color = 1000 * _left_in(z), COLORS[rank]
         own = left - 1000 * sc.polar(mass, angle)
