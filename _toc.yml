@@ -54,6 +54,7 @@ parts:
       - file: book/entrainement
       - file: book/revisions/double-pendule
       - file: book/revisions/bond-graphs
+      - file: book/revisions/cinematique-energetique
       - file: book/revisions/pfd
   - caption: Devoirs
     chapters:

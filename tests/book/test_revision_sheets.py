@@ -26,8 +26,9 @@ def slips(formula):
         yield f"{found[1]} 1" if found[2].strip() in ("0", r"\vec 0") else f"{found[1]} -({found[2]})"
 
 
-def test_each_part_has_its_sheet():
-    assert len(SHEETS) == 3
+def test_each_page_of_revision_has_its_sheet():
+    assert [page for page in PAGES if page.startswith("book/revisions/")] == SHEETS
+    assert len(SHEETS) == 4
 
 
 @pytest.mark.parametrize("page", SHEETS)
