@@ -132,12 +132,12 @@ def solve(equations: Sequence[sp.Eq], unknowns: Sequence[sp.Symbol]) -> dict[sp.
     equations = [sp.S.One if e is sp.false else e for e in listed(equations, "équations")]
     balances = [e.lhs - e.rhs if isinstance(e, sp.Eq) else e for e in equations if e is not sp.true]
     try:
-        matrix, vector = sp.linear_eq_to_matrix([sp.expand(balance) for balance in balances], unknowns)
+        matrix, vector = sp.linear_eq_to_matrix([_spread(each, unknowns) for each in balances], unknowns)
     except (ValueError, TypeError):
         raise ValueError(
             f"Ces équations ne sont pas linéaires en {unknowns} : changez d'inconnues."
         ) from None
-    reduced, pivots = matrix.row_join(vector).rref(simplify=True)
+    reduced, pivots = matrix.row_join(vector).applyfunc(sp.together).rref(simplify=_shortened)
     if len(unknowns) in pivots:
         raise ValueError(f"Aucune valeur de {unknowns} ne convient : il manque une inconnue ou une action.")
     if loose := [i for i in range(len(unknowns)) if i not in pivots]:
@@ -147,7 +147,21 @@ def solve(equations: Sequence[sp.Eq], unknowns: Sequence[sp.Symbol]) -> dict[sp.
             f"Ces équations ne déterminent pas {', '.join(map(str, free))} : ajoutez une projection, "
             "un isolement ou une loi de frottement. Sinon, le modèle est hyperstatique."
         )
-    return {unknown: sp.factor(sp.trigsimp(reduced[i, -1])) for i, unknown in enumerate(unknowns)}
+    return {unknown: _shortened(reduced[i, -1]) for i, unknown in enumerate(unknowns)}
+
+
+def _spread(balance: sp.Expr, unknowns: Sequence[sp.Symbol]) -> sp.Expr:
+    """Expanded but for its divisors: multiplied out, a few ratios of gears take minutes to gather."""
+    divisors = {
+        p: sp.Dummy() for p in sp.sympify(balance).atoms(sp.Pow) if p.exp.is_negative and not p.has(*unknowns)
+    }
+    return sp.expand(sp.sympify(balance).xreplace(divisors)).xreplace(
+        {name: p for p, name in divisors.items()}
+    )
+
+
+def _shortened(value: sp.Expr) -> sp.Expr:
+    return sp.factor(sp.trigsimp(sp.factor(value)))
 
 
 def _basis(name: str) -> ReferenceFrame:

@@ -255,3 +255,11 @@ def test_a_hyperstatic_model_names_every_undetermined_unknown():
 def test_slips_are_explained_in_french(slip, message):
     with pytest.raises((TypeError, ValueError), match=message):
         slip(Galilean(theta))
+
+
+def test_solve_takes_the_ratios_of_an_epicyclic_train():
+    R0, R1, R, J1, J2, C, a = sp.symbols("R0 R1 R J1 J2 C a")
+    k = R1 / (R0 + R1)
+    mass = m + J1 / (k * R) ** 2 + J2 * ((R0 + R1) / (R0 - R1) / R) ** 2
+    push = C / (k * R) - m * g * sp.sin(theta)
+    assert sp.cancel(solve([sp.Eq(mass * a, push)], [a])[a] - push / mass) == 0
