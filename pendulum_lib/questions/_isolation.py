@@ -170,6 +170,11 @@ def _steps(offered: Equations, right: Sequence[Choice], layout: Mapping[str, Any
     cut = [edge for edge in layout["edges"] if (edge["first"] in solids) != (edge["second"] in solids)]
     actions = [f"{_named(edge)}, entre {edge['first']} et {edge['second']}" for edge in cut]
     actions += [f"{_named(a)} sur {a['solid']}" for a in layout["actions"] if a["solid"] in solids]
+    actions += [
+        f"Couple de réaction du carter du réducteur entre {term.ends[0]} et {term.ends[1]}"
+        for term in offered.unknowns
+        if term.kind == "réducteur" and term.crosses(solids) and set(term.ends) <= set(solids)
+    ]
     result = (
         f"Aucune inconnue de liaison ne reste dans cette équation : c'est la loi du mouvement en {wanted}."
         if offered.is_law

@@ -95,6 +95,12 @@ def test_a_reducer_with_one_side_within_the_set_does_no_work():
     assert "réducteur entre 1 et 3" in faults(geared, theta)["1 TMD O z0"]
 
 
+def test_the_solution_lists_the_housing_of_a_reducer():
+    shafts = pivot("0", "1", "O", by=theta, effort=C), pivot("0", "2", "O", by=psi), body("2", m, (h, 0, 0))
+    question = isolation("carter", "Carter", "?", Mechanism("", *shafts, reducer(theta, psi, k)), wanted=C)
+    assert "carter du réducteur entre 1 et 2" in question._repr_mimebundle_()[0]["text/html"]
+
+
 def test_the_hint_of_an_author_holds_along_its_axis():
     mistake = Isolation(("1",), "TMD", "O", ARM.basis("1").z)
     spec = spec_of(isolation("q", "", "", ARM, wanted=C, mistakes={mistake: "Prévu."}))
