@@ -64,10 +64,17 @@ def test_a_journey_on_a_phone(opened, site_url):
     expect(asked(page).locator(".pl-steps")).to_contain_text("Vérification")
 
     page.goto(f"{site_url}/book/progression.html")
-    line = page.locator(".pl-gauge", has_text="Vitesses et accélérations")
+    total = page.locator(".pl-gauge", has_text="Exercices d’entraînement réussis")
+    expect(total.locator("b")).to_have_text(re.compile(r"^1 sur \d{4}$"))
+    expect(total).to_be_in_viewport()
+    total.get_by_role("link").click()
+    # A chapter may bear the name of a skill.
+    training = page.get_by_role("region", name="Entraînement")
+    line = training.locator(".pl-gauge", has_text="Vitesses et accélérations")
+    expect(line).to_be_in_viewport()
     expect(line.locator("b")).to_have_text(re.compile(r"1 sur \d{3}"))
     assert page.locator(f'a[href*="{first}"]').count() == 0
-    page.get_by_role("link", name="Lois entrée-sortie").click()
+    training.get_by_role("link", name="Lois entrée-sortie").click()
     asked(page, re.compile("-rapport-"))
     page.go_back()
     expect(line).to_be_visible()

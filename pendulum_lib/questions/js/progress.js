@@ -12,6 +12,10 @@ import { exported, imported } from "./transfer.js";
  * @typedef {Listed & {chapter: string, address: string, status?: Progress["status"]}} Row
  */
 
+const PRACTICE = "resultats-entrainement";
+// With more cells, their gaps would fill the bar on a phone.
+const MOST_SPACED = 60;
+
 /** @param {HTMLElement} root */
 export function startProgress(root) {
   /** @type {Catalogue} */
@@ -75,11 +79,23 @@ function reportOf({ chapters, skills, practice }) {
   const idle = Object.keys(records).length
     ? "Rien à reprendre dans les chapitres."
     : "Vous n’avez encore répondu à aucune question.";
+  const wholeBank = {
+    label: "Exercices d’entraînement réussis",
+    address: `#${PRACTICE}`,
+    ids: practice.flatMap(({ ids }) => ids),
+  };
+  const training = html(
+    "section",
+    { id: PRACTICE, "aria-label": "Entraînement" },
+    html("h2", {}, "Entraînement"),
+    ...practice.map((skill) => practised(skill, records)),
+  );
   return [
     ...warnings.flatMap((text) =>
       text ? [html("p", { class: "pl-verdict", "data-outcome": "unclear" }, text)] : [],
     ),
     gauge("Questions réussies", rows),
+    ...(practice.length ? [practised(wholeBank, records)] : []),
     html("h2", {}, "À reprendre"),
     toRetry.length ? list(toRetry, true) : html("p", {}, idle),
     html("h2", {}, "Par chapitre"),
@@ -90,8 +106,7 @@ function reportOf({ chapters, skills, practice }) {
     ...bySkill
       .filter(({ its }) => its.length)
       .map(({ label, its }) => html("details", {}, html("summary", {}, gauge(label, its)), list(its, true))),
-    ...(practice.length ? [html("h2", {}, "Entraînement")] : []),
-    ...practice.map((skill) => practised(skill, records)),
+    ...(practice.length ? [training] : []),
   ];
 }
 
@@ -127,12 +142,13 @@ function gauge(label, rows) {
   const passed = rows.filter(({ status }) => status === "solved" || status === "helped").length;
   const helped = rows.filter(({ status }) => status === "helped").length;
   const cells = rows.map(({ status }) => html("span", { "data-status": status ?? "" }));
+  const style = rows.length > MOST_SPACED ? "gap: 0" : "";
   return html(
     "span",
     { class: "pl-gauge" },
     html("span", {}, label, html("span", { class: "pl-note" }, helped ? ` (dont ${helped} avec aide)` : "")),
     html("b", {}, `${passed} sur ${rows.length}`),
-    html("span", { class: "pl-cells", "aria-hidden": "true" }, ...cells),
+    html("span", { class: "pl-cells", "aria-hidden": "true", style }, ...cells),
   );
 }
 
