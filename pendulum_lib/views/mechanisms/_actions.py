@@ -187,10 +187,9 @@ def _side_by_side(notes: Notes, start: complex, end: complex, group: list[Spring
 
 def _torsion(notes: Notes, joint: Joint, group: list[Spring]) -> None:
     center, turn = notes.lens.at(seat_of(joint, notes.placed)), np.linspace(0, 1, 49)
-    if any(spring.damping == 0 for spring in group):
-        notes.page.line(
-            center + (8 + 12 * turn) * np.exp(1j * np.pi * (0.5 - 4 * turn)), "ink", 1, under=True
-        )
+    if all(spring.damping != 0 for spring in group):
+        return  # Friction in a pivot has no symbol, and its letter alone would name nothing.
+    notes.page.line(center + (8 + 12 * turn) * np.exp(1j * np.pi * (0.5 - 4 * turn)), "ink", 1, under=True)
     text = Text(r",\,".join(_coefficient(spring).tex for spring in group), 14)
     notes.label(ACTION, text, [center], clear=16)
 

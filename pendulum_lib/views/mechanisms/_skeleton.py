@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import sympy as sp
 
-from ...mechanics.writing import name_tex, written
+from ...mechanics.writing import combination, name_tex, written
 from ...mechanisms import Mechanism
 from ...mechanisms.parts import ZERO, Body, Drive, Joint, Mark, Rolling, Triple
 from ...mechanisms.placing import Placement
@@ -83,7 +83,8 @@ class Skeleton:
     def axis_tex(self, joint: Joint) -> str:
         axis = letter_of(joint.axis)
         if axis is None:
-            return rf"\vec{{u}}_{{{joint.first}{joint.second}}}"
+            parts = ((part, self.unit_tex(joint.first, i)) for i, part in enumerate(joint.axis) if part != 0)
+            return combination((part.n(2) if part.is_number else part, unit) for part, unit in parts)
         return "-" * bool(joint.axis[axis] < 0) + self.unit_tex(joint.first, axis)
 
     def distinct_wheels(self, placed: Placement) -> list[Wheel]:

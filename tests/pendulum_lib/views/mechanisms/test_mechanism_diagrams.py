@@ -11,7 +11,7 @@ from random_trees import RandomTree
 from sample_mechanisms import PARTS, L, R, r, sample, theta
 
 from pendulum_lib.authoring import mechanism_figure
-from pendulum_lib.mechanisms import Mechanism, MechanismError, body, pivot, slider
+from pendulum_lib.mechanisms import Mechanism, MechanismError, body, damper, pivot, slider
 from pendulum_lib.scene.diagram import outlined
 
 
@@ -195,3 +195,12 @@ def test_a_notebook_and_a_page_show_every_drawing_with_words():
 def test_a_title_stays_text():
     mechanism = Mechanism("<b>Bras</b>", pivot("0", "1", "A"))
     assert "<b>" not in mechanism._repr_mimebundle_()["text/html"] + mechanism_figure(mechanism)._repr_html_()
+
+
+def test_no_label_names_what_is_neither_declared_nor_drawn():
+    alpha, lam, f = sp.symbols("alpha lambda f")
+    tube = slider("1", "2", "B", axis=(sp.cos(alpha), 0, -sp.sin(alpha)), by=lam)
+    rotor = Mechanism("Rotor", pivot("0", "1", "A", by=theta), tube, damper(theta, f))
+    labels = [formula.tex for formula in rotor.diagram().formulas]
+    assert "f" not in labels and not any(r"\vec{u}" in label for label in labels)
+    assert any(r"\cos\alpha" in label and r"\sin\alpha" in label for label in labels)
