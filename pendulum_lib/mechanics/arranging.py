@@ -42,6 +42,28 @@ def arranged(value: sp.Expr | Polynomial) -> sp.Expr:
     return _arranged(frozenset((monomial, number, type(number)) for monomial, number in terms))
 
 
+def signed(value: sp.Expr) -> sp.Expr:
+    """The same value, in which a bracket whose terms are all negative has given its sign to its product.
+
+    >>> m, a, b = sp.symbols("m a b")
+    >>> signed(1 - m * (-a - b))
+    m*(a + b) + 1
+    """
+    if value.is_Add:
+        terms = tuple(map(signed, value.args))
+        return value if terms == value.args else sp.Add(*terms)
+    sign, factors = 1, []
+    for factor in sp.Mul.make_args(value):
+        base, power = factor.as_base_exp()
+        if base.is_Add and power.is_Integer:
+            inside = signed(base)
+            if all(term.as_coeff_Mul()[0] < 0 for term in sp.Add.make_args(inside)):
+                sign, inside = sign * (-1) ** power, -inside
+            factor = factor if inside == base else inside**power
+        factors.append(factor)
+    return value if tuple(factors) == sp.Mul.make_args(value) else sp.Mul(sign, *factors)
+
+
 @lru_cache(maxsize=4096)
 def _arranged(terms: frozenset[tuple[Monomial, Number, type]]) -> sp.Expr:
     whole = Polynomial((monomial, number) for monomial, number, _ in terms).simplified()

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import sympy as sp
 from sympy.physics.vector import Vector
 
-from .arranging import ACCELERATION, FUNCTION, INERTIA, RATE, VARIABLE, arranged, role
+from .arranging import ACCELERATION, FUNCTION, INERTIA, RATE, VARIABLE, arranged, role, signed
 from .printing import latex, symbol_tex
 from .symbols import formula
 
@@ -75,14 +75,14 @@ def terms_of(vector: Vector) -> list[tuple[sp.Expr, str]]:
 
 @lru_cache(maxsize=4096, typed=True)
 def _sum(value: sp.Expr) -> str:
-    terms = sorted(sp.Add.make_args(value), key=_term_order)
+    terms = sorted(map(signed, sp.Add.make_args(value)), key=_term_order)
     opening = next((i for i, term in enumerate(terms) if not _is_negative(term)), 0)  # to spare a sign
     return _joined(map(_term, [terms.pop(opening), *terms]))
 
 
 def _along(component: sp.Expr, unit: str) -> str:
     if not component.is_Add:
-        term = _term(component)
+        term = _term(signed(component))
         return term.removesuffix("1") + unit if term in ("1", "-1") else rf"{term}\,{unit}"
     sign = "-" if all(map(_is_negative, component.args)) else ""
     return rf"{sign}\left({written(-component if sign else component)}\right){unit}"
@@ -138,8 +138,6 @@ def _term(term: sp.Expr) -> str:
     after = [f for f in above if steady and (_motion(f) or role(f) == FUNCTION)]
     if len(after) == len(above) and any(factor.is_Add for factor in after):
         after = []  # rather than 1 over the bar, and a long bracket behind it
-    if len(above) == 1 and not after and above[0].is_Add and all(map(_is_negative, above[0].args)):
-        sign, above = "" if sign else "-", [-above[0]]
     top, bottom = number.as_numer_denom()
     rows = [top, *(factor for factor in above if factor not in after)], [bottom, *below]
     bar = r"\frac" + "".join(f"{{{_product(row, bare=True)}}}" for row in rows)

@@ -84,14 +84,14 @@ def write_inertia(sheet: Sheet, q: sp.Symbol) -> sp.Symbol:
     name, rate = sp.Symbol("J_eq" if turns else "M_eq"), written(dot(q))
     value = sheet.mechanism.equivalent_inertia(q)
     sheet.meanings[name] = explicit(sheet, value) or value
-    sheet.step(
-        "Inertie équivalente" if turns else "Masse équivalente",
+    sheet.step("Inertie équivalente" if turns else "Masse équivalente")
+    shown = in_free_rates(sheet, energy * 2, ties).xreplace({dot(q): 1}) if sheet.model.loops else value
+    sheet.add(
         rf"On additionne, en exprimant toutes les vitesses en fonction de ${rate}$. Il vient "
         rf"$E_c = {HALF}\,{written(name)}\,{rate}^2$, avec",
     )
     expected = 2 * witness.energy(bodies)(0) / witness.number(dot(q)) ** 2
     sheet.check(value, expected)
-    shown = in_free_rates(sheet, energy * 2, ties).xreplace({dot(q): 1}) if sheet.model.loops else value
     forms = [form for form in (shown, explicit(sheet, value)) if form is not None]
     sheet.add(tuple(dict.fromkeys([written(name), *(sheet.checked(form, expected) for form in forms)])))
     return name

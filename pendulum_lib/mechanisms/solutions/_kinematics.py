@@ -93,7 +93,8 @@ def kinematic(mechanism: Mechanism, solid: str, at: str) -> Solution:
     sheet, name = Sheet(mechanism), torsor_name("V", f"{solid}/0")
     tree, witness = sheet.tree, sheet.witness
     link, place = tree.solid(solid), tree.position(at)
-    start = at if tree.carriers[at] == solid else link.joint.point
+    base = link.joint.point
+    start = at if tree.carriers[at] == solid else base
     sheet.step("Rotation")
     spin = write_rotation(sheet, solid)
     sheet.step("Vitesse")
@@ -114,7 +115,10 @@ def kinematic(mechanism: Mechanism, solid: str, at: str) -> Solution:
             known - arm.cross(spin),
             f"Dans le transport, le vecteur va du nouveau point à l'ancien : ${arrow(at, start)}$.",
         ),
-        (known, f"C'est la vitesse en ${name_tex(start)}$ : transportez-la en ${name_tex(at)}$."),
+        (
+            tree.derivative(tree.points[base]),
+            f"C'est la vitesse en ${name_tex(base)}$ : transportez-la en ${name_tex(at)}$.",
+        ),
         *((*slips(sheet, place), *uncomposed(sheet, at, order=1)) if start == at else ()),
     ]
     return sheet.solution(

@@ -7,6 +7,7 @@ import sympy as sp
 
 from ... import french
 from ...mechanics import dot
+from ...mechanics.arranging import signed
 from ...mechanics.polynomials import Polynomial, rank_of
 from ...mechanics.writing import name_tex, written
 from .. import _kinetics as kinetics
@@ -104,7 +105,7 @@ def _isolated(unknown: sp.Symbol, left: sp.Expr, right: sp.Expr) -> sp.Expr | No
     if not left.has(unknown) and unknown.name.endswith("_ddot"):
         return None
     factor = _factor_of(unknown, left - right)
-    return None if factor == 0 else (right - left).xreplace({unknown: 0}) / factor
+    return None if factor == 0 else signed((right - left).xreplace({unknown: 0}) / factor)
 
 
 def _factor_of(unknown: sp.Symbol, linear: sp.Expr) -> sp.Expr:

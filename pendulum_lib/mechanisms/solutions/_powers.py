@@ -9,10 +9,12 @@ from .._actions import Action
 from .._mechanism import Mechanism
 from .._strategy import in_order
 from .._tree import GROUND
+from ..parts import Drive, Reducer, Rolling
 from ._checks import write_units
 from ._motion import write_velocity
 from ._names import factor_tex, of_point, omega, the
 from ._sheet import Sheet, Solution
+from ._statement import has_friction
 from ._transmissions import in_free_rates, write_ties
 
 
@@ -69,12 +71,7 @@ def _errors(sheet: Sheet) -> Iterator[tuple[Polynomial, str]]:
 def write_powers(sheet: Sheet) -> tuple[sp.Expr, float]:
     """Their sum in the free rates, and the witness's value of it."""
     model, total, numbers = sheet.model, Polynomial(), 0.0
-    rolls = model.ties.tied or any(link.joint.contact for link in sheet.tree.links)
-    sheet.step(
-        "Puissances",
-        f"Les liaisons sont parfaites{', et rien ne glisse' if rolls else ''} : leurs actions, extérieures "
-        "ou intérieures, ont une puissance nulle.",
-    )
+    sheet.step("Puissances", *_powerless(sheet))
     for action in model.actions:
         value, expected = action.power(sheet.tree), sheet.witness.power(action.pushes)
         forms = [sheet.checked(form, expected) for form in (value, in_free_rates(sheet, value))]
@@ -83,6 +80,21 @@ def write_powers(sheet: Sheet) -> tuple[sp.Expr, float]:
         sheet.add(tuple(dict.fromkeys([r"\mathcal{P}", *formula, *forms])))
         total, numbers = total + value, numbers + expected
     return in_free_rates(sheet, total), numbers
+
+
+def _powerless(sheet: Sheet) -> Iterator[str]:
+    """Why the unknown actions do no work: a screw or a slider slides, but without friction."""
+    parts = sheet.mechanism.parts
+    opening = "Frottement mis à part, les" if has_friction(sheet) else "Les"
+    yield (
+        f"{opening} liaisons sont parfaites : leurs actions, extérieures ou intérieures, ont une puissance "
+        "nulle."
+    )
+    rolls = any(link.joint.contact for link in sheet.tree.links)
+    if rolls or any(isinstance(part, Drive | Rolling) for part in parts):
+        yield "Il en va de même aux contacts des roues, qui se font sans glissement."
+    if any(isinstance(part, Reducer) for part in parts):
+        yield "Un réducteur parfait ne dissipe rien."
 
 
 def _is_inner(action: Action) -> bool:

@@ -88,6 +88,8 @@ class Sheet:
         self.witness = witnesses[held]
         # What the solution's own letters stand for, as J_eq.
         self.meanings: dict[sp.Symbol, sp.Expr] = {}
+        # The letter of each ratio of two rates, by its two coordinates.
+        self.ratio_names: dict[tuple[sp.Symbol, sp.Symbol], sp.Symbol] = {}
         self._steps: list[tuple[str, list[str | Line]]] = []
         self._known: set[object] = set()
 

@@ -7,13 +7,14 @@ from math import isclose
 import sympy as sp
 
 from ... import french
+from ...mechanics import dot
 from ...mechanics.writing import name_tex, written
 from .._contacts import shaft
 from .._mechanism import Mechanism
 from .._strategy import in_order
 from .._tree import GROUND, Link
 from .._vectors import Mixed
-from ..parts import Body, Drive, Load, Mark, Part, Reducer, Rolling, Spring
+from ..parts import Body, Drive, Joint, Load, Mark, Part, Reducer, Rolling, Spring
 from ._names import arrow, basis_tex, matrix_name, the, unit_tex
 from ._sheet import Line, Sheet, Step, Steps
 from ._witness import cross
@@ -47,6 +48,12 @@ def joint_words(sheet: Sheet, link: Link) -> str:
         return f"la liaison glissière de direction ${axis}$"
     pitch = f" et de pas à droite ${written(joint.pitch)}$" if joint.pitch != 0 else ""
     return f"la {joint.label} d'axe $({name_tex(joint.point)}, {axis})${pitch}"
+
+
+def has_friction(sheet: Sheet) -> bool:
+    """A damper, or a joint whose effort depends on its rate."""
+    dampers = (isinstance(part, Spring) and part.damping != 0 for part in sheet.mechanism.parts)
+    return any(dampers) or any(link.joint.effort.has(dot(q)) for q, link in sheet.tree.moved_by.items())
 
 
 def _origin(sheet: Sheet, solid: str) -> str:
@@ -199,6 +206,7 @@ def _actions(sheet: Sheet) -> Iterator[str]:
             )
             yield (
                 f"{source} exerce {'le couple' if joint.turns else 'la force'} ${effort}$ sur {joint.second}."
+                + _reversal(sheet, joint)
             )
     for part in sheet.mechanism.parts:
         if isinstance(part, Load):
@@ -212,7 +220,23 @@ def _actions(sheet: Sheet) -> Iterator[str]:
             yield _spring(sheet, part)
     gravity = tree.ground.basis.vector(sheet.mechanism.gravity)
     yield rf"La pesanteur vaut $\vec{{g}} = {sheet.tex(gravity)}$." if gravity else "On néglige la pesanteur."
-    yield "Les liaisons sont parfaites, et le bâti est galiléen."
+    perfect = "par ailleurs parfaites" if has_friction(sheet) else "parfaites"
+    yield f"Les liaisons sont {perfect}, et le bâti est galiléen."
+
+
+def _reversal(sheet: Sheet, motor: Joint) -> str:
+    """A warning where the axes make a negative torque drive the machine forward, or lift its load."""
+    ties = sheet.model.ties
+    if sheet.model.loops or ties.free != [motor.by] or not (motor.turns and motor.effort.is_Symbol):
+        return ""
+    sliders = [link for q in ties.tied if not (link := sheet.tree.moved_by[q]).joint.turns]
+    ratios = [ties.reduced(dot(link.joint.by), {dot(motor.by): 1}) for link in sliders]
+    if not ratios or not all(sp.posify(ratio)[0].is_negative for ratio in ratios):
+        return ""
+    return (
+        f" Avec ces axes, il faut ${written(motor.effort)} < 0$ pour entraîner {sliders[0].joint.second} "
+        f"dans le sens de ${sheet.tex(sliders[0].twist.moment)}$."
+    )
 
 
 def _spring(sheet: Sheet, part: Spring) -> str:

@@ -84,13 +84,15 @@ def pitch_slips(value: sp.Expr) -> Iterator[tuple[sp.Expr, str]]:
 
 
 def in_free_rates(sheet: Sheet, value: Polynomial, ties: Ties | None = None) -> sp.Expr:
-    """A ratio that `write_ties` has named keeps its name."""
-    ties = ties or sheet.model.ties
-    names = _ratio_names(sheet, ties)
-    if not names:
-        return ties.reduced(value.expr)
-    rates = {dot(q): names[q] * dot(ties.free[0]) if q in names else ties.reduced(dot(q)) for q in ties.tied}
-    return arranged(value.expr.xreplace(rates))
+    """With one freedom, a ratio that varies gets a letter, which the sheet defines at its first use."""
+    ties, expression = ties or sheet.model.ties, value.expr
+    varying = _varying(sheet, ties)
+    if not varying:
+        return ties.reduced(expression)
+    rates = {dot(q): ties.reduced(dot(q)) for q in ties.tied}
+    for q in (q for q in varying if expression.has(dot(q))):
+        rates[dot(q)] = _ratio_name(sheet, ties, q) * dot(ties.free[0])
+    return arranged(expression.xreplace(rates))
 
 
 def write_ties(sheet: Sheet, ties: Ties) -> None:
@@ -108,24 +110,16 @@ def write_ties(sheet: Sheet, ties: Ties) -> None:
         if (contact.action.label, *contact.action.pushes[0][:2]) not in done:
             if sheet.is_new("tie", contact.twin or i):
                 _write_reason(sheet, contact)
+            if contact.twin and contact.twin.joint.pitch == 0:
+                is_combined = any(ties.matrix[i, ties.coordinates.index(q)] != 0 for q in closing)
+                sheet.add(_projection(sheet, contact, is_combined))
             relation = sp.Add(*(ratio * rate for ratio, rate in zip(row, rates, strict=True)))
             sheet.add((sheet.checked(min(relation, -relation, key=lambda r: written(r).count("-")), 0), "0"))
-    tied, names = (
-        [q for q in ties.coordinates if q in ties.tied and q not in closing],
-        _ratio_names(sheet, ties),
-    )
+    tied = [q for q in ties.coordinates if q in ties.tied and q not in closing]
     if tied:
         sheet.add("On en tire")
     for q in tied:
         sheet.line(written(dot(q)), value=ties.reduced(dot(q)), expected=sheet.witness.number(dot(q)))
-    if names:
-        lead = ties.free[0]
-        sheet.meanings |= {name: ties.reduced(dot(q), {dot(lead): 1}) for q, name in names.items()}
-        forms = (
-            rf"{written(dot(q))} = {written(k)}({written(lead)})\,{written(dot(lead))}"
-            for q, k in names.items()
-        )
-        sheet.add(f"Un tel rapport dépend de la position. On note {maths(forms)}.")
 
 
 def _closing(tree: Tree) -> list[sp.Symbol]:
@@ -134,18 +128,32 @@ def _closing(tree: Tree) -> list[sp.Symbol]:
     return [joint.by for joint in joints if joint.by.name.endswith(joint.second + joint.first)]
 
 
-def _ratio_names(sheet: Sheet, ties: Ties) -> dict[sp.Symbol, sp.Symbol]:
-    """With one freedom, a letter for each ratio that varies."""
+def _varying(sheet: Sheet, ties: Ties) -> list[sp.Symbol]:
+    """With one freedom, the coordinates whose ratio to it depends on the position."""
     if ties.free[1:]:
-        return {}
-    taken = {name[0] for name in sheet.mechanism.quantities}
-    letter = next((letter for letter in "krn" if letter not in taken), "kappa")
-    varying = [
+        return []
+    return [
         q
         for i, q in enumerate(ties.coordinates)
         if ties.ratios.row(i).has(*ties.coordinates) and q not in _closing(sheet.tree)
     ]
-    return {q: sp.Symbol(f"{letter}_{rank}" if varying[1:] else letter) for rank, q in enumerate(varying, 1)}
+
+
+def _ratio_name(sheet: Sheet, ties: Ties, q: sp.Symbol) -> sp.Symbol:
+    lead, names = ties.free[0], sheet.ratio_names
+    if (q, lead) not in names:
+        taken = {name[0] for name in sheet.mechanism.quantities}
+        letter = next((letter for letter in "krn" if letter not in taken), "kappa")
+        is_one_of_many = names or _varying(sheet, ties)[1:]
+        name = names[q, lead] = sp.Symbol(f"{letter}_{len(names) + 1}" if is_one_of_many else letter)
+        sheet.meanings[name] = ties.reduced(dot(q), {dot(lead): 1})
+        form = rf"{written(dot(q))} = {written(name)}({written(lead)})\,{written(dot(lead))}"
+        sheet.add(
+            f"On note de même ${form}$."
+            if len(names) > 1
+            else f"On note ${form}$ : ce rapport dépend de la position."
+        )
+    return names[q, lead]
 
 
 def _without(matrix: sp.Matrix, columns: Sequence[int]) -> dict[int, sp.Matrix]:
@@ -248,4 +256,14 @@ def _write_closure(sheet: Sheet, twin: Link) -> None:
     gap, zero = twin.origin - sheet.tree.solids[twin.joint.second].place(twin.joint.to), r"\vec{0}"
     sheet.add(f"La chaîne se referme en ${name_tex(twin.joint.point)}$. La fermeture géométrique s'écrit")
     sheet.add((sheet.checked(gap, np.zeros(3)), zero), "On la dérive :")
-    sheet.add((sheet.checked(sheet.tree.derivative(gap), np.zeros(3)), zero), "puis on projette :")
+    sheet.add((sheet.checked(sheet.tree.derivative(gap), np.zeros(3)), zero))
+
+
+def _projection(sheet: Sheet, contact: Contact, is_combined: bool) -> str:
+    """What introduces one scalar equation of a closure."""
+    screw = contact.action.pushes[0].screw
+    if is_combined:
+        return "On élimine, entre les équations de fermeture, le mouvement de la dernière liaison :"
+    if screw.resultant:
+        return f"En projection sur ${sheet.tex(screw.resultant)}$ :"
+    return f"La fermeture angulaire, autour de ${sheet.tex(screw.moment)}$, donne"

@@ -91,7 +91,8 @@ SCREWS = (
         "presse",
         2,
         "Presse à vis",
-        "La vis 1 tourne dans un écrou du bâti, et descend avec son volant contre la pièce.",
+        "La vis 1 tourne dans un écrou du bâti, et descend avec son volant contre la pièce. Avec les axes "
+        "choisis, le couple qui la fait descendre est négatif.",
         [
             screw("0", "1", "A", axis="y", by=theta, effort=Cm, pitch=p),
             rotor("1", "y", (0, 0, 0)),
@@ -169,7 +170,8 @@ BELTS_AND_RACKS = (
         "treuil",
         1,
         "Treuil",
-        "Le câble, tendu, s'enroule sans glisser sur le tambour 1 : avec sa charge, il forme le solide 2.",
+        "Le câble, tendu, s'enroule sans glisser sur le tambour 1 : avec sa charge, il forme le solide 2. "
+        "On le modélise, et on le dessine, comme une crémaillère sur laquelle roule le tambour.",
         [
             pivot("0", "1", "A", (-R, 0, 0), by=theta, effort=Cm),
             slider("0", "2", "B", axis="y", by=lam),
@@ -185,7 +187,7 @@ BELTS_AND_RACKS = (
         2,
         "Ascenseur",
         "La poulie 1 entraîne sans glisser deux brins tendus : celui de la cabine 2, et celui du contrepoids "
-        "3.",
+        "3. On les modélise, et on les dessine, comme des crémaillères sur lesquelles roule la poulie.",
         [
             pivot("0", "1", "A", by=theta, effort=Cm),
             slider("0", "2", "B", (R, 0, 0), "y", lam),

@@ -87,6 +87,7 @@ WHEELS = (
             mass("2", (0, L, 0)),
         ],
         Y_UP,
+        sizes={theta: 1.25, phi: -0.85, R: 1, L: 2.4},
     ),
     Variant(
         "tapis",

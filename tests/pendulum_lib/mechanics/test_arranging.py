@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from pendulum_lib.mechanics.arranging import arranged
+from pendulum_lib.mechanics.arranging import arranged, signed
 from pendulum_lib.mechanics.polynomials import Polynomial
 from pendulum_lib.mechanics.symbols import derivative
 
@@ -38,7 +38,8 @@ def test_generated_formulas_keep_their_value_and_their_slope(seed):
     formula = random_formula(random, 3) + acceleration * random_formula(random, 2)
     values = {symbol: random.uniform(0.5, 2) for symbol in sorted(formula.free_symbols, key=str)}
     slope = Polynomial.of(formula).derived(lambda factor: derivative(factor, theta))
-    for found, expected in ((arranged(formula), formula), (slope.expr, formula.diff(theta))):
+    pairs = (arranged(formula), formula), (signed(formula), formula), (slope.expr, formula.diff(theta))
+    for found, expected in pairs:
         assert float(found.xreplace(values)) == pytest.approx(float(expected.xreplace(values)), rel=1e-9)
     assert arranged(formula).count(acceleration) <= 1
 

@@ -13,10 +13,12 @@ from pendulum_lib.mechanisms import (
     Mechanism,
     MechanismError,
     body,
+    damper,
     fixed,
     gear,
     pivot,
     rolling,
+    screw,
     slider,
     solutions,
 )
@@ -233,3 +235,49 @@ def test_dry_friction_gets_no_check_at_rest():
     assert sp.expand(dry.value) == m1 * dot(dot(lam)) + R * sp.sign(dot(lam))
     told = solutions.statement(dry.mechanism)._repr_markdown_()
     assert "Le bâti" in told and "vérin" not in told
+
+
+def jack(*more):
+    joints = pivot("0", "1", "A", axis="x", by=theta, effort=Cm), slider("0", "2", "B", by=lam)
+    return Mechanism("Vérin", *joints, screw("1", "2", "B", pitch=H), body("2", m2), *more)
+
+
+def test_only_wheels_are_said_not_to_slip():
+    assert "gliss" not in solutions.power(jack()).markdown()
+    assert "sans glissement" in solutions.power(epicyclic()).markdown()
+
+
+def test_joints_are_not_called_perfect_beside_their_friction():
+    assert "sont parfaites" in solutions.statement(jack()).markdown()
+    rubbing = jack(damper(theta, sp.Symbol("f")))
+    assert "sont par ailleurs parfaites" in solutions.statement(rubbing).markdown()
+    assert "Frottement mis à part" in solutions.power(rubbing).markdown()
+
+
+@pytest.mark.parametrize("normal", ["y", "-y"])
+def test_a_torque_that_drives_backward_is_announced(normal):
+    joints = slider("0", "1", "A", by=lam), pivot("1", "2", "A", by=theta, effort=Cm)
+    cart = Mechanism("Chariot", *joints, rolling("0", "2", "I", R, normal), body("1", m1))
+    assert ("C_{m} < 0" in solutions.statement(cart).markdown()) == (normal == "y")
+
+
+def test_a_closure_names_its_axes_and_only_the_ratios_that_serve():
+    text = solutions.transmission(crank(), lam).markdown()
+    assert all(rf"En projection sur $\vec{{{axis}}}_{{0}}$" in text for axis in "xy")
+    assert "On note" not in text and "On note" not in solutions.power(crank()).markdown()
+    text = solutions.equivalent_inertia(crank()).markdown()
+    assert text.count("On note") == 2 and text.count("k_{1}") > 1 and text.count("k_{2}") > 1
+
+
+def test_a_negative_bracket_gives_its_sign_to_its_product():
+    assert written(Fv - m2 * (-H - L)) == written(Fv + m2 * (H + L))
+    assert written(m2 * (-H - L) ** 2 / (-R1 - R2)) == written(-m2 * (H + L) ** 2 / (R1 + R2))
+
+
+def test_the_velocity_of_the_pivot_gets_the_hint_of_the_transport():
+    joints = slider("0", "1", "A", by=lam), pivot("1", "2", "A", by=theta)
+    crane = Mechanism("Pont", *joints, body("2", m2, (0, -L, 0)))
+    at_pivot = solutions.velocity(crane, "A").value
+    mistakes = solutions.kinematic(crane, "2", "G2").mistakes
+    [hint] = [hint for wrong, hint in mistakes if wrong.moment == at_pivot]
+    assert "transportez" in hint
