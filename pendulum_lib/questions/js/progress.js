@@ -94,7 +94,7 @@ function reportOf({ chapters, skills, practice }) {
     ...warnings.flatMap((text) =>
       text ? [html("p", { class: "pl-verdict", "data-outcome": "unclear" }, text)] : [],
     ),
-    gauge("Questions réussies", rows),
+    html("p", {}, gauge("Questions réussies", rows)),
     ...(practice.length ? [practised(wholeBank, records)] : []),
     html("h2", {}, "À reprendre"),
     toRetry.length ? list(toRetry, true) : html("p", {}, idle),
