@@ -6,6 +6,7 @@ Python and SymPy decide which is which. Nothing here uses the browser's reading 
 import ast
 import math
 import re
+import unicodedata
 
 import pytest
 import sympy as sp
@@ -13,11 +14,8 @@ import sympy as sp
 from pendulum_lib.authoring.formulas import expression, spelled, terms, value
 
 FUNCTIONS = vars(math) | {"ln": math.log, "arcsin": math.asin, "arccos": math.acos, "arctan": math.atan}
-LETTERS = (
-    "alpha α gamma γ Gamma Γ delta δ Delta Δ varepsilon ε eta η theta θ lambda λ mu μ rho ρ sigma σ tau τ"
-)
-LETTERS += " varphi φ phi φ psi ψ Psi Ψ omega ω Omega Ω beta β ell ℓ"
-GREEK = dict(zip(LETTERS.split()[::2], LETTERS.split()[1::2], strict=True))
+# Those that LaTeX and Unicode name differently.
+LETTERS = {"ell": "ℓ", "lambda": "λ", "Lambda": "Λ"}
 
 # U is the unknown, A its value, N/D that value as one fraction, E its expansion, and K a symbol or a number.
 EQUIVALENT = [
@@ -104,11 +102,16 @@ UNITS = {
 SI = {"g": "kg", "°": "rad", "tr": "rad", "°/s": "rad/s", "km/h": "m/s", "cm": "m", "ms": "s", "kN": "N"}
 
 
+def letter(command):
+    name, case = command.removeprefix("var"), "CAPITAL" if command.istitle() else "SMALL"
+    return LETTERS.get(name) or unicodedata.lookup(f"GREEK {case} LETTER {name.upper()}")
+
+
 def as_printed(tex):
     r"""What a reader types for a printed symbol: \dot{\theta}_{1} is θ_1'."""
     primes = "''" if r"\ddot" in tex else "'" * (r"\dot" in tex)
     bare = re.sub(r"\\(?:d?dot|mathrm)|\^\{\*\}", "", tex)
-    return re.sub(r"[{} ]", "", re.sub(r"\\([A-Za-z]+)", lambda word: GREEK[word[1]], bare)) + primes
+    return re.sub(r"[{} ]", "", re.sub(r"\\([A-Za-z]+)", lambda word: letter(word[1]), bare)) + primes
 
 
 def styles(spec):
