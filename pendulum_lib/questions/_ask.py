@@ -92,7 +92,15 @@ def _formula_body(solution: Solution, setting: Setting) -> Body:
     # The acceleration that is asked gives those that are tied to it, which so have no value of their own.
     following = {f"{q.name}_ddot" for q in mechanism.tied} if unknown["name"].endswith("_ddot") else set()
     names = setting.symbols(names_in(values), moves=False, unwanted={unknown["name"], *following})
-    spec, moving = setting.spec(names), {q.name for q in (*mechanism.coordinates, *mechanism.tied)}
+    barred = [name for name in names if name in _to_eliminate(solution) - names_in(values)]
+    names = [name for name in names if name not in barred]
+    # The steps of a chain may still use those that are barred, so the points keep their values.
+    spec, moving = (
+        setting.spec([*names, *barred]),
+        {q.name for q in (*mechanism.coordinates, *mechanism.tied)},
+    )
+    spec["others"] = spec["symbols"][len(names) :] + setting.others({unknown["name"], *names, *barred})
+    spec["symbols"] = spec["symbols"][: len(names)]
     letters = [letter["tex"] for letter in spec["symbols"]]
     answer, *mistakes = map(text_of, values)
     spec |= {
@@ -117,6 +125,18 @@ def _formula_body(solution: Solution, setting: Setting) -> Body:
         answer_markdown="",
         result=result,
     )
+
+
+def _to_eliminate(solution: Solution) -> set[str]:
+    """What is tied, and leaves a ratio or a law only half found. An energy or a power may keep it."""
+    if solution.unit in ("J", "W"):
+        return set()
+    mechanism, kept = solution.mechanism, names_in([solution.value])
+    positions = {q.name for q in mechanism.tied}
+    rates = {name + dots for name in positions for dots in ("_dot", "_ddot")}
+    # What depends on the position, as in a loop, may be written with any of its angles.
+    varies = kept & {*positions, *(q.name for q in mechanism.coordinates)}
+    return (set() if kept & rates else rates) | (set() if varies else positions)
 
 
 def _unknown(solution: Solution) -> dict[str, str]:

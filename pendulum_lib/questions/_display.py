@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, groupby, repeat
+from itertools import chain, count, groupby, repeat
 from string import ascii_lowercase
 
 from ..authoring.prose import markdown, mathml, prose
@@ -11,6 +11,7 @@ from ..mechanisms.solutions import Line, Step
 from ._wrapping import WIDEST, cells_of, pieces_of, width
 
 PAGE = 68  # the width of a line of the PDF, as `width` counts it
+PHONE = 20  # what a line of a phone leaves to a matrix, beside its sign and its basis
 TORSOR = re.compile(r"(\\begin\{Bmatrix\}.*?\\end\{Bmatrix\})_(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})")
 MATRIX = re.compile(r"\\begin\{pmatrix\}.*?\\end\{pmatrix\}")
 BRACE = (
@@ -32,8 +33,14 @@ def braces(rows: Sequence[str], point: str) -> str:
 
 @lru_cache(maxsize=1024)
 def displayed(tex: str) -> str:
-    """A formula on its own lines. It may hold torsors and matrices."""
-    return "".join(f'<span class="pl-line">{_wrapped(line)}</span>' for line in _spread(tex))
+    """A formula on its own lines. It may hold torsors and matrices, which a phone may show otherwise."""
+    page, phone = _spread(tex, PAGE), _spread(tex, PHONE)
+    layouts = {"pl-line": page} if page == phone else {"pl-line pl-page": page, "pl-line pl-phone": phone}
+    return "".join(
+        f'<span class="{classes}">{_wrapped(line)}</span>'
+        for classes, lines in layouts.items()
+        for line in lines
+    )
 
 
 def _wrapped(tex: str, widest: float = WIDEST) -> str:
@@ -91,21 +98,25 @@ def steps_markdown(steps: Sequence[Step]) -> str:
 
 def printed(tex: str) -> str:
     """Paragraphs of nothing but formulas, which the PDF displays."""
-    lines = _spread(TORSOR.sub(lambda torsor: f"{_folded(torsor[1])}_{torsor[2]}", tex))
+    lines = _spread(TORSOR.sub(lambda torsor: f"{_folded(torsor[1])}_{torsor[2]}", tex), PAGE)
     return "\n\n".join(" ".join(f"${piece}$" for piece in pieces_of(line, PAGE / 2)) for line in lines)
 
 
-def _spread(tex: str) -> list[str]:
-    """A matrix that is wider than a page holds letters, whose values come on the next lines."""
+def _spread(tex: str, widest: float) -> list[str]:
+    """A matrix that is too wide holds letters, whose values come on the next lines."""
     letters: dict[str, str] = {}
+    taken = re.sub(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+", "", tex)
+    free = (rf"\mathsf{{{c}}}" + "'" * n for n in count() for c in ascii_lowercase if n or c not in taken)
 
     def lettered(cell: str) -> str:
-        if width(cell) <= PAGE / 5:
+        if width(cell) <= widest / 5:
             return cell
-        return letters.setdefault(cell, rf"\mathsf{{{ascii_lowercase[len(letters)]}}}")
+        if cell not in letters:
+            letters[cell] = next(free)
+        return letters[cell]
 
     def fitted(matrix: re.Match[str]) -> str:
-        if width(matrix[0]) <= PAGE:
+        if width(matrix[0]) <= widest:
             return matrix[0]
         rows = r" \\ ".join(" & ".join(map(lettered, row)) for row in cells_of(matrix[0]))
         return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"

@@ -83,6 +83,15 @@ class Setting:
         names = [name for name in kinds if name in used or (kinds[name] in wanted and name not in hidden)]
         return sorted([*names, *sorted({*used, *self.units} - set(kinds))], key=_order)
 
+    def others(self, names: Collection[str]) -> list[dict[str, str]]:
+        """The mechanism's symbols but `names`, read so that a student is told to do without them."""
+        quantities = self.mechanism.quantities if self.mechanism else {}
+        return [
+            {"name": name, "label": french.typeset(quantity.label), "unit": "", "tex": name_tex(name)}
+            for name, quantity in quantities.items()
+            if name not in names
+        ]
+
     def spec(self, names: Sequence[str], angles: Collection[str] = ()) -> dict[str, Any]:
         """`angles` are the symbols that turn a basis."""
         quantities = self.mechanism.quantities if self.mechanism else {}

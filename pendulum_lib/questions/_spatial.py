@@ -9,6 +9,7 @@ import numpy as np
 import sympy as sp
 from sympy.physics.vector import Vector
 
+from .. import french
 from ..mechanics import Torsor
 from ..mechanics.writing import name_tex, written
 from ..mechanisms import Mechanism
@@ -37,6 +38,8 @@ class Asked:
     units: Sequence[str] | None = None
     points: Sequence[str] | None = None
     where: str = ""
+    products: bool = True
+    aliases: Mapping[str, str] | None = None
 
 
 def vector(
@@ -48,6 +51,8 @@ def vector(
     answer: Vector,
     mechanism: Mechanism | None = None,
     mistakes: Mistakes[Vector] = (),
+    products: bool = True,
+    aliases: Mapping[str, str] | None = None,
     units: Mapping[str, str] | None = None,
     ranges: Ranges | None = None,
     skill: str = "",
@@ -64,10 +69,13 @@ def vector(
     <Question : Vitesse>
 
     A `mechanism` gives the bases, the units and the ties; its own vectors need not name it. Otherwise, give
-    `units` as to `formula`: those of rates and of the angles of bases go without saying.
+    `units` as to `formula`: those of rates and of the angles of bases go without saying. Without
+    `products`, a result that keeps a ∧ or a dot product is not counted. `aliases` gives a symbol a second
+    name, as {"theta_dot": "omega"}.
     """
     text = Text(id, title, statement, skill, hints, solution)
-    return _checked(text, Asked("vector", name, answer, _pairs(id, mistakes)), mechanism, units, ranges)
+    asked = Asked("vector", name, answer, _pairs(id, mistakes), products=products, aliases=aliases)
+    return _checked(text, asked, mechanism, units, ranges)
 
 
 def torsor(
@@ -80,6 +88,7 @@ def torsor(
     points: Sequence[str] | None = None,
     mechanism: Mechanism | None = None,
     mistakes: Mistakes[Torsor] = (),
+    aliases: Mapping[str, str] | None = None,
     units: Mapping[str, str] | None = None,
     ranges: Ranges | None = None,
     skill: str = "",
@@ -91,7 +100,8 @@ def torsor(
     `name` goes between braces, and is by default the torsor's own.
     """
     text, name = Text(id, title, statement, skill, hints, solution), name or getattr(answer, "name", "")
-    asked = Asked("torsor", name and rf"\left\{{{name}\right\}}", answer, _pairs(id, mistakes), points=points)
+    braced = name and rf"\left\{{{name}\right\}}"
+    asked = Asked("torsor", braced, answer, _pairs(id, mistakes), points=points, aliases=aliases)
     return _checked(text, asked, mechanism, units, ranges)
 
 
@@ -127,7 +137,16 @@ def spatial_body(asked: Asked, setting: Setting) -> Body:
     bases = {} if kind == "matrix" else setting.bases([*parts, *places.values()])
     angles = names_in(vector for vectors in bases.values() for vector in vectors)
     used = names_in([*parts, *places.values()]) | angles
-    spec = setting.spec(setting.symbols(used, moves=kind != "matrix"), angles)
+    names = setting.symbols(used, moves=kind != "matrix")
+    spec = setting.spec(names, angles) | {"others": setting.others(names)}
+    for name, alias in (asked.aliases or {}).items():
+        if name not in names:
+            raise ValueError(french.unknown(f"Symbole à renommer dans {setting.id}", name, names))
+        if alias in names:
+            raise ValueError(
+                f"Dans {setting.id}, {alias} est déjà un symbole : donnez un autre nom à {name}."
+            )
+        spec["symbols"][names.index(name)]["alias"] = typed_name(alias)
     answer, *mistakes = ([text_of(part) for part in each] for each in answers)
     named = mechanism.carriers.items() if mechanism and kind == "vector" else ()
     spec |= {
@@ -142,6 +161,7 @@ def spatial_body(asked: Asked, setting: Setting) -> Body:
     }
     spec |= {"at": value.point.name} if kind == "torsor" else {}
     spec |= {"units": asked.units} if asked.units else {}
+    spec |= {} if asked.products else {"products": False}
     spec |= {"tied": True} if mechanism and mechanism.tied else {}
     letters = [letter["tex"] for letter in spec["symbols"]]
     unit_vectors = [tex for name in bases for tex in _unit_vectors(name)]

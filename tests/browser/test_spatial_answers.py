@@ -56,6 +56,7 @@ TYPED = {
         "λ' x1 (L+λ) θ' y1": "unclear sans signe",
         "θ' z0 ∧ z0 ∧ x1": "unclear parenthèses",
         "θ' ∧ x1": "unclear entre deux vecteurs",
+        "Cm x1": "unclear ne doit pas contenir « Cm »",
         "x1²": "unclear pas de puissance",
         "L/x1": "unclear On ne divise pas",
         "cos(θ x1)": "unclear contient un vecteur",
@@ -214,3 +215,25 @@ def test_a_mechanisms_own_vector_knows_its_ties(modules):
     train = solved("train-rotation").mechanism
     question = vector("w", "", "", name=r"\vec{\Omega}(3/0)", answer=train.rotation("3"))
     check_typed(modules, question, {"R1/(2(R1+R2)) θ1' z0": "right", "θ1' z0": "wrong"})
+
+
+def test_a_vector_may_refuse_products_and_give_a_symbol_a_second_name(modules):
+    theta = sp.Symbol("theta")
+    R0 = Galilean(theta)
+    answer = dot(theta) * R0.turned("1", theta, R0.z).y
+    question = vector("q", "", "", name="u", answer=answer, products=False, aliases={"theta_dot": "omega"})
+    expected = {
+        "θ' y1": "right",
+        "ω y1": "right",
+        "θ' z0 ∧ x1 = omega y1": "right",
+        "ω x1": "wrong",
+        "θ' z0 ∧ x1": "unclear Il reste un produit",
+        "-(x1 ^ ω z0) + 0": "unclear Il reste un produit",
+        "ω (x1·x1) y1": "unclear Il reste un produit",
+    }
+    verdicts = spatial_verdicts(modules, spec_of(question), [[[typed], None] for typed in expected])
+    for (typed, start), verdict in zip(expected.items(), verdicts, strict=True):
+        assert verdict.startswith(start), (typed, verdict)
+    for aliases, words in [({"phi": "omega"}, "phi"), ({"theta_dot": "theta"}, "déjà un symbole")]:
+        with pytest.raises(ValueError, match=words):
+            vector("q", "", "", name="u", answer=answer, aliases=aliases)

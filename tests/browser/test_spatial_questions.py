@@ -13,7 +13,6 @@ from pendulum_lib.questions import markup
 
 IDS = ["arm-velocity", "turret-dynamic", "arm-inertia", "turret-inertia", "crank-equation", "cart-equation"]
 STICKING_OUT = """() => [...document.querySelectorAll(".pl-solution math, .pl-preview math")]
-    .filter((formula) => !formula.querySelector("mtable"))
     .filter((formula) => formula.getBoundingClientRect().right
         > formula.closest(".pl-rows, .pl-solution, .pl-preview").getBoundingClientRect().right + 1)
     .map((formula) => formula.textContent)"""
@@ -40,6 +39,9 @@ def test_each_is_answered_and_its_solution_fits_a_phone(phone, axe):
         check_question(phone, spec_of(asked(id)))
     assert phone.evaluate("document.documentElement.scrollWidth") <= 390
     assert phone.evaluate(STICKING_OUT) == []
+    assert phone.locator(".pl-wide").evaluate_all("all => all.every(w => w.scrollWidth <= w.clientWidth + 1)")
+    expect(question(phone, "turret-inertia").locator(".pl-phone").first).to_be_visible()
+    expect(question(phone, "turret-inertia").locator(".pl-page").first).to_be_hidden()
     assert [fault for fault in faults(phone, axe) if "pl-" in fault] == []
 
 

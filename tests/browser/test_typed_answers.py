@@ -11,9 +11,10 @@ from book_files import PAGES
 from rewriting import formula_cases, number_cases
 from rewriting_vectors import spatial_cases
 from sample_questions import spec_of
-from sample_solutions import asked
+from sample_solutions import asked, mechanism
 
-from pendulum_lib.questions import formula
+from pendulum_lib.mechanisms import solutions
+from pendulum_lib.questions import ask, formula
 
 JUDGE = """async (json) => {
     const [spec, variant, answers] = JSON.parse(json);
@@ -144,10 +145,41 @@ def test_a_formula_from_a_mechanism_survives_rewriting_and_not_mutation(modules,
         ),
         ("jack-equivalent", "Jeq = J1 + m2 (p/(2π))²", "right"),
         ("jack-equation", "(J1 + m2 p²/(4π²)) θ'' - m2 g p/(2π)", "right"),
+        ("jack-equivalent", "J1 + m2 (p/2π)²", "right"),
+        ("jack-equivalent", "J1 + m2 p²/4pi^2", "right"),
+        ("jack-equivalent", r"J_1 + m_2 (p/2\pi)^2", "right"),
+        ("jack-equivalent", "J1 + m2 (p/2 π)²", "unclear"),
+        ("jack-equivalent", "J1 + m2 (p/2*π)²", "unclear"),
+        ("jack-equivalent", "J1 + m2 (½π p)²", "wrong"),
+        ("jack-equivalent", r"J1 + m2 (\frac{p}{2}\pi)²", "wrong"),
+        ("jack-equivalent", "J1 + m2 (p/4π)²", "wrong"),
+        ("jack-equation", "(J1 + m2 (p/2π)²) θ'' - m2gp/2π", "right"),
+        ("jack-equation", "(J1 + m2 (p/2π)²) θ'' + m2 g λ'/θ'", "unclear Le résultat ne doit pas"),
+        ("jack-equivalent", "J1 + m2 (λ'/θ')²", "unclear Le résultat ne doit pas contenir « λ' »"),
+        ("jack-equivalent", "J1 + m2 (λ/θ)²", "unclear Le résultat ne doit pas contenir « λ »"),
+        ("jack-equivalent", "Cm/θ''", "unclear Le résultat ne doit pas contenir « Cm »"),
+        ("jack-equivalent", "Jeq = J1 + m2 (λ'/θ')² = J1 + m2 (p/2π)²", "unclear Votre résultat est juste"),
     ],
 )
 def test_what_students_type_for_a_formula_from_a_mechanism(modules, id, typed, verdict):
     assert " ".join(judged(modules, spec_of(asked(id)), [typed])[0]).startswith(verdict)
+
+
+@pytest.mark.parametrize("name", ["train", "jack", "crank", "linkage"])
+def test_a_ratio_or_a_law_that_keeps_a_tied_rate_is_not_counted(modules, name):
+    machine = mechanism(name)
+    ratios = {f"{q}_dot": solutions.transmission(machine, q) for q in machine.tied}
+    specs = {rate: spec_of(ask("q", "", solution)) for rate, solution in ratios.items()}
+    laws = [spec_of(asked(f"{name}-equation"))] if name in ("train", "jack") else []
+    for spec in [*specs.values(), *laws, spec_of(asked(f"{name}-equivalent"))]:
+        assert judged(modules, spec, [spec["answer"]])[0][0] == "right"
+        for rate in specs.keys() - {spec["unknown"]["name"]}:
+            kept = f"({spec['answer']}) * {rate} / ({specs[rate]['answer']})"
+            [(outcome, message)] = judged(modules, spec, [kept])
+            assert outcome == "unclear" and "ne doit pas contenir" in message, kept
+            # A joint's coordinate that has no name of its own, as theta21, is on no figure.
+            if spec in specs.values() and not re.search(r"\d\d", rate):
+                assert judged(modules, spec, [f"{kept} = {spec['answer']}"])[0][0] == "right", kept
 
 
 def test_each_key_types_its_own_symbol(modules, specs):

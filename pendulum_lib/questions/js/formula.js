@@ -1,7 +1,7 @@
 /** Judges a formula or an equation by the values that it gives the unknown, at points of the physical domain. */
 
 /** @import { Member } from "./chain.js" */
-/** @import { FormulaSpec, Tree, Verdict } from "./types.js" */
+/** @import { FormulaSpec, Leaf, Tree, Verdict } from "./types.js" */
 import { isZero, valueOf } from "./algebra.js";
 import {
   ASKED,
@@ -65,7 +65,10 @@ export function judgeFormula(spec, typed) {
   const links = members.flatMap((member, i) => {
     // A coefficient given to two decimals can be checked, whichever sign comes before it.
     const loose = isApproximation(approximate, i, members.indexOf(result)) && !DECIMALS.test(member.text);
-    return [subject, result, ...numerical].includes(member) ? [] : { ...member, approximate: loose };
+    const outsider = valueless(spec, member) ?? member.outsider;
+    return [subject, result, ...numerical].includes(member)
+      ? []
+      : { ...member, outsider, approximate: loose };
   });
   const verdict = withLinks(spec, links, holds, result.text, verdicts[rank].message);
   const fit =
@@ -76,6 +79,17 @@ export function judgeFormula(spec, typed) {
       fitsData(spec, ASKED.readings[0].tree, { type: "number", value: applied, text: "" }));
   // One that does not fit is not called false: the student may have taken other values.
   return fit || verdict.outcome !== "right" ? verdict : unchecked("l’application numérique");
+}
+
+/**
+ * A symbol of `member` that the points give no value. It can no more be checked than a foreign one.
+ * @param {FormulaSpec} spec
+ * @param {Member} member
+ * @returns {Leaf | undefined}
+ */
+function valueless({ points }, { leaves }) {
+  const leaf = leaves.find((each) => each.type === "symbol" && each.index >= points[0].length);
+  return leaf && { type: "foreign", text: leaf.text };
 }
 
 /**

@@ -112,15 +112,16 @@ function patternOf(form, taken) {
 }
 
 /**
- * For each of `letters`, its pattern as printed, then as named if that differs.
+ * For each of `letters`, its pattern as printed, then as named if that differs, then as its alias.
  * @param {Letter[]} letters
  * @param {Scope} scope
  */
 export function patternsOf(letters, { symbols }) {
   const taken = symbols.map(spelling);
-  return letters.map((letter) => [
-    ...new Set([printed(letter), named(letter)].map((form) => patternOf(form, taken))),
-  ]);
+  return letters.map((letter) => {
+    const aliases = letter.alias ? [named({ ...letter, name: letter.alias })] : [];
+    return [...new Set([printed(letter), named(letter), ...aliases].map((form) => patternOf(form, taken)))];
+  });
 }
 
 /**

@@ -1,7 +1,7 @@
 /**
  * Reads a formula into a tree, by recursive descent. Nothing typed is ever run.
  *
- * A product needs no sign, and goes left to right with quotients: « 2/3 g » is (2/3) g.
+ * A product needs no sign, and goes left to right with quotients: « 2/3 g » is (2/3) g. But « p/2π » is p/(2π).
  * A function with no parentheses takes what follows up to a space or a sign: « sin ωt/3 » is sin(ωt)/3.
  * Where a writer may have meant something else, as in « p²/2m », the other readings are given too.
  */
@@ -116,13 +116,25 @@ class Parser {
     let left = this.power();
     for (let type; (type = this.take("*", "/") ?? this.juxtaposed());) {
       const { sign } = this.tokens[this.at - 1];
-      const right = this.signed(() => this.power());
+      const right = this.signed(() => (type === "/" ? this.divisor() : this.power()));
       // Nobody means 1/(2m) by « 1/2mv² ».
       const coefficient = left.type === "number" && right.type === "number";
       left = { type, left, right: type === "/" ? this.stretched(right, !coefficient, "*+-") : right };
       if (sign) left.sign = sign;
     }
     return negative ? { type: "negate", operand: left } : left;
+  }
+
+  /**
+   * A number and the π that touches it make one divisor.
+   * @returns {Tree}
+   */
+  divisor() {
+    const [first, second] = this.tokens.slice(this.at);
+    const left = this.power();
+    const isPi = second?.leaf?.type === "number" && second.leaf.text === "π" && !second.spaced;
+    if (!isPi || !/^\d/.test(first.text) || this.departs(false)) return left;
+    return { type: "*", left, right: this.power() };
   }
 
   /** @returns {"*" | undefined} */

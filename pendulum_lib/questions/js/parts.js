@@ -96,7 +96,10 @@ function aboutStranger(spec, member) {
   const [, axis, basis, dots] = /^([xyz])(\d*)(['\p{M}]*)$/u.exec(text.replace(/[\u20d7_{}]/g, "")) ?? [];
   const names = spec.bases.map(({ name }) => name);
   const refusal = (/** @type {string} */ why) => new Unreadable(`${quoted(text)}\u00a0: ${why}.`);
-  if (spec.kind === "matrix") return aboutOutsider(spec, member);
+  // The unit vectors rank between the symbols and the others.
+  const { symbols, others = [] } = spaceOf(spec).scope;
+  const scalars = { symbols: spec.symbols, others: [...symbols.slice(spec.symbols.length), ...others] };
+  if (spec.kind === "matrix") return aboutOutsider(scalars, member);
   if (basis && !names.includes(basis))
     return refusal(`il n’y a pas de base ${basis}. Les bases sont ${names.join(", ")}`);
   if (basis && dots) return refusal("calculez vous-même la dérivée de ce vecteur");
@@ -105,5 +108,5 @@ function aboutStranger(spec, member) {
   const isArm = points.some((a) => points.some((b) => member.text.replaceAll("_", "").includes(a + b)));
   if (text.includes(ARROW) || text.includes("(") || isArm || /^[ΩΓσδ]/.test(text))
     return new Unreadable("Exprimez chaque vecteur avec ceux des bases, et les symboles de l’énoncé.");
-  return aboutOutsider(spec, member);
+  return aboutOutsider(scalars, member);
 }

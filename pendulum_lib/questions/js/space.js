@@ -62,7 +62,7 @@ function built(spec) {
   const answer = spec.answer.map(read);
   const dimensions = symbols.map(({ unit }) => unitNamed(unit).dimension);
   return {
-    scope: { symbols },
+    scope: { symbols, others: spec.others },
     states,
     answer,
     mistakes: spec.mistakes.map((parts) => parts.map(read)),

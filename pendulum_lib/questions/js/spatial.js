@@ -8,6 +8,7 @@ import { MENDED, PARENTHESES, ROUNDED, seemsRounded } from "./formula.js";
 import { readPart } from "./parts.js";
 import { Unreadable, attempt } from "./reading.js";
 import { equal, moved, spaceOf } from "./space.js";
+import { hasProduct } from "./vectors.js";
 
 /** The row and the column of each entry that is asked. */
 export const ENTRIES = ["11", "12", "13", "22", "23", "33"];
@@ -27,6 +28,9 @@ export function judgeSpatial(spec, texts, at = spec.at) {
   const space = spaceOf(spec);
   const chains = texts.map((text, part) => chainOf(spec, part, text, at));
   const results = chains.map((sides) => sides[sides.length - 1]);
+  if (spec.products === false && results.some(({ tree }) => hasProduct(tree))) {
+    throw new Unreadable("Il reste un produit de deux vecteurs\u00a0: ici, c’est à vous de le calculer.");
+  }
   const there = (/** @type {Tree[]} */ parts) => (spec.at && at ? moved(space, parts, spec.at, at) : parts);
   const expected = there(space.answer);
   const faulty = results.flatMap(({ tree }, part) => (equal(space, tree, expected[part]) ? [] : [part]));

@@ -74,7 +74,7 @@ function rulesOf(scope, short) {
   const { symbols, others = [] } = scope;
   const patterns = patternsOf([...symbols, ...others], scope);
   // What the page prints comes before the names in its code.
-  const letters = [0, 1].flatMap((way) =>
+  const letters = [0, 1, 2].flatMap((way) =>
     patterns.flatMap((ways, index) => {
       const cost = index < symbols.length ? COSTS.allowed : COSTS.other;
       const kind = symbols[index]?.vector ? { vector: true } : {};

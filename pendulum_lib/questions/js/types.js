@@ -1,8 +1,8 @@
 /** The data that Python describes a question with, and what the modules of this folder pass around. */
 
 /**
- * @typedef {{name: string, label: string, unit: string, tex?: string, vector?: boolean}} Letter A symbol or a
- *   unit vector, which `tex` prints.
+ * @typedef {{name: string, label: string, unit: string, tex?: string, vector?: boolean, alias?: string}} Letter
+ *   A symbol or a unit vector, which `tex` prints. `alias` is another name for it.
  * @typedef {object} Scope What the names in an answer mean.
  * @property {Letter[]} symbols Those of a formula, or the data of a number.
  * @property {Letter[]} [others] The rest of the model, which only the steps of a chain may use.
@@ -16,7 +16,7 @@
  */
 
 /**
- * A point has the values of the symbols, then of the others.
+ * A point has the values of the symbols, then of the others, of which the last may have none.
  * @typedef {{data: number[], point: number[], expected: number, mistakes: number[], givens: string[], answer: string}} Variant
  *   `data` is in the units shown, the other numbers in SI; `givens` and `answer` are the texts shown.
  * @typedef {{kind: "choice", correct: boolean[], several: boolean}} ChoiceSpec
@@ -34,7 +34,9 @@
  * @property {"vector" | "torsor" | "matrix"} kind
  * @property {string} name In LaTeX.
  * @property {Letter[]} symbols
- * @property {number[][]} points Their values, in states that the mechanism can take.
+ * @property {Letter[]} [others] The rest of the mechanism, which no answer may use.
+ * @property {boolean} [products] False if the result may keep no product of two vectors.
+ * @property {number[][]} points The symbols' values, in states that the mechanism can take.
  * @property {{name: string, vectors: string[]}[]} bases Each by its vectors in those before. The first has none.
  * @property {{name: string, position?: string, solid?: string}[]} places The named points.
  * @property {string} [at] The one at which a torsor and its mistakes are reduced.

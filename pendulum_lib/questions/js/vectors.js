@@ -113,6 +113,16 @@ function multiplied([first, ...rest]) {
   return { tree, vector };
 }
 
+/**
+ * Whether it holds a product of two vectors.
+ * @param {Tree} tree Typed.
+ * @returns {boolean}
+ */
+export function hasProduct(tree) {
+  if ("left" in tree) return Boolean(tree.sign) || hasProduct(tree.left) || hasProduct(tree.right);
+  return "operand" in tree && hasProduct(tree.operand);
+}
+
 /** @type {(value: number) => Tree} */
 const number = (value) => ({ type: "number", value, text: "" });
 
