@@ -40,8 +40,8 @@ def test_each_is_answered_and_its_solution_fits_a_phone(phone, axe):
     assert phone.evaluate("document.documentElement.scrollWidth") <= 390
     assert phone.evaluate(STICKING_OUT) == []
     assert phone.locator(".pl-wide").evaluate_all("all => all.every(w => w.scrollWidth <= w.clientWidth + 1)")
-    expect(question(phone, "turret-inertia").locator(".pl-phone").first).to_be_visible()
-    expect(question(phone, "turret-inertia").locator(".pl-page").first).to_be_hidden()
+    expect(question(phone, "arm-inertia").locator(".pl-phone").first).to_be_visible()
+    expect(question(phone, "arm-inertia").locator(".pl-page").first).to_be_hidden()
     assert [fault for fault in faults(phone, axe) if "pl-" in fault] == []
 
 
