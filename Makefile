@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: book serve lab test lint bench
+.PHONY: book serve lab quick test lint bench
 
 book: $(INSTALLED)
 	$(BIN)/pendule build
@@ -13,7 +13,10 @@ serve: $(INSTALLED)
 lab: $(INSTALLED)
 	$(BIN)/jupyter lab
 
-# In this order, the long browser files start first and the short notebooks even out the workers at the end.
+quick: lint
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow" -q tests
+
+# In this order, the long files start first and the short notebooks even out the workers at the end.
 test: book
 	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval-lax tests pendulum_lib pendule book solutions exercises
 

@@ -18,7 +18,7 @@ from pendulum_lib.mechanisms import Mechanism, body, pivot, slider
 from pendulum_lib.mechanisms.parts import Part
 
 # A letter a joint: a capital for a pivot about that axis, a small one for a slider along it.
-CHAINS = ["ZZ", "YZ", "YZx", "YZZ", "YZxX", "ZZZZ", "xyZZx", "xyzYZx", "YZZXZX"]
+CHAINS = ["ZZ", "YZ", "YZx", "YZZ", "YZxX", "ZZZZ", "xyZZx", "xyzYZx"]
 PATIENCE = 150  # seconds, after which the peer is given up
 g = sp.Symbol("g")
 

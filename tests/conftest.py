@@ -22,6 +22,29 @@ PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 # SymPy makes many objects and few cycles: looking for those would take a tenth of the time.
 gc.set_threshold(100_000)
+# What `make quick` leaves out, with all that uses a browser or the site: each takes many seconds.
+SLOW = (
+    "browser/",
+    "book/assignments/test_stock_nbgrader.py",
+    "book/test_revision_sheets.py",
+    "pendule/grading/",
+    "pendule/publishing/",
+    "pendule/test_install.py",
+    "pendule/test_runtime.py",
+    "pendule/test_wheels.py",
+    "pendule/test_windows.py",
+    "pendulum_lib/bondgraph/jumps/",
+    "pendulum_lib/simulation/test_compiled.py",
+    "pendulum_lib/simulation/test_hard_motions.py",
+    "pendulum_lib/views/",
+)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        needs_more = {"browser", "site"} & set(getattr(item, "fixturenames", ()))
+        if needs_more or item.nodeid.removeprefix("tests/").startswith(SLOW):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

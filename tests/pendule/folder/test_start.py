@@ -45,7 +45,7 @@ def test_work_is_kept_and_listed_and_what_is_missing_comes_back(run, course):
     (course / "book/notes.md").write_text("à moi", encoding="utf-8")
     (course / "_toc.yml").unlink()
     said = run("start", "cours")
-    assert "_toc.yml ajouté" in said and f"tels quels :\n  {SUBJECT}\nPour" in said
+    assert "_toc.yml ajouté" in said and f"pas remplacés :\n  {SUBJECT}\nPour" in said
     assert (course / SUBJECT).read_bytes() == work
     assert (course / "book/notes.md").is_file() and (course / "_toc.yml").is_file()
 
