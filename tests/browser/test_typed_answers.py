@@ -107,6 +107,7 @@ def test_every_number_survives_rewriting_and_not_mutation(modules, specs):
 def test_every_vector_torsor_and_matrix_survives_rewriting_and_not_mutation(modules, site):
     found = [spec for page in PAGES for spec in specs_in(site, page) if spec["kind"] in SPATIAL]
     for spec in [spec_of(asked("arm-velocity")), *found]:
+        spec.pop("products", None)  # the rewritings bring in ∧, which a question may forbid
         assert misjudged_parts(modules, spec, spatial_cases(spec, random.Random(spec["id"]), count=4)) == []
 
 
