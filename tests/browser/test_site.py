@@ -83,8 +83,10 @@ def test_no_link_is_dead(book_page, site, site_url):
         address, fragment = urldefrag(link)
         file = site / unquote(address.removeprefix(f"{site_url}/"))
         assert file.is_file(), link
-        if fragment:
-            assert f'id="{unquote(fragment).partition("?")[0]}"' in content(file), link
+        anchor = unquote(fragment).partition("?")[0]
+        if anchor and f'id="{anchor}"' not in content(file):  # only this page's script may make it
+            assert address == urldefrag(book_page.url).url, link
+            assert book_page.evaluate("id => Boolean(document.getElementById(id))", anchor), link
 
 
 def test_every_slider_changes_the_picture_and_survives_both_its_ends(book_page):
