@@ -4,9 +4,11 @@ import gc
 import os
 import shutil
 import threading
+import weakref
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from book_files import PAGES, ROOT, pendule
@@ -26,7 +28,10 @@ gc.set_threshold(100_000)
 SLOW = (
     "browser/",
     "book/assignments/test_stock_nbgrader.py",
+    "book/test_pages.py",
     "book/test_revision_sheets.py",
+    "pendule/folder/test_migration.py",
+    "pendule/folder/test_refresh.py",
     "pendule/grading/",
     "pendule/publishing/",
     "pendule/test_install.py",
@@ -34,8 +39,10 @@ SLOW = (
     "pendule/test_wheels.py",
     "pendule/test_windows.py",
     "pendulum_lib/bondgraph/jumps/",
+    "pendulum_lib/simulation/test_bad_input.py",
     "pendulum_lib/simulation/test_compiled.py",
     "pendulum_lib/simulation/test_hard_motions.py",
+    "pendulum_lib/systems/test_what_systems_load.py",
     "pendulum_lib/views/",
 )
 
@@ -45,6 +52,16 @@ def pytest_collection_modifyitems(items):
         needs_more = {"browser", "site"} & set(getattr(item, "fixturenames", ()))
         if needs_more or item.nodeid.removeprefix("tests/").startswith(SLOW):
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture
+def sphinx_in_process(monkeypatch):
+    """An extension of Sphinx walks every live object, and trips on the dead proxies of other tests."""
+
+    def get_objects():
+        return [each for each in gc.get_objects() if type(each) not in weakref.ProxyTypes]
+
+    monkeypatch.setattr("sphinx_external_toc.collectors.gc", SimpleNamespace(get_objects=get_objects))
 
 
 @pytest.fixture(scope="session")

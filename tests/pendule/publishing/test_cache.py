@@ -17,6 +17,8 @@ from sqlalchemy import Engine, event
 from pendule.publishing import cache
 from pendule.publishing.build import build
 
+pytestmark = pytest.mark.usefixtures("sphinx_in_process")
+
 CELL = """from importlib.metadata import version
 from pathlib import Path
 from pendulum_lib import french

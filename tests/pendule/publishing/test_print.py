@@ -11,6 +11,8 @@ from book_files import HEADER, ROOT, code_cell, pendule
 from pendule.errors import CommandError
 from pendule.publishing.printing import _tex, build_pdf, require_tex
 
+pytestmark = pytest.mark.usefixtures("sphinx_in_process")
+
 TOC = """
 format: jb-book
 root: book/index
