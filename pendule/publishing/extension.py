@@ -26,6 +26,7 @@ from .python import setup_python
 from .search import setup_search
 from .theme import setup_theme
 from .typography import BreakDisplayedMaths, FrenchSpacing, FrenchTitles
+from .workshop import setup_workshop
 
 WIDGET_STATE = re.compile(
     r'<script type="application/vnd\.jupyter\.widget-state\+json">.*?</script>', re.DOTALL
@@ -51,6 +52,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     setup_cells(app)
     setup_python(app)
     setup_handouts(app)
+    setup_workshop(app)
     app.add_transform(PlayerLinks)
     app.add_transform(FrenchTitles)
     app.add_post_transform(FoldSolutions)

@@ -18,7 +18,7 @@ from ..files import files_in
 FOLDER = "_static/python"
 LIBRARY = Path(pendulum_lib.__file__).parent
 # The page has its own copy of these.
-NOT_FOR_PYTHON = ("practice/", "questions/js/", "live/js/")
+NOT_FOR_PYTHON = ("practice/", "questions/js/", "live/js/", "workshop/js/")
 # With it, the tests of an assignment compute in the page as they do in the grader.
 WIDE_INTEGERS = Path(__file__).parents[1] / "grading/guest/wide_integers.py"
 LACKS = "Le site est construit sans {} : {} Cause : {}"

@@ -1,4 +1,4 @@
-/** Brings a static page to life. What fails to start leaves its printed form, and stops nothing else. */
+/** Brings a static page to life. */
 
 import { startPlayer } from "../../pendulum_lib/widgets/js/player/site.js";
 import { startCells } from "../../pendulum_lib/live/js/cells.js";
@@ -12,8 +12,9 @@ import { startDrawer } from "./frame/drawers.js";
 import { startLanding } from "./frame/landing.js";
 import { startRevision } from "./frame/revision.js";
 import { startSearch } from "./frame/search.js";
+import { startAll } from "./starting.js";
 
-const STARTERS = {
+startAll({
   "main.bd-main": startDisk,
   "dialog[id$=sidebar-modal]": startDrawer,
   "#fiche": startRevision,
@@ -27,17 +28,4 @@ const STARTERS = {
   "[data-scratch]": startScratch,
   // Last, for it marks the text that the others leave.
   "article.bd-article": startLanding,
-};
-
-addEventListener("DOMContentLoaded", () => {
-  for (const [selector, start] of Object.entries(STARTERS)) {
-    for (const root of document.querySelectorAll(selector)) {
-      try {
-        start(/** @type {HTMLElement} */ (root));
-      } catch (error) {
-        root.classList.add("pl-failed");
-        reportError(error);
-      }
-    }
-  }
 });

@@ -1,0 +1,6 @@
+/** The workshop of « Atelier ». */
+
+/** @param {HTMLElement} root */
+export function startWorkshop(root) {
+  root.classList.add("pl-workshop");
+}
