@@ -18,7 +18,8 @@ from ._expansion import expand, simplified
 from ._explanation import Step, steps
 from ._jumps.impulses import Motion, explicit, motion_of
 from ._laws import Laws, laws_of, loops
-from ._models import StateSpace, as_system, state_space, stored_energy, variables
+from ._linear import StateSpace, state_space
+from ._models import as_system, stored_energy, variables
 from ._notation import Positions, given_places
 from .strokes import derivative_stroke
 from .structure import STORES, Bond, CausalityError, Node, Place, Structure
