@@ -1,10 +1,39 @@
 """The vocabulary of scenes and plots: plain data, whose coordinates are SymPy expressions."""
 
 from ._annotations import angle, basis, dimension, vector
-from ._parts import ball, body, damper, fixed_pivot, gear, ground, pivot, rod, spring, wheel
+from ._dipoles import (
+    capacitor,
+    coil,
+    current,
+    current_source,
+    earth,
+    motor,
+    node,
+    pump,
+    resistor,
+    restriction,
+    voltage_source,
+    wire,
+)
+from ._parts import (
+    ball,
+    block,
+    body,
+    damper,
+    fixed_pivot,
+    gear,
+    ground,
+    pivot,
+    pulley,
+    rack,
+    rod,
+    spring,
+    wheel,
+)
 from ._shapes import Disc, Drawing, Label, Path, Point, Shape, Surface, Trace, group, point, polar, u
 from ._solids import box, cone, cylinder, revolved, sphere
 from ._surveys import Section, Survey, TimeMap
+from ._vessels import jack, tank
 from ._view import Axis, Camera, Handle, Layer, Once, Plot, Scene, View, pointer, time_plot
 
 __all__ = [
@@ -30,26 +59,43 @@ __all__ = [
     "angle",
     "ball",
     "basis",
+    "block",
     "body",
     "box",
+    "capacitor",
+    "coil",
     "cone",
+    "current",
+    "current_source",
     "cylinder",
     "damper",
     "dimension",
+    "earth",
     "fixed_pivot",
     "gear",
     "ground",
     "group",
+    "jack",
+    "motor",
+    "node",
     "pivot",
     "point",
     "pointer",
     "polar",
+    "pulley",
+    "pump",
+    "rack",
+    "resistor",
+    "restriction",
     "revolved",
     "rod",
     "sphere",
     "spring",
+    "tank",
     "time_plot",
     "u",
     "vector",
+    "voltage_source",
     "wheel",
+    "wire",
 ]

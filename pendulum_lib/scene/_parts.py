@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from ._shapes import Disc, Drawing, Path, Point, left_of, point, polar, u, unit
+from ._shapes import Disc, Drawing, Label, Path, Point, left_of, point, polar, u, unit
 
 
 def ground(start: Point, end: Point, hatches: int = 16) -> Drawing:
@@ -49,6 +49,22 @@ def body(outline: Sequence[Point], at: Point = (0, 0), angle: sp.Expr = 0, color
     return Path([point(at) + turn * point(corner) for corner in outline], fill=0.3, width=2, color=color)
 
 
+def block(center: Point, width: sp.Expr, height: sp.Expr, name: str = "", color: str = "solid1") -> Drawing:
+    """A rectangular body, with its `name`, in LaTeX, in the middle."""
+    outline = [(x * width / 2, y * height / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    return body(outline, center, color=color), Label(center, f"${name}$", color=color) if name else ()
+
+
+def pulley(center: Point, radius: sp.Expr, angle: sp.Expr = 0, color: str = "solid1") -> Drawing:
+    """A pulley or a drum on its pin, with three spokes that show its `angle`."""
+    spoke_end = point(center) + polar(radius, angle + 4 * sp.pi / 3 * u)
+    return (
+        Disc(center, radius, fill=0.35, width=2, color=color),
+        Path([center, spoke_end, center], samples=3, width=2, color=color),
+        pivot(center),
+    )
+
+
 def wheel(center: Point, radius: sp.Expr, angle: sp.Expr = 0, color: str = "ink") -> Drawing:
     """A tyre on a five-spoked rim, turned by `angle`."""
     rim = 0.68 * radius
@@ -69,6 +85,18 @@ def gear(
     outline = polar(radius * (1 + 1.6 * sp.tanh(2 * sp.cos(teeth * around)) / teeth), angle + around)
     # A canvas draws a line of one pixel several times faster than a wider one.
     return Path([point(center) + outline], samples=961, width=1, fill=0.3, color=color)
+
+
+def rack(start: Point, end: Point, teeth: int, color: str = "solid2") -> Drawing:
+    """A bar with teeth on the left of its pitch line, from `start` to `end`. Each end is in a hollow."""
+    a, b = point(start), point(end)
+    across = left_of(b - a) / teeth
+    profile = a + u * (b - a) - across * 0.8 / sp.pi * sp.tanh(2 * sp.cos(2 * sp.pi * teeth * u))
+    back = [a - across / 4, a - across, b - across, b - across / 4]
+    return (
+        Path([profile], samples=12 * teeth + 1, width=1, fill=0.3, color=color),
+        Path(back, width=1, fill=0.3, color=color),
+    )
 
 
 def spring(start: Point, end: Point, width: sp.Expr, coils: int = 7, color: str = "ink") -> Drawing:

@@ -73,14 +73,11 @@ def _dashpot(top: sp.Expr, ceiling: float) -> sc.Drawing:
 
 def _circuit(upper: sp.Expr, lower: float) -> sc.Drawing:
     return (
-        sc.Path([(-0.5, lower), (-0.95, lower), (-0.95, 0.8), (-0.7, 0.8), (-0.7, upper), (-0.5, upper)]),
-        sc.Path([(-0.985, 0.48), (-0.915, 0.48), (-0.915, 0.7), (-0.985, 0.7)], fill=0),
-        sc.Label((-0.985, 0.59), "$R$", (-1, 0)),
-        sc.Disc((-0.95, 0.2), 0.085, fill=None),
-        sc.Path([(-1.08, 0.09), (-1.08, 0.31)], width=2, head=True, color="force"),
-        sc.Label((-1.08, 0.2), "$U$", (-1, 0), color="force"),
-        sc.Path([(-0.9, 0.8), (-0.81, 0.8)], width=2, head=True, color="motion"),
-        sc.Label((-0.85, 0.82), "$i$", (0, 1), color="motion"),
+        sc.wire((-0.5, lower), (-0.95, lower)),
+        sc.voltage_source((-0.95, lower), (-0.95, 0.42), 0.17, "U"),
+        sc.resistor((-0.95, 0.42), (-0.95, 0.8), 0.22, "R"),
+        sc.wire((-0.95, 0.8), (-0.7, 0.8), (-0.7, upper), (-0.5, upper)),
+        sc.current((-0.9, 0.8), (-0.81, 0.8), "i"),
     )
 
 
