@@ -16,6 +16,7 @@ from .structure import (
     STORES,
     TWO_PORTS,
     Bond,
+    GraphError,
     Law,
     Node,
     Structure,
@@ -68,9 +69,10 @@ def _check_junction(graph: Structure, node: Node) -> None:
         raise ValueError(f"Cette jonction n'a qu'un lien : reliez-la à un autre élément.{guess}")
     for bond in graph.around[node]:
         if bond.size != node.size:
-            raise ValueError(
+            raise GraphError(
                 f"Cette jonction est de dimension {node.size}, mais {bond.other(node)} de dimension "
-                f"{bond.size} : écrivez {node.name}[{bond.size}]."
+                f"{bond.size} : écrivez {node.name}[{bond.size}].",
+                bonds=[bond.number],
             )
 
 
@@ -84,8 +86,10 @@ def _check_element(graph: Structure, node: Node) -> None:
     if node.kind in SOURCES and entering and leaving:
         raise ValueError("Une source n'a qu'un port : placez-la au bout de la chaîne.")
     if node.kind not in (*TWO_PORTS, *SOURCES) and leaving:
-        raise ValueError(
-            f"La demi-flèche doit pointer vers cet élément : finissez la chaîne par > {node.name}."
+        raise GraphError(
+            f"La demi-flèche doit pointer vers cet élément : retournez le lien {leaving[0].number}, "
+            f"ou finissez la chaîne par > {node.name}.",
+            bonds=[bond.number for bond in leaving],
         )
     sizes = [sum(bond.size for bond in side) for side in (entering, leaving)]
     for is_leaving, size in enumerate(sizes):

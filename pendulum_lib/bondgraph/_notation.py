@@ -11,7 +11,7 @@ from itertools import pairwise, product
 from .. import french
 from ..simulation.quantities import as_real
 from ._formulas import LARGEST_MATRIX, NAME
-from .structure import EULER, JUNCTIONS, SOURCES, STORES, TWO_PORTS, Node, Place, Structure
+from .structure import EULER, JUNCTIONS, SOURCES, STORES, TWO_PORTS, GraphError, Node, Place, Structure
 
 Positions = Mapping[str, Place] | str | Callable[[], Mapping[str, Place] | str]
 
@@ -42,21 +42,20 @@ class Reading:
     mentions: Counter[str] = field(default_factory=Counter)
 
 
-class PlacedError(ValueError):
-    """An error that already says where it is."""
-
-
 @contextmanager
 def at_line(line: int, subject: str = "") -> Iterator[None]:
     try:
         yield
-    except PlacedError:
-        raise
     except ValueError as error:
-        raise PlacedError(f"Ligne {line}{', ' * bool(subject)}{subject}. {error}") from None
+        if getattr(error, "line", None):
+            raise
+        place, nodes = (f"Ligne {line}, {subject}", [subject]) if subject else (f"Ligne {line}", [])
+        bonds = getattr(error, "bonds", ())
+        raise GraphError(f"{place}. {error}", line=line, nodes=nodes, bonds=bonds) from None
 
 
-def read(text: str) -> Reading:
+def read(text: str, unfinished: bool = False) -> Reading:
+    """In an `unfinished` graph, an element may stand alone on its line."""
     if not isinstance(text, str):
         raise TypeError(f'Un bond graph se lit dans un texte, pas dans {text!r:.40} : écrivez "Se:F > I:m".')
     if len(text) > LONGEST_TEXT:
@@ -70,9 +69,9 @@ def read(text: str) -> Reading:
                 raise ValueError(f"« {arrow[0]} » ne se lit pas : écrivez une chaîne par ligne, A > B > C.")
             if "=" in line:
                 _declare(reading, line, number)
-            elif line:
-                _chain(reading, line, number)
-    if not reading.links:
+            elif line and _chain(reading, line, number) == 1 and not unfinished:
+                raise ValueError(f"« {line} » n'est relié à rien : ajoutez un lien avec « > ».")
+    if not (reading.links or unfinished):
         raise ValueError("Le texte ne contient aucun lien : écrivez par exemple « Se:F > 1:v > I:m ».")
     return reading
 
@@ -97,13 +96,12 @@ def _names(listed: str | None) -> tuple[str, ...]:
     return names
 
 
-def _chain(reading: Reading, text: str, line: int) -> None:
+def _chain(reading: Reading, text: str, line: int) -> int:
+    """Add its nodes and links, and return its length."""
     parts = [part.strip() for part in text.split(">")]
     if not all(parts):
         raise ValueError(f"Dans « {text} », un lien n'a pas d'extrémité : complétez-le, ou retirez ce « > ».")
     groups = [_group(reading, part, line) for part in parts]
-    if len(groups) == 1:
-        raise ValueError(f"« {text} » n'est relié à rien : ajoutez un lien avec « > ».")
     for tails, heads in pairwise(groups):
         if len(tails + heads) > 2 and all(node.kind in JUNCTIONS for node in tails + heads):
             raise ValueError("Un groupe de jonctions se relie à un élément : intercalez un TF.")
@@ -111,6 +109,7 @@ def _chain(reading: Reading, text: str, line: int) -> None:
             if tail is head:
                 raise ValueError(f"{tail.name} est relié à lui-même : changez l'un des deux noms.")
             reading.links.append((tail, head))
+    return len(groups)
 
 
 def _group(reading: Reading, text: str, line: int) -> list[Node]:

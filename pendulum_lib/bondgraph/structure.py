@@ -3,7 +3,7 @@
 Drawings and questions read a graph through this module.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -21,8 +21,23 @@ EULER = ("EJS-C", "EJS-F")
 Place = tuple[float, float]  # in a drawing, with y up
 
 
-class CausalityError(ValueError):
-    """The graph is well written, but its elements ask for things that contradict each other."""
+class GraphError(ValueError):
+    """An error that knows where it lies: on a `line` of the text, on named `nodes`, on numbered `bonds`."""
+
+    def __init__(
+        self, message: str, *, line: int | None = None, nodes: Iterable[str] = (), bonds: Iterable[int] = ()
+    ) -> None:
+        super().__init__(message)
+        self.line, self.nodes, self.bonds = line, tuple(dict.fromkeys(nodes)), tuple(dict.fromkeys(bonds))
+
+
+class CausalityError(GraphError):
+    """The graph is well written, but its elements ask for things that contradict each other.
+
+    After a conflict, `moves` holds those that led to it. Its first node is where they clash.
+    """
+
+    moves: Sequence[Any] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,176 @@
+"""The workshop's document: a graph in the library's notation, the values of its parameters, its positions."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import sympy as sp
+
+from .. import french
+from ..bondgraph import BondGraph
+from ..bondgraph.outline import Outline, outline
+from ..bondgraph.structure import JUNCTIONS, TWO_PORTS, GraphError, Place
+from .values import quantity
+
+LONGEST_DOCUMENT = 20_000
+MOST_NODES = 200
+MOST_LISTED = 5
+VALUE = re.compile(r"\s*([^\W\d]\w*)\s*=(.*)")
+POSITIONS = re.compile(r"\s*#\s*positions\s*:(.*)")
+# Python would end a line at these, where the reader sees none; and nobody sees the others at all.
+FALSE_BREAKS, INVISIBLE = (
+    re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]"),
+    re.compile("[\ufeff\u200b-\u200f\u2060]"),
+)
+
+
+class Unfinished(GraphError):
+    """Nothing is wrong yet: these nodes wait for a bond."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """`values` holds those that the graph uses, in SI units, and `units` the unit that each was typed in.
+
+    `unused` names the others. A parameter with no value is in `unvalued`, and is 1 in `numbers`.
+    """
+
+    graph: BondGraph
+    values: dict[str, float]
+    units: dict[str, str]
+    unused: tuple[str, ...] = ()
+
+    @cached_property
+    def unvalued(self) -> list[str]:
+        return [name for name in parameters_of(self.graph) if name not in self.values]
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        """A value for each parameter, and the starts that were given."""
+        return dict.fromkeys(self.unvalued, 1.0) | self.values
+
+
+def read(text: str, places: Mapping[str, Sequence[float]] | None = None) -> Model:
+    """`places` stands in for the document's own positions.
+
+    >>> read("Se:U > 1:i > I:L \\n 1:i > R:R \\n L = 5 mH").numbers
+    {'U': 1.0, 'R': 1.0, 'L': 0.005}
+    """
+    if len(text) > LONGEST_DOCUMENT:
+        raise ValueError(f"Le texte dépasse {french.count(LONGEST_DOCUMENT)} caractères : raccourcissez-le.")
+    lines = re.split(r"\r\n?|\n", FALSE_BREAKS.sub(" ", INVISIBLE.sub("", text)))
+    given = _values(lines)
+    taken = {line for line, _, _ in given.values()}
+    notation = "\n".join("" if number in taken else line for number, line in enumerate(lines, 1))
+    sketch = outline(notation)
+    _check(sketch, {name: line for name, (line, _, _) in given.items()})
+    names = {node.name for node in sketch.nodes}
+    graph = BondGraph.parse(notation, partial(_apart, names, _positions(lines) if places is None else places))
+    known = {*parameters_of(graph), *(f"{state}_0" for state in states_of(graph))}
+    used = {name: each for name, each in given.items() if name in known}
+    return Model(
+        graph,
+        values={name: value for name, (_, value, _) in used.items()},
+        units={name: unit for name, (_, _, unit) in used.items()},
+        unused=tuple(name for name in given if name not in known),
+    )
+
+
+def marks_of(error: Exception) -> dict[str, Any]:
+    """Where the board shows this error."""
+    if not isinstance(error, GraphError):
+        return {}
+    line = {"line": error.line} if error.line else {}
+    return {"nodes": list(error.nodes), "bonds": list(error.bonds), **line}
+
+
+def states_of(graph: BondGraph) -> list[sp.Symbol]:
+    """Those of all the stores, dependent or not, then the integrated signals."""
+    stored = [state for law in graph.written.stores.values() for state in law.arguments]
+    return stored + [state for integral in graph.written.integrals for state in integral.symbols]
+
+
+def parameters_of(graph: BondGraph) -> list[str]:
+    """In the order of the text."""
+    nodes = graph.written.nodes
+    varying = {sp.Symbol("t"), *states_of(graph), *(x for n in nodes if n.kind in JUNCTIONS for x in n.value)}
+    formulas = [node.value for node in nodes if node.kind not in JUNCTIONS and node.value is not None]
+    formulas += [rate for integral in graph.written.integrals for rate in integral.rates]
+    return list(dict.fromkeys(name for f in formulas for name in sorted(map(str, f.free_symbols - varying))))
+
+
+def _values(lines: Sequence[str]) -> dict[str, tuple[int, float, str]]:
+    """For each name that is given a plain number: its line, its value and its unit."""
+    given: dict[str, tuple[int, float, str]] = {}
+    for number, line in enumerate(lines, 1):
+        code = line.partition("#")[0]
+        try:
+            named = VALUE.fullmatch(code)
+            if named and named[1] not in ("t", "pi") and (found := quantity(named[2].strip())):
+                if named[1] in given:
+                    raise ValueError(
+                        f"{named[1]} a déjà une valeur, ligne {given[named[1]][0]} : gardez-en une."
+                    )
+                given[named[1]] = (number, *found)
+            elif power := re.search(r"\d\.10 ?(?:\^|\*\*)", code):
+                raise ValueError(f"« {power[0]} » se lit de deux façons : dans une formule, écrivez 2e3.")
+        except ValueError as error:
+            raise GraphError(f"Ligne {number}. {error}", line=number) from None
+    return given
+
+
+def _check(sketch: Outline, valued: Mapping[str, int]) -> None:
+    if len(sketch.nodes) > MOST_NODES:
+        raise ValueError(f"Le graphe a {len(sketch.nodes)} éléments : l'atelier en accepte {MOST_NODES}.")
+    for name, line in valued.items():
+        if name in sketch.declared:
+            message = f"{name} est aussi défini ligne {sketch.declared[name]} : gardez l'une des deux lignes."
+            raise GraphError(f"Ligne {line}. {message}", line=line)
+    if not sketch.nodes:
+        raise Unfinished("Le graphe est vide. Posez une jonction et quelques éléments, puis reliez-les.")
+    if sketch.loose:
+        raise Unfinished(_remaining(sketch), nodes=[node.name for node in sketch.loose])
+
+
+def _remaining(sketch: Outline) -> str:
+    alone = [node.name for node, bonds in sketch.loose.items() if not any(bonds)]
+    halves = {node: bonds for node, bonds in sketch.loose.items() if any(bonds)}
+    junctions = [node.name for node in halves if node.kind in JUNCTIONS]
+    sentences = [f"Il reste à relier {_few(alone)}."] if alone else []
+    if junctions:
+        verb = "attendent" if len(junctions) > 1 else "attend"
+        sentences.append(f"{_few(junctions)} {verb} un deuxième lien.")
+    for node in [node for node in halves if node.kind in TWO_PORTS][:MOST_LISTED]:
+        sentences.append(f"{node.name} attend un lien qui {'en sorte' if halves[node][0] else 'y entre'}.")
+    return " ".join(sentences)
+
+
+def _few(names: Sequence[str]) -> str:
+    if len(names) > MOST_LISTED + 1:
+        return french.listed([*names[:MOST_LISTED], f"{len(names) - MOST_LISTED} autres"])
+    return french.listed(names)
+
+
+def _positions(lines: Sequence[str]) -> dict[str, Place]:
+    """An entry that cannot be read costs only its position: the node is then laid out like the others."""
+    places = {}
+    for found in filter(None, map(POSITIONS.fullmatch, lines)):
+        for entry in found[1].split(";"):
+            with suppress(ValueError):
+                name, x, y = entry.split()
+                places[name] = (float(x), float(y))
+    return places
+
+
+def _apart(names: set[str], places: Mapping[str, Sequence[float]]) -> dict[str, Place]:
+    """The places that a drawing can use."""
+    kept: dict[str, Place] = {}
+    for name, (x, y) in places.items():
+        is_free = all(math.dist((x, y), other) >= 0.4 for other in kept.values())
+        if name in names and abs(x) <= 1000 and abs(y) <= 1000 and is_free:
+            kept[name] = (x, y)
+    return kept
