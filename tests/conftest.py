@@ -179,7 +179,7 @@ def site_url(site, serve):
 def modules_url(serve, tmp_path_factory):
     """An empty page beside the browser's modules, from which a test can import them."""
     folder = tmp_path_factory.mktemp("modules")
-    for scripts in ("widgets/js", "live/js", "questions/js"):
+    for scripts in ("widgets/js", "live/js", "questions/js", "workshop/js"):
         shutil.copytree(ROOT / "pendulum_lib" / scripts, folder / scripts)
     shutil.copy(ROOT / "tests/browser/clipping.js", folder)
     (folder / "index.html").write_text('<!doctype html><link rel="icon" href="data:,">')

@@ -21,6 +21,7 @@ MARKUP = re.compile(r"[\\`*_\[\]<>|~#&]")
 ALIGNMENTS = {"text-align:right": "--:", "text-align:center": ":-:"}
 CODE = ("code", "code-block", "sourcecode")
 SITE_ONLY = {
+    "atelier": "L’atelier ne s’affiche que sur le site. Son bouton « Notebook » exporte un graphe.",
     "sujet": "Le sujet est un autre notebook, `{}.ipynb` : téléchargez-le depuis cette page du site.",
     "entrainement": "Les exercices d’entraînement ne s’affichent que sur le site.",
     "progression": "Le tableau de votre progression ne s’affiche que sur le site.",

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, cast
 
 from ..paper import pdf_of, takes_vectors
 from ..plotting import Chart
-from ..scene.diagram import Diagram
+from ..scene.diagram import Diagram, openings
 from ..widgets.style import STYLE, WIDTH, use_decimal_commas
 from .prose import markdown, prose
 
@@ -55,7 +55,7 @@ class Illustration:
             '<figure class="pl-figure">'
             f'<div class="pl-panels" role="img" aria-label="{html.escape(self.alt)}" '
             f'style="background:var(--pl-paper,#fff)">{"".join(map(_svg, self.panels))}</div>'
-            f"<figcaption>{caption}</figcaption></figure>"
+            f"<figcaption>{caption}{openings(*self.panels)}</figcaption></figure>"
         )
 
     def attach(self, notebook: Path, name: str) -> None:

@@ -31,6 +31,8 @@ class BondGraph:
     """A graph, made by `parse`. Its bonds are numbered from 1 in the order of the text.
 
     `written` holds its nodes and bonds as in the text, and `scalar` the same with scalar bonds only.
+    `sample` has the values with which a drawing of it opens in the workshop: lines such as `m = 2 kg`, or
+    the first system that lists it in its `graphs`.
 
     >>> graph = BondGraph.parse('''
     ...     Se:F > 1:v > I:m
@@ -47,6 +49,7 @@ class BondGraph:
         self.text = dedent(text).strip()
         self.written, self.scalar = written, expand(written)
         self._positions, self.tex = positions or {}, dict(tex or {})
+        self.sample: System | str | None = None
         if not callable(positions):
             _ = self.positions  # a mistake is refused where it was written
 
@@ -75,7 +78,9 @@ class BondGraph:
         self, positions: Positions | None = None, tex: Mapping[str, str] | None = None
     ) -> "BondGraph":
         """The same model in scalar bonds: arrays of junctions, matrices and Euler structures written out."""
-        return BondGraph(simplified(self.scalar), positions, self.tex | dict(tex or {}))
+        expanded = BondGraph(simplified(self.scalar), positions, self.tex | dict(tex or {}))
+        expanded.sample = self.sample
+        return expanded
 
     def causality(
         self, derivative: Collection[str] = (), strokes: Mapping[int, str] | None = None

@@ -10,7 +10,7 @@ from ..bondgraph import BondGraph
 from ..bondgraph.strokes import Rule, derivative_stroke, rules_at
 from ..bondgraph.structure import SOURCES, Bond, Node, Structure
 from ..paper import pdf_directive, takes_vectors
-from ..scene.diagram import Diagram
+from ..scene.diagram import Diagram, openings
 from ..views.graphs import readable
 from ._question import Body, Question, Text
 
@@ -102,7 +102,7 @@ def causality(
     body = Body(
         spec=spec,
         asked=f'<p class="pl-note pl-usage">{prose(USAGE)}</p><div class="pl-board">{bare.svg()}</div>',
-        answer=f'{steps}<span class="pl-board">{solved.svg()}</span>',
+        answer=f'{steps}<span class="pl-board">{solved.svg()}</span>{openings(solved)}',
         asked_markdown=image(bare),
         answer_markdown=f"Les traits se placent dans cet ordre.\n\n{listed}\n\n{image(solved)}",
     )

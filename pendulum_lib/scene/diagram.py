@@ -2,8 +2,8 @@
 
 import hashlib
 import html
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -62,7 +62,10 @@ def outlined(tex: str) -> dict[str, Any]:
 
 @dataclass(frozen=True, repr=False)
 class Diagram(Printable):
-    """`box` is (left, top, width, height). In a widget, the first diagram whose `when` holds is shown."""
+    """`box` is (left, top, width, height). In a widget, the first diagram whose `when` holds is shown.
+
+    The `opening` of a bond graph gives its link in the workshop, from the system that plays it or None.
+    """
 
     lines: Sequence[Line]
     formulas: Sequence[Formula]
@@ -70,6 +73,7 @@ class Diagram(Printable):
     description: str
     channels: Sequence[Channel] = ()
     when: sp.Basic = sp.true
+    opening: Callable[[Any], str] | None = field(default=None, compare=False)
 
     def svg(self) -> str:
         """A file of its own, or markup that follows the theme of the page."""
@@ -121,7 +125,21 @@ class Diagram(Printable):
         return f"<{self.description}>"
 
     def _repr_html_(self) -> str:
-        return f'<div class="pl-figure pl-panels" style="background:var(--pl-paper,#fff)">{self.svg()}</div>'
+        panel = f'<div class="pl-figure pl-panels" style="background:var(--pl-paper,#fff)">{self.svg()}</div>'
+        return panel + openings(self)
+
+
+def openings(*panels: object) -> str:
+    """The links that open these bond graphs in the workshop. They show only in a site that has it."""
+    drawn = [each.opening for each in panels if isinstance(each, Diagram) and each.opening]
+    targets = list(dict.fromkeys(html.escape(opening(None)) for opening in drawn))
+    if not targets:
+        return ""
+    links = f'<a href="{targets[0]}">Ouvrir dans l’atelier</a>'
+    if len(targets) > 1:
+        ranked = (f'<a href="{target}">graphe\u00a0{rank}</a>' for rank, target in enumerate(targets, 1))
+        links = f"Ouvrir dans l’atelier\u00a0: {', '.join(ranked)}"
+    return f'<template data-opening><span class="pl-opening">{links}</span></template>'
 
 
 @lru_cache(maxsize=4096)

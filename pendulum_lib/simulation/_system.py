@@ -73,6 +73,8 @@ class System:
             object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
         object.__setattr__(self, "program", Program(self))
         self._check_conditions()
+        for graph in self.graphs.values():
+            graph.sample = graph.sample or self
 
     @property
     def values(self) -> Mapping[str, float]:

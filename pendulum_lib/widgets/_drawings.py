@@ -5,6 +5,7 @@ from typing import Any
 
 from ..scene import Axis, Disc, Label, Path, Plot, Scene, Shape, Surface, Trace, group, point, pointer, u
 from ..scene.diagram import Diagram
+from ..simulation import System
 from .formulas import Formulas
 
 Data = dict[str, Any]
@@ -30,9 +31,10 @@ def scene_data(scene: Scene, formulas: Formulas) -> Data:
     }
 
 
-def diagram_data(diagram: Diagram, formulas: Formulas) -> Data:
+def diagram_data(diagram: Diagram, formulas: Formulas, system: System) -> Data:
     return {
         "svg": diagram.svg(),
+        "opening": diagram.opening(system) if diagram.opening else "",
         "when": formulas([diagram.when]),
         "powers": formulas(channel.power for channel in diagram.channels),
         "channels": [{"start": each.start, "end": each.end, "name": each.name} for each in diagram.channels],

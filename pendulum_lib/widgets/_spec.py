@@ -32,7 +32,7 @@ def specification(system: System, view: View) -> Data:
         **motion_data(system),
         "schemes": {name: asdict(scheme) for name, scheme in SCHEMES.items()},
         "scene": scene_data(view.scene, formulas) if view.scene else None,
-        "diagrams": [diagram_data(diagram, formulas) for diagram in view.drawn_diagrams],
+        "diagrams": [diagram_data(diagram, formulas, system) for diagram in view.drawn_diagrams],
         "duration": formulas([view.duration]),
         "speed": view.speed,
         "loop": view.loop,

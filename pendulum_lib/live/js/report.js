@@ -19,7 +19,7 @@ export async function workReport() {
     return folded(`${piece.title}, ${dated(piece.updated)}`, shown, html("p", {}, link));
   });
   return [
-    html("h2", {}, "Mon code et mes devoirs"),
+    html("h2", {}, "Mon code, mes graphes et mes devoirs"),
     ...(exposed ? [html("p", { class: "pl-verdict", "data-outcome": "unclear" }, risk)] : []),
     html("details", {}, html("summary", {}, `Textes enregistrés\u00a0: ${pieces.length}`), ...items),
   ];

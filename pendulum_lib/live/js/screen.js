@@ -2,6 +2,7 @@
 
 /** @import { Fault, Output } from "./types.js" */
 import { html } from "../../widgets/js/dom.js";
+import { showOpenings } from "../../widgets/js/opening.js";
 import { mount } from "../../widgets/js/player/player.js";
 
 export function screen() {
@@ -21,6 +22,7 @@ export function screen() {
     if (kind === "latex") Object.assign(block, { textContent: `\\[${content}\\]`, tabIndex: 0 });
     // Only from code that the reader has asked to run: outputs are never stored.
     else block.innerHTML = content;
+    showOpenings(block);
     for (const root of block.querySelectorAll("[data-player]")) {
       root.removeAttribute("id");
       const described = JSON.parse(root.querySelector("script")?.textContent ?? "");

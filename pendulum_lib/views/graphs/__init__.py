@@ -17,6 +17,7 @@ from ...scene.diagram import Diagram
 from ._drawing import Marks, drawing
 from ._labels import readable
 from ._layout import MOST_NODES, layout
+from ._opening import fragment
 
 __all__ = ["bare", "causal", "in_notebook", "readable", "system_view", "with_power"]
 
@@ -86,7 +87,8 @@ def in_notebook(shown: BondGraph | Causality) -> dict[str, Any]:
 
 
 def _drawn(graph: BondGraph, marks: Marks) -> Diagram:
-    return drawing(graph.written, _places(graph), graph.tex, marks)
+    drawn = drawing(graph.written, _places(graph), graph.tex, marks)
+    return replace(drawn, opening=partial(fragment, graph, _places(graph)))
 
 
 @lru_cache(maxsize=64)

@@ -58,7 +58,7 @@
  * @typedef {{description: string, frame: Formula, camera: Camera | null, shapes: Shape[], handles: Handle[]}} Scene
  * @typedef {{name: string, unit: string, limits: Formula | null}} Axis
  * @typedef {{description: string, x: Axis, y: Axis, againstTime: boolean, shapes: Shape[], survey: Survey | null}} Plot
- * @typedef {{svg: string, when: Formula, powers: Formula, channels: {start: number[], end: number[], name: string}[]}} Diagram
+ * @typedef {{svg: string, opening: string, when: Formula, powers: Formula, channels: {start: number[], end: number[], name: string}[]}} Diagram
  * @typedef {{outlines: string[], formulas: Record<string, {box: number[], marks: number[][]}>}} Typeset
  */
 
