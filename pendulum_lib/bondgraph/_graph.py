@@ -17,12 +17,15 @@ from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
 from ._jumps.impulses import Motion, explicit, motion_of
+from ._laplace import LinearModel
 from ._laws import Laws, laws_of, loops
 from ._linear import StateSpace, state_space
 from ._models import as_system, stored_energy, variables
 from ._notation import Positions, given_places
+from ._zeros import Roots
 from .strokes import derivative_stroke
 from .structure import STORES, Bond, CausalityError, Node, Place, Structure
+from .transfer import Transfer
 
 MOST_ALTERNATIVES = 500
 
@@ -129,6 +132,27 @@ class BondGraph:
     def state_space(self) -> StateSpace:
         """A, B, C and D of a linear graph. Its inputs are the sources, and its outputs the junctions."""
         return state_space(self.scalar, self._preferred._strokes)
+
+    def transfer(self, /, output: str, input: str | None = None, **values: float) -> Transfer:
+        """From a source, by default the first, to a junction or a state. Values may be left out."""
+        return self.linear.transfer(output, input, values)
+
+    def transfer_function(self, /, output: str, input: str | None = None, **values: float) -> sp.Expr:
+        """The same as a formula in the symbol p."""
+        return self.linear.transfer(output, input, values).expression
+
+    def poles(self, /, **values: float) -> Roots:
+        """The eigenvalues of A, the slowest first."""
+        return self.linear.poles(values)
+
+    def bode(self, /, output: str, input: str | None = None, **values: float) -> Any:
+        """The Bode plot of `transfer`."""
+        return self.linear.transfer(output, input, values).bode()
+
+    @cached_property
+    def linear(self) -> LinearModel:
+        """Its inputs and outputs, and what the four methods above call. A ValueError if it is not linear."""
+        return LinearModel(self.scalar, self._preferred._strokes)
 
     def system(self, /, **values: float) -> System:
         """A system to simulate and play. Give each parameter; `x_0` is where the state x starts."""

@@ -67,21 +67,29 @@ def plot(
         legend=[(each.name, each.pen) for each in named if each.name],
         notes=notes,
         description=" ".join(map(spoken, filter(None, sentences))),
+        rules=across.rules(),
     )
     return Chart(layout, markup(layout))
+
+
+def stacked(first: "Chart", *others: "Chart") -> "Chart":
+    """One chart under the other, with their frames in line."""
+    below = [chart.layout for chart in others]
+    return Chart(first.layout, markup(first.layout, *below), below)
 
 
 @dataclass(frozen=True, repr=False)
 class Chart(Printable):
     layout: Layout
     html: str
+    below: Sequence[Layout] = ()
 
     @property
     def figure(self) -> "Figure":
         """As a Matplotlib figure, whose `savefig` writes PDF and PNG."""
         from ._printed import printed
 
-        return printed(self.layout)
+        return printed(self.layout, *self.below)
 
     def __repr__(self) -> str:
         return f"<Graphique : {self.layout.title}>" if self.layout.title else "<Graphique>"

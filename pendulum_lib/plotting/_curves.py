@@ -28,6 +28,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "o": {"width": 0, "dot": 7},
     ".": {"width": 0, "dot": 3},
     "o-": {"dot": 7},
+    "croix": {"width": 0, "dot": 10, "shape": "cross"},
+    "rond": {"width": 0, "dot": 11, "shape": "ring"},
     "fin": {"width": 0.7},
     "épais": {"width": 3.5},
     "plein": {"filled": True},
@@ -47,6 +49,7 @@ class Pen:
     dashes: Sequence[float] = ()
     dot: float = 0
     filled: bool = False
+    shape: str = "disc"
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +112,8 @@ def _rows(given: Any) -> list[tuple[Array, Array, str, dict[str, Any]]]:
         names = [f"{names} [{rank}]" if several else names for rank in range(len(columns))]
     if len(names) != len(columns):
         raise ValueError(f"Il y a {len(names)} noms pour {len(columns)} courbes : donnez un nom par courbe.")
-    look = _style(style) | (STYLES["o"] if len(x) == 1 else {})
+    look = _style(style)
+    look |= STYLES["o"] if len(x) == 1 and "shape" not in look else {}
     return [(x, column, name, look) for column, name in zip(columns, names, strict=True)]
 
 

@@ -19,15 +19,31 @@ SIDE = 2000  # of the square in which curves are written, as whole numbers
 FORMULA = re.compile(r"\$([^$]+)\$")
 LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 EXPONENT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+SHAPES = {"cross": '<path d="M-5-5 5 5M-5 5 5-5"/>', "ring": '<circle r="5.5"/>'}
 DIGIT = 7.4  # pixels
 LAYER = "position:absolute;inset:0;width:100%;height:100%;max-width:none;margin:0;overflow:visible"
 
 
-def markup(layout: Layout) -> str:
-    across, up = (max((len(text) for _, text in ticks), default=0) * DIGIT for ticks in layout.ticks)
+def markup(*layouts: Layout) -> str:
+    """One under the other, with the same margins."""
+    across, up = (
+        max((len(text) for layout in layouts for _, text in layout.ticks[axis]), default=0) * DIGIT
+        for axis in (0, 1)
+    )
     left, right = round(max(up + 8, across / 2)), round(max(8, across / 2))
-    shape = f"aspect-ratio:{layout.ratio:.4f}" if layout.ratio else "aspect-ratio:2.1;min-height:190px"
-    widest = min(600, left + right + 16 + 340 * layout.ratio) if layout.ratio else 600
+    ratio = layouts[0].ratio
+    widest = min(600, left + right + 16 + 340 * ratio) if ratio else 600
+    free = "aspect-ratio:2.1;min-height:190px" if len(layouts) == 1 else "aspect-ratio:3;min-height:150px"
+    return (
+        '<div class="pl-chart tex2jax_ignore mathjax_ignore" style="box-sizing:border-box;flex:1 1 300px;'
+        f"min-width:0;max-width:{widest:.0f}px;margin:0 auto;padding:8px;font-size:14px;line-height:1.4;"
+        f'overflow-wrap:anywhere;color:{_color("ink")};background:{_color("paper")}">'
+        f"{''.join(_panel(layout, left, right, free) for layout in layouts)}</div>"
+    )
+
+
+def _panel(layout: Layout, left: int, right: int, free_shape: str) -> str:
+    shape = f"aspect-ratio:{layout.ratio:.4f}" if layout.ratio else free_shape
     curves = "".join(map(_stroke, layout.strokes))
     parts = [
         _block(_text(layout.title), "text-align:center;font-weight:600;font-size:15px;margin-bottom:2px"),
@@ -40,15 +56,12 @@ def markup(layout: Layout) -> str:
         f'<div role="img" aria-label="{html.escape(layout.description)}" '
         f'style="position:relative;width:100%;{shape}">'
         f'<svg aria-hidden="true" style="{LAYER}">{_grid(layout)}</svg>'
-        f"{_square(curves, f'{LAYER};clip-path:inset(-5px)')}</div></div>",
+        f"{_square(curves, f'{LAYER};clip-path:inset(-5px)')}"
+        f"{_shapes(layout.strokes, LAYER)}</div></div>",
         _block(_text(layout.names[0]), f"text-align:center;padding:0 {right}px 0 {left}px"),
         *(_block(_text(note), f"text-align:center;color:{_color('force')}") for note in layout.notes),
     ]
-    return (
-        '<div class="pl-chart tex2jax_ignore mathjax_ignore" style="box-sizing:border-box;flex:1 1 300px;'
-        f"min-width:0;max-width:{widest:.0f}px;margin:0 auto;padding:8px;font-size:14px;line-height:1.4;"
-        f'overflow-wrap:anywhere;color:{_color("ink")};background:{_color("paper")}">{"".join(parts)}</div>'
-    )
+    return "".join(parts)
 
 
 def spoken(text: str) -> str:
@@ -99,7 +112,8 @@ def _block(content: str, style: str) -> str:
 
 
 def _grid(layout: Layout) -> str:
-    lines, texts = [], []
+    lines = [f'<line x1="{at:.2%}" x2="{at:.2%}" y2="100%" opacity="0.5"/>' for at in layout.rules]
+    texts = []
     for share, text in layout.ticks[0]:
         at = f"{share:.2%}"
         lines.append(f'<line x1="{at}" x2="{at}" y2="100%"/>')
@@ -125,7 +139,7 @@ def _key(name: str, pen: Pen) -> str:
     line = np.array([(np.nan, np.nan), (0, 0.5), (1, 0.5)]) if pen.width and not pen.filled else NOTHING
     sample = Stroke(pen, line, np.full((1, 2), 0.5) if pen.dot else NOTHING, box if pen.filled else NOTHING)
     size = "display:inline-block;width:22px;height:10px;margin:0 6px 0 0;overflow:visible"
-    return f"<span>{_square(_stroke(sample), size)}{_text(name)}</span>"
+    return f"<span>{_shapes([sample], size) or _square(_stroke(sample), size)}{_text(name)}</span>"
 
 
 def _square(content: str, style: str) -> str:
@@ -143,10 +157,22 @@ def _stroke(stroke: Stroke) -> str:
     if len(stroke.line):
         dashes = [length * max(1, pen.width / 2) for length in pen.dashes]
         paths += _path(" ".join(_written(stroke.line)).replace("M ", "M"), color, pen.width, dashes)
-    if len(stroke.dots):
+    if len(stroke.dots) and pen.shape not in SHAPES:
         # A circle would stretch with the square: a round cap does not.
         paths += _path("".join(f"M{point}h.1" for point in _written(stroke.dots)), color, pen.dot)
     return paths
+
+
+def _shapes(strokes: Sequence[Stroke], style: str) -> str:
+    """Crosses and rings have a layer of their own, which does not stretch."""
+    shapes = "".join(
+        f'<svg x="{x:.2%}" y="{1 - y:.2%}" style="overflow:visible;stroke:{_color(stroke.pen.color)}">'
+        f"{SHAPES[stroke.pen.shape]}</svg>"
+        for stroke in strokes
+        if stroke.pen.shape in SHAPES
+        for x, y in stroke.dots
+    )
+    return shapes and f'<svg aria-hidden="true" fill="none" stroke-width="2" style="{style}">{shapes}</svg>'
 
 
 def _written(points: Array) -> list[str]:

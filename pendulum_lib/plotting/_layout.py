@@ -36,6 +36,7 @@ class Layout:
     legend: Sequence[tuple[str, Pen]]
     notes: Sequence[str]
     description: str
+    rules: Sequence[float] = ()  # the shares of the abscissae that have a faint line and no text
 
 
 def curve_stroke(curve: Curve, x: Scale, y: Scale) -> Stroke:

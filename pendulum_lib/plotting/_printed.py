@@ -19,12 +19,32 @@ WIDTH, HEIGHT, LINE = 5.2, 3.0, 0.22  # inches
 TEXT: dict[str, Any] = {"color": LIGHT["ink"], "math_fontfamily": "cm"}
 
 
-def printed(layout: Layout) -> Figure:
-    columns = max(1, 54 // max((len(spoken(name)) + 7 for name, _ in layout.legend), default=1))
-    notes = [line for note in layout.notes for line in textwrap.wrap(spoken(note), 70)]
-    lines = -(-len(layout.legend) // columns) + len(notes)
-    figure = Figure(figsize=(WIDTH, HEIGHT + LINE * lines), layout="constrained")
-    ax = figure.add_subplot(xlim=(0, 1), ylim=(0, 1), box_aspect=layout.ratio and 1 / layout.ratio)
+def printed(*layouts: Layout) -> Figure:
+    """One under the other."""
+    notes = [line for each in layouts for note in each.notes for line in textwrap.wrap(spoken(note), 70)]
+    lines = sum(-(-len(layout.legend) // _columns(layout)) for layout in layouts) + len(notes)
+    height = HEIGHT * (1 + len(layouts)) / 2 + LINE * lines
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    for rank, layout in enumerate(layouts, 1):
+        aspect = layout.ratio and 1 / layout.ratio
+        _draw(
+            ax := figure.add_subplot(len(layouts), 1, rank, xlim=(0, 1), ylim=(0, 1), box_aspect=aspect),
+            layout,
+        )
+        if rank > 1 and layout.title:
+            ax.set_title(layout.title, fontsize=11, pad=30 if layout.legend else 6, **TEXT)
+    if layouts[0].title:
+        figure.suptitle(layouts[0].title, fontsize=11, wrap=True, **TEXT)
+    if notes:
+        figure.supxlabel("\n".join(notes), fontsize=9, color=LIGHT["force"])
+    return figure
+
+
+def _columns(layout: Layout) -> int:
+    return max(1, 54 // max((len(spoken(name)) + 7 for name, _ in layout.legend), default=1))
+
+
+def _draw(ax: Axes, layout: Layout) -> None:
     _frame(ax, layout)
     for stroke in layout.strokes:
         style = _style(stroke.pen)
@@ -35,15 +55,15 @@ def printed(layout: Layout) -> Figure:
     if layout.legend:
         keys = [_key(pen) for _, pen in layout.legend]
         legend = ax.legend(
-            keys, ["."] * len(keys), loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, frameon=False
+            keys,
+            ["."] * len(keys),
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            ncols=_columns(layout),
+            frameon=False,
         )
         for text, (name, _) in zip(legend.get_texts(), layout.legend, strict=True):
             text.set(text=name, **TEXT)
-    if layout.title:
-        figure.suptitle(layout.title, fontsize=11, wrap=True, **TEXT)
-    if notes:
-        figure.supxlabel("\n".join(notes), fontsize=9, color=LIGHT["force"])
-    return figure
 
 
 def _frame(ax: Axes, layout: Layout) -> None:
@@ -51,6 +71,7 @@ def _frame(ax: Axes, layout: Layout) -> None:
         axis.set_label_text(name, **TEXT)
         axis.set_ticks([min(max(share, 0), 1) for share, _ in ticks], [text for _, text in ticks])
     ax.grid(color=LIGHT["grid"])
+    ax.vlines(layout.rules, 0, 1, color=LIGHT["grid"], linewidth=0.4, zorder=0)
     ax.set_axisbelow(True)
     ax.tick_params(colors=LIGHT["muted"])
     ax.spines[["top", "right"]].set_visible(False)
@@ -65,9 +86,10 @@ def _style(pen: Pen) -> dict[str, Any]:
         "linestyle": (0, dashes) if dashes and pen.width else "-",
         "dash_capstyle": "round",
         "solid_capstyle": "round",
-        "marker": "o" if pen.dot else "",
+        "marker": "" if not pen.dot else "x" if pen.shape == "cross" else "o",
         "markersize": pen.dot * POINTS,
-        "markeredgewidth": 0,
+        "markeredgewidth": 0 if pen.shape == "disc" else 2 * POINTS,
+        "fillstyle": "none" if pen.shape == "ring" else "full",
     }
 
 

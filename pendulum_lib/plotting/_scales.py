@@ -14,6 +14,7 @@ HUGE = 1e300  # beyond it, a difference could overflow
 FLAT = 1e-13  # a relative range below which values differ by round-off alone
 ROOM = {"x": 44, "y": 1000}  # characters of graduations, on a phone
 MOST_TICKS = 7
+MOST_RULES = 54
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,15 @@ class Scale:
         ticks = [(x, text) for x, text in zip(self.share(values), texts, strict=True) if abs(x - 0.5) < 0.501]
         crowded = len(ticks) * max((len(text) + 1 for _, text in ticks), default=0) > ROOM[self.axis]
         return self.ticks(most - 1) if crowded and most > 2 else ticks
+
+    def rules(self) -> list[float]:
+        """The shares of 1, 2… 9 times each power of ten, as on semi-log paper, or of the powers alone."""
+        if not self.log or not 1 <= self.length <= MOST_RULES:
+            return []
+        low, high = sorted((self.low, self.high))
+        digits = range(1, 10) if self.length * 9 <= MOST_RULES else [1]
+        shares = self.share([d * 10.0**n for n in range(math.floor(low), math.ceil(high)) for d in digits])
+        return [float(share) for share in shares if 0 < share < 1]
 
 
 def drawable(values: Any, log: bool) -> Array:

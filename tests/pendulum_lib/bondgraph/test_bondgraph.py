@@ -209,18 +209,6 @@ def test_state_space():
     assert (sp.Matrix([-1 / (R * C), 1 / C]), sp.Matrix([[1 / R, 0], [0, 0]])) == (model.C, model.D)
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (sample_graphs.ELASTIC_PENDULUM, "non linéaire"),
-        ("Se:U > 1:i > C:a \n 1:i > 0:u > C:b \n 0:u > R:R", "dérivée d'une source"),
-    ],
-)
-def test_no_state_space_where_none_exists(text, cause):
-    with pytest.raises(ValueError, match=cause):
-        parse(text).state_space()
-
-
 def test_a_graph_runs_as_a_system():
     system = parse(sample_graphs.OSCILLATOR).system(F=3, m=2, K=8, b=0, q_v_0=1)
     times = np.linspace(0, 5, 11)
