@@ -1,7 +1,7 @@
 """`plot`, and the chart that it returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -73,8 +73,11 @@ def plot(
 
 
 def stacked(first: "Chart", *others: "Chart") -> "Chart":
-    """One chart under the other, with their frames in line."""
-    below = [chart.layout for chart in others]
+    """One chart under the other, with their frames in line. The first one's legend is not repeated."""
+    below = [
+        replace(each.layout, legend=[key for key in each.layout.legend if key not in first.layout.legend])
+        for each in others
+    ]
     return Chart(first.layout, markup(first.layout, *below), below)
 
 

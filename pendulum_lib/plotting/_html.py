@@ -20,6 +20,7 @@ FORMULA = re.compile(r"\$([^$]+)\$")
 LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 EXPONENT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 SHAPES = {"cross": '<path d="M-5-5 5 5M-5 5 5-5"/>', "ring": '<circle r="5.5"/>'}
+GAP = '<div style="height:8px"></div>'
 DIGIT = 7.4  # pixels
 LAYER = "position:absolute;inset:0;width:100%;height:100%;max-width:none;margin:0;overflow:visible"
 
@@ -38,7 +39,7 @@ def markup(*layouts: Layout) -> str:
         '<div class="pl-chart tex2jax_ignore mathjax_ignore" style="box-sizing:border-box;flex:1 1 300px;'
         f"min-width:0;max-width:{widest:.0f}px;margin:0 auto;padding:8px;font-size:14px;line-height:1.4;"
         f'overflow-wrap:anywhere;color:{_color("ink")};background:{_color("paper")}">'
-        f"{''.join(_panel(layout, left, right, free) for layout in layouts)}</div>"
+        f"{GAP.join(_panel(layout, left, right, free) for layout in layouts)}</div>"
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...plotting import Chart, plot, stacked
 
-BLURRED = 0.03  # of the largest root: smaller ones cannot be told from the origin
+BLURRED = 0.05  # of the largest root: smaller ones cannot be told from the origin
 MOST_VIEWS = 3
 
 
@@ -32,7 +32,7 @@ def _view(poles: Any, zeros: Any, reach: float, title: str) -> Chart:
     roots = np.concatenate([poles, zeros, [0]])
     top = max(1.2 * roots.imag.max(), 0.3 * reach)
     left, right = roots.real.min() - 0.15 * reach, roots.real.max() + 0.3 * reach
-    spare = max(0, 3.2 * top - (right - left))
+    spare = max(0, 4 * top - (right - left))
     left, right = left - 0.7 * spare, right + 0.3 * spare
     top = max(top, (right - left) / 5.8)
     points: Sequence[tuple[Any, str, str]] = ((zeros, "zéros", "rond vert"), (poles, "pôles", "croix rouge"))
@@ -45,5 +45,5 @@ def _view(poles: Any, zeros: Any, reach: float, title: str) -> Chart:
         equal=True,
         xlim=(left, right),
         ylim=(-top, top),
-        vertical={"pôles instables": (0, right)},
+        vertical={"instable": (0, right)},
     )

@@ -149,7 +149,7 @@ def test_generated_circuits_agree_with_nodal_analysis(seed):
     np.testing.assert_allclose(from_poles, from_matrix, rtol=1e-8, atol=1e-10, strict=True)
     if seed % 2 == 0 and (y := sp.Symbol(f"u{nodes}")) in model.outputs:
         B, C, D = (np.array(m.xreplace(point), float).reshape(m.shape) for m in (model.B, model.C, model.D))
-        u = np.array([0.71j ** getattr(each, "derivative_count", 0) for each in model.inputs])
+        u = np.array([0.71j ** int(getattr(each, "derivative_count", 0)) for each in model.inputs])
         outputs = C @ np.linalg.solve(0.71j * np.eye(len(A)) - A, B @ u) + D @ u
         assert outputs[model.outputs.index(y)] == pytest.approx(expected[1], rel=1e-9)
 
