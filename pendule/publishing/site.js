@@ -20,7 +20,7 @@ startAll({
   "#fiche": startRevision,
   "#search-results": startSearch,
   "[data-player]": startPlayer,
-  "[data-question]:not([data-kind=code])": startQuestion,
+  "[data-question]:not([data-kind=code], [data-kind=graph])": startQuestion,
   "[data-kind=code]": startCodeQuestion,
   "[data-practice]": startPractice,
   "[data-progress]": startProgress,

@@ -264,6 +264,14 @@ class Causality:
         view = partial(by_view, "graphs:system_view", self, power)
         return as_system(self.graph.scalar, self._motion, view, values)
 
+    def on_bonds(self) -> dict[Bond, tuple[sp.Expr, sp.Expr]]:
+        """The effort and the flow of each scalar bond, in the quantities of `system()`."""
+        motion, laws = self._motion, self._laws
+        written = {
+            x: motion.written(motion.named.values[x]) for x in (*laws.effort.values(), *laws.flow.values())
+        }
+        return {bond: (written[laws.effort[bond]], written[laws.flow[bond]]) for bond in laws.effort}
+
     def draw(self, numbers: bool = False, steps: int | None = None) -> Any:
         """With its strokes, loops and derivative stores. `steps` stops the procedure there, in blue."""
         return by_view("graphs:causal", self, numbers, steps)

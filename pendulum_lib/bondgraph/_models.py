@@ -40,7 +40,7 @@ def as_system(
             message = f"L'étiquette de {node.written.name} doit être strictement positive."
             conditions.append(Condition(node.value > 0, message))
     outputs = variables(graph, solution) | {sp.Symbol("energy"): stored_energy(graph, solution)}
-    constants = _constants(solution, [*outputs.values(), *(each.holds for each in conditions)], values)
+    constants = _constants(graph, solution, [*outputs.values(), *(each.holds for each in conditions)], values)
 
     roots = Roots()
     initial, chosen = initial_states(solution, {x for x in labels if start_of(x).name in values}, roots)
@@ -68,13 +68,19 @@ def as_system(
     )
 
 
-def _constants(solution: Solution, formulas: Iterable[sp.Basic], values: Mapping[str, float]) -> list[str]:
+def _constants(
+    graph: Structure, solution: Solution, formulas: Iterable[sp.Basic], values: Mapping[str, float]
+) -> list[str]:
     """The names of the parameters. The `values` must give them all, and nothing else but starts."""
     used = sp.Tuple(*solution.rates.values(), *solution.values.values(), *solution.ties.values(), *formulas)
     constants = sorted(symbol.name for symbol in used.free_symbols - {t, *solution.rates})
     known = [*constants, *(start_of(x).name for x in (*solution.rates, *solution.dependent))]
+    # A letter may have no effect, as that of a damper on the ground.
+    labels = [node.value for node in graph.nodes if node.kind not in JUNCTIONS]
+    written = sp.Tuple(*labels, *(integral.rates for integral in graph.integrals)).free_symbols
+    idle = {symbol.name for symbol in written - {t, *solution.rates, *solution.values}}
     for name in values:
-        if name not in known:
+        if name not in known and name not in idle:
             raise TypeError(french.unknown("Paramètre du graphe", name, known))
     if missing := [name for name in constants if name not in values]:
         raise TypeError(f"Il manque la valeur de {french.listed(missing)} : écrivez system({missing[0]}=…).")

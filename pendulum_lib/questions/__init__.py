@@ -6,6 +6,7 @@ from ._choice import choice, right, wrong
 from ._code import code
 from ._display import steps_html, steps_markdown
 from ._formula import formula
+from ._graph import graph
 from ._isolation import isolation
 from ._number import number
 from ._spatial import matrix, torsor, vector
@@ -16,6 +17,7 @@ __all__ = [
     "choice",
     "code",
     "formula",
+    "graph",
     "isolation",
     "markup",
     "matrix",

@@ -89,7 +89,7 @@ def code(
         function=_function_in(id, stub).name,
         stub=stub,
         answer=answer,
-        mistakes=[_rewritten(id, answer, edits) for edits in mistakes],
+        mistakes=[rewritten(id, answer, edits) for edits in mistakes],
         given=given,
         cases=cases.strip().rstrip(","),
         drive=drive,
@@ -104,16 +104,16 @@ def code(
     check_motion(id, task, system, widget.view.duration, approximate)
     body = Body(
         spec={"kind": "code", "task": asdict(task), "slots": slots, "approximate": approximate},
-        asked=f'<p class="pl-note">{INSTRUCTION}</p>{_listing(stub)}{templates([], mistakes.values())}'
+        asked=f'<p class="pl-note">{INSTRUCTION}</p>{listing(stub)}{templates([], mistakes.values())}'
         f'<div class="pl-driven" hidden>{widget.script}</div>',
-        answer=_listing(answer),
+        answer=listing(answer),
         asked_markdown=f"*{INSTRUCTION}*\n\n```python\n{stub}\n```",
         answer_markdown=f"Par exemple :\n\n```python\n{answer}\n```",
     )
     return CodeQuestion(text, body)
 
 
-def _listing(source: str) -> str:
+def listing(source: str) -> str:
     return f'<code class="pl-listing" tabindex="0">{html.escape(source)}</code>'
 
 
@@ -133,7 +133,7 @@ def _stub_of(id: str, answer: str) -> str:
     return "\n".join([*(line for line in kept if not line.lstrip().startswith("#")), "    return ..."])
 
 
-def _rewritten(id: str, answer: str, edits: tuple[str, ...]) -> str:
+def rewritten(id: str, answer: str, edits: tuple[str, ...]) -> str:
     if not isinstance(edits, tuple) or len(edits) % 2:
         raise TypeError(f"Une erreur de {id} vaut {edits!r} : donnez (texte juste, texte faux).")
     for right, wrong in zip(edits[::2], edits[1::2], strict=True):

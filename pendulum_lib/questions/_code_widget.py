@@ -27,13 +27,18 @@ def driven_widget(
         shapes = [replace(shape, layer=None) for shape in drawing.shapes if shape.layer in (None, *layers)]
         return replace(drawing, shapes=shapes, **more)
 
-    shown = {"scene": view.scene, "plots": [_plot(system, curves)] if curves else [], "presets": {}, **fields}
+    shown = {
+        "scene": view.scene,
+        "plots": [driven_plot(system, curves, "votre code")] if curves else [],
+        "presets": {},
+        **fields,
+    }
     shown["scene"] = shown["scene"] and flattened(shown["scene"], handles=())
     shown["plots"] = [flattened(plot) for plot in shown["plots"]]
     return animation(system, name=name, **LEFT_OUT | shown)
 
 
-def _plot(system: System, names: Sequence[str]) -> sc.Plot:
+def driven_plot(system: System, names: Sequence[str], driver: str) -> sc.Plot:
     known = {each.name: each for each in (*system.states, *system.outputs)}
     for name in set(names) - known.keys():
         raise ValueError(french.unknown("Courbe", name, known))
@@ -41,13 +46,13 @@ def _plot(system: System, names: Sequence[str]) -> sc.Plot:
     if len(shown) > 2:
         raise ValueError(f"Les courbes {', '.join(names)} seraient illisibles : gardez-en deux.")
     symbols = [f"${tex_of(each)}$" for each in shown]
-    title, legends = ("Votre code", symbols) if len(shown) > 1 else (symbols[0], ["votre code"])
+    title, legends = (driver.capitalize(), symbols) if len(shown) > 1 else (symbols[0], [driver])
     traces = [
         sc.Trace((t, each.symbol * each.shown_factor()), color=color, legend=legend)
         for each, legend, color in zip(shown, legends, ("solid1", "solid2"), strict=False)
     ]
     labels = " et ".join(each.label for each in shown)
-    description = f"Au cours du temps, selon votre code et selon le modèle exact : {labels}."
+    description = f"Au cours du temps, selon {driver} et selon le modèle exact : {labels}."
     return sc.Plot(
         traces, description, sc.Axis("$t$", "s"), sc.Axis(title, shown[0].shown_in or shown[0].unit)
     )

@@ -73,9 +73,9 @@ def number(
     for rank, variant in enumerate(variants):
         variant["point"] = [float(f"{x:.6g}") for x in (*points[: len(shown), rank], *known[:, rank])]
         variant["givens"] = [
-            _stated(value, p.shown_in or p.unit) for value, p in zip(variant["data"], shown, strict=True)
+            stated(value, p.shown_in or p.unit) for value, p in zip(variant["data"], shown, strict=True)
         ]
-        variant["answer"] = _stated(variant["expected"] * factor, unit, digits)
+        variant["answer"] = stated(variant["expected"] * factor, unit, digits)
 
     values, expected = variants[0]["givens"], variants[0]["answer"]
     equation = " = ".join(" ".join(terms(member)) for member in members)
@@ -107,7 +107,7 @@ def _rounded(value: float) -> float:
     return short if math.isclose(short, value, rel_tol=1e-12) else float(f"{value:.{DATUM_DIGITS}g}")
 
 
-def _stated(value: float, unit: str, digits: int = 6) -> str:
+def stated(value: float, unit: str, digits: int = 6) -> str:
     """As a statement writes it: on one line, and in groups of three digits from 10 000."""
     text = french.number(float(f"{value:.{digits}g}"), unit, digits)
     return re.sub(r"^(−?\d{2,3})(?=\d{3}\b)", r"\1 ", text).replace(" ", "\u00a0")

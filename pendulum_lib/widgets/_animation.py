@@ -22,6 +22,11 @@ class Animation:
         return f'<div class="pl-player" id="{name}" data-player="{name}">{self.script}{still}</div>'
 
     @property
+    def data(self) -> Data:
+        """All that the player needs, for a script that mounts it."""
+        return self._spec
+
+    @property
     def script(self) -> str:
         """The element that holds all that the player needs."""
         return json_script(self._spec)

@@ -11,7 +11,7 @@ from ....files import files_in
 from ...python import FOLDER as PYTHON
 
 UNUSED = ("*.map", "*.ttf", "*fa-brands-*", "*/fontawesome.js*", "_static/locales/*", "*/all-packages.js")
-RUNS_PYTHON = re.compile(r'data-runs|data-scratch|data-kind="code"|_static/(?:devoir|atelier)\.js')
+RUNS_PYTHON = re.compile(r'data-runs|data-scratch|data-kind="(?:code|graph)"|_static/(?:devoir|atelier)\.js')
 NAMESPACES = {
     "xmlns": "http://www.imsproject.org/xsd/imscp_rootv1p1p2",
     "xmlns:adlcp": "http://www.adlnet.org/xsd/adlcp_rootv1p2",

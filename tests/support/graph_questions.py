@@ -1,0 +1,130 @@
+"""Graph questions of every kind that the judge must handle, apart from those of the book."""
+
+import json
+import re
+from functools import cache
+
+import sympy as sp
+
+from pendulum_lib import scene as sc
+from pendulum_lib.questions import graph
+from pendulum_lib.workshop.judging.verdict import judge
+
+x = sp.Symbol("x")
+CART = sc.Scene(
+    [
+        sc.ground((0, 0), (1.6, 0), 24),
+        sc.spring((0, 0.2), (0.6 + x, 0.2), 0.1),
+        sc.block((0.8 + x, 0.2), 0.4, 0.4, "m"),
+    ],
+    "Un chariot retenu par un ressort.",
+    size=(1.8, 0.6),
+    center=(0.8, 0.2),
+)
+STILL = sc.Scene([sc.block((0, 0), 1, 0.5, "m")], "Un bloc.", size=(3, 1))
+
+SAMPLES = {
+    "chariot": {
+        "answer": "Se:F > 1:v > I:m \n 1:v > C:1/K \n 1:v > R:b",
+        "figure": CART,
+        "data": {
+            "F": ("force", "N", 10),
+            "m": ("masse", "kg", 2),
+            "K": ("raideur", "N/m", 50),
+            "b": ("amortissement", "N·s/m", 2),
+        },
+        "observed": {"v": ("vitesse", "m/s"), "x": ("position", "m", "integral(v)")},
+        "curves": "x",
+        "mistakes": {("C:1/K", "C:K"): "L'étiquette d'un C est une souplesse."},
+        "hints": ["Une seule vitesse."],
+        "solution": "Tout va à la vitesse $v$.",
+    },
+    "deux-masses": {
+        "answer": "Se:F > 1:v1 > I:m1 \n 1:v1 > 0:T > 1:v2 > I:m2 \n 0:T > C:1/K",
+        "data": "F m1 m2 K",
+        "observed": "v2",
+    },
+    "moteur": {
+        "answer": """
+            Se:U > 1:i > GY:k > 1:omega > TF:r > 1:w > Se:Cr
+            1:i > I:L
+            1:i > R:R
+            1:omega > I:Jm
+            1:w > I:J
+            1:w > R:f
+        """,
+        "data": "U k r Cr L R Jm J f",
+        "observed": "w i",
+    },
+    "filtre": {
+        "answer": "Se:U > 1:i > R:R \n 1:i > C:C",
+        "data": "U R C",
+        "observed": {"u": ("u", "V", "e(C:C)")},
+    },
+    "chute": {
+        "answer": "Se:F > 1:v > I:m \n 1:v > R:air \n air(f) = c*f*abs(f)",
+        "data": "F m c",
+        "observed": "v",
+        "ranges": {"F": (-2, 2)},
+    },
+    "cuve": {
+        "answer": "Sf:Q > 0:P > C:S \n 0:P > R:trou \n trou(e) = k*sign(e)*sqrt(abs(e))",
+        "data": "Q S k",
+        "observed": "P",
+    },
+    "pendule": {
+        "answer": """
+            1:omega > I:m*L**2
+            1:omega > R:b
+            1:omega > MTF:L*sin(theta) > 1:vz > Se:m*g
+            theta = integral(omega)
+        """,
+        "data": "m L b g theta0",
+        "observed": {"omega": ("vitesse", "rad/s"), "theta": ("angle", "rad", "integral(omega)")},
+        "starts": {"theta": "theta0"},
+    },
+    "lacher": {
+        "answer": "1:v > I:m \n 1:v > C(x):1/K",
+        "data": "m K x0",
+        "observed": "v",
+        "starts": {"x": "x0"},
+    },
+    "butee": {
+        "answer": "Se:F > 1:v > I:m \n 1:v > C:E \n E(q) = K*q**2/2 + a*q**4/4",
+        "data": "F m K a",
+        "observed": "v",
+    },
+    "demi-voiture": {
+        "answer": """
+            Sf:V1*step(T - t) > 0:A > 1:vA
+            Sf:V2*sin(omega*t) > 0:B > 1:vB
+            0:A > 1:dA > C:1/K1
+            1:dA > R:b1
+            0:B > 1:dB > C:1/K2
+            1:dB > R:b2
+            1:vA > 0:FA > 1:v > I:M
+            1:vB > 0:FB > 1:v
+            0:FA > TF:1/a > 1:w > I:J
+            0:FB > TF:-1/c > 1:w
+        """,
+        "data": "V1 V2 T omega K1 K2 b1 b2 M J a c",
+        "observed": "v w",
+    },
+}
+
+
+def made(name, **changes):
+    arguments = {"figure": STILL, "duration": 6} | SAMPLES[name] | changes
+    for key, row in (("data", ("", 1)), ("observed", ("",))):
+        if isinstance(arguments[key], str):
+            arguments[key] = {letter: (f"grandeur {letter}", *row) for letter in arguments[key].split()}
+    return graph(name, name.capitalize(), "Construisez le graphe.", **arguments)
+
+
+@cache
+def task_of(name):
+    return json.loads(re.search("<script.*?>(.*?)</script>", made(name)._html)[1])["task"]
+
+
+def verdict(task, text, plays=False):
+    return judge(lambda output: None, task, text, plays)
