@@ -196,7 +196,7 @@ def _write_mesh(sheet: Sheet, mesh: Mesh) -> None:
     if carrier != GROUND and sheet.is_new("carrier", carrier):
         turns = sheet.tree.rotation(sheet.tree.solids[carrier].basis)
         opening = (
-            "Le train est épicycloïdal : on se place sur le porte-satellite" if turns else "On se place sur"
+            "Le train est épicycloïdal : on se place sur le porte-satellites" if turns else "On se place sur"
         )
         sheet.add(f"{opening} {carrier}, où les axes sont fixes.")
     if drive.point:

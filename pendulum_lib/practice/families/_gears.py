@@ -166,7 +166,7 @@ EPICYCLIC = (
         "visseuse",
         2,
         "Visseuse",
-        "Le planétaire 1 est moteur, la couronne est fixe, et le porte-satellite 3 entraîne l'embout.",
+        "Le planétaire 1 est moteur, la couronne est fixe, et le porte-satellites 3 entraîne l'embout.",
         [
             MOTOR,
             CARRIER,
@@ -181,7 +181,7 @@ EPICYCLIC = (
         "moyeu",
         2,
         "Moyeu de vélo à vitesses",
-        "La couronne 1 est motrice, le planétaire est fixe, et le porte-satellite 3 entraîne la roue.",
+        "La couronne 1 est motrice, le planétaire est fixe, et le porte-satellites 3 entraîne la roue.",
         [
             MOTOR,
             CARRIER,
@@ -196,7 +196,7 @@ EPICYCLIC = (
         "multiplicateur",
         2,
         "Multiplicateur d'éolienne",
-        "Le vent entraîne le porte-satellite 3 ; la couronne est fixe, et le planétaire 1 mène la "
+        "Le vent entraîne le porte-satellites 3 ; la couronne est fixe, et le planétaire 1 mène la "
         "génératrice.",
         [
             pivot("0", "3", "A", by=theta3, effort=Cm),
@@ -257,7 +257,7 @@ EPICYCLIC = (
         "deux-couronnes",
         3,
         "Réducteur de volet roulant",
-        "Le porte-satellite 3 est moteur ; le satellite double 2 roule dans une couronne fixe, et mène la "
+        "Le porte-satellites 3 est moteur ; le satellite double 2 roule dans une couronne fixe, et mène la "
         "couronne 1.",
         [
             pivot("0", "3", "A", by=theta3, effort=Cm),
@@ -274,7 +274,7 @@ EPICYCLIC = (
         "hybride",
         3,
         "Répartiteur d'une voiture hybride",
-        "Un moteur mène le planétaire 1, un autre la couronne 4 ; le porte-satellite 3 combine leurs "
+        "Un moteur mène le planétaire 1, un autre la couronne 4 ; le porte-satellites 3 combine leurs "
         "vitesses.",
         [
             pivot("0", "1", "A", by=theta1, effort=Ca),
