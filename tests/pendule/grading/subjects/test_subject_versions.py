@@ -20,13 +20,13 @@ pytestmark = pytest.mark.usefixtures("quick_grader")
 # The versions that classes already hold. Add to this, and never take away.
 HANDED_OUT = {
     "dm1-lagrange": ["4e9b9acbb2a2", "3e01fde0b89e", "1e691b9c84d9"],
-    "dm2-hamilton": ["149b2b4298c5", "387a8e604ff8", "8ee55aaa4c8a"],
+    "dm2-hamilton": ["149b2b4298c5", "387a8e604ff8", "8ee55aaa4c8a", "3923f1845c81"],
     "dm3-bond-graphs": ["06eb2814de9a", "e51777e920a8", "03dc66aa5964"],
-    "dm4-multibond": ["247134a4fc11", "4b31c13ab759", "2f8079fb0ba5"],
+    "dm4-multibond": ["247134a4fc11", "4b31c13ab759", "2f8079fb0ba5", "dae89befd0dc"],
     "dm5-torseurs": ["41d3989ae97a", "07795d69fe52", "ce27c7904723"],
     "dm6-pfd": ["d837fb99db99", "7dfa3e0fcad2", "b3ef3d1c9609"],
-    "dm7-actionneurs": ["81134cb73891", "923f425a2ac5", "9613e41ab954"],
-    "dm8-stabilite": ["c53f9410915e", "f291b605809a", "281f0f0ba55b"],
+    "dm7-actionneurs": ["81134cb73891", "923f425a2ac5", "9613e41ab954", "0df22a15efce"],
+    "dm8-stabilite": ["c53f9410915e", "f291b605809a", "281f0f0ba55b", "3bd995d39f22"],
 }
 
 
