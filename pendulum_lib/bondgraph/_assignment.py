@@ -1,29 +1,22 @@
 """Sequential causality assignment on scalar bonds: sources, then stores, then what is left to choose."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
 from .. import french
-from .strokes import derivative_stroke, rules_at
+from ._explanation import clash_step, steps
+from .strokes import Move, derivative_stroke, rules_at
 from .structure import SOURCES, STORES, Bond, CausalityError, Node, Structure
 
 MOST_TRIES = 50_000
 
 
-@dataclass(frozen=True)
-class Move:
-    """`node` gives these bonds their strokes. `why` is a key of the sentences in _explanation.py."""
-
-    node: Node
-    why: str
-    strokes: dict[Bond, bool]
-
-
 class _Conflict(Exception):
-    def __init__(self, node: Node, blame: int) -> None:
-        self.node, self.blame = node, blame
+    """`clash` holds the strokes that cannot stand at `node`, and the rule that they break."""
+
+    def __init__(self, node: Node, blame: int, clash: Move | None = None) -> None:
+        self.node, self.blame, self.clash = node, blame, clash
 
 
 class _Search:
@@ -68,7 +61,7 @@ class _Search:
                 continue
             blame = reduce(or_, (self.blame[bond] for bond in placed), 0)
             if len(placed) > rule.most:
-                raise _Conflict(node, blame)
+                raise _Conflict(node, blame, Move(node, rule.name, {b: rule.strokes[b] for b in placed}))
             if forced := {
                 bond: not stroke for bond, stroke in rule.strokes.items() if bond not in self.strokes
             }:
@@ -86,7 +79,7 @@ def assignments(graph: Structure, imposed: Sequence[Move] = ()) -> Iterator[list
     choices, forced = _choices(graph), (1 << len(fixed)) - 1
     stack: list[tuple[int, int]] = []  # a choice that has another option left, and the moves before it
     position, fewest, blame, flipped = 0, len(graph.bonds), 0, False
-    culprit = None
+    culprit: tuple[_Conflict, list[Move]] | None = None
     for _ in range(MOST_TRIES + len(choices)):
         while position < len(choices) and choices[position][1] in search.strokes:
             position += 1
@@ -104,12 +97,13 @@ def assignments(graph: Structure, imposed: Sequence[Move] = ()) -> Iterator[list
             search.play(Move(node, "otherwise" if flipped else why, {bond: stroke != flipped}), blame)
             flipped = False
         except _Conflict as conflict:
-            culprit = conflict.node if conflict.blame >= 0 and fewest == len(graph.bonds) else culprit
+            if conflict.blame >= 0 and fewest == len(graph.bonds):
+                culprit = conflict, list(search.moves)
             while stack and not conflict.blame >> (len(fixed) + stack[-1][0]) & 1:
                 stack.pop()
             if not stack:
                 if culprit:
-                    raise CausalityError(_conflict(culprit, fixed, conflict.blame & forced)) from None
+                    raise _refusal(*culprit, fixed, conflict.blame & forced) from None
                 return
             position, length = stack.pop()
             search.undo(length)
@@ -127,9 +121,10 @@ def _play_fixed(search: _Search, fixed: list[Move]) -> None:
             if bond not in search.strokes:
                 search.play(move, 1 << rank)
             elif search.strokes[bond] != stroke:
-                raise _Conflict(bond.other(move.node), search.blame[bond] | 1 << rank)
+                clash = Move(move.node, "taken", move.strokes)
+                raise _Conflict(bond.other(move.node), search.blame[bond] | 1 << rank, clash)
         except _Conflict as conflict:
-            raise CausalityError(_conflict(conflict.node, fixed, conflict.blame)) from None
+            raise _refusal(conflict, search.moves, fixed, conflict.blame) from None
 
 
 def _choices(graph: Structure) -> list[tuple[Node, Bond, bool, str]]:
@@ -146,7 +141,8 @@ def _choices(graph: Structure) -> list[tuple[Node, Bond, bool, str]]:
     return [choice for _, choice in sorted(ranked, key=lambda each: each[0])]
 
 
-def _conflict(node: Node, fixed: list[Move], blame: int) -> str:
+def _refusal(conflict: _Conflict, made: list[Move], fixed: list[Move], blame: int) -> CausalityError:
+    assert conflict.clash
     moves = [move for rank, move in enumerate(fixed) if blame >> rank & 1]
     names = list(dict.fromkeys(f"{'le choix imposé à ' * (m.why != 'source')}{m.node}" for m in moves))
     if any(move.why != "source" for move in moves):
@@ -156,4 +152,11 @@ def _conflict(node: Node, fixed: list[Move], blame: int) -> str:
     else:
         remedy = "Les liaisons s'y contredisent : retirez-en une, ou ajoutez un élément R, C ou I."
     between = f", {'entre' if len(names) > 1 else 'à partir de'} {french.listed(names)}" if names else ""
-    return f"Conflit de causalité sur {node}{between}. {remedy}"
+    last = clash_step(conflict.clash)
+    error = CausalityError(
+        f"Conflit de causalité sur {conflict.node}{between}. {remedy}",
+        nodes=[node.written.name for node in (conflict.node, *(move.node for move in moves))],
+        bonds=last.bonds,
+    )
+    error.steps = (*steps(made), last)
+    return error

@@ -12,7 +12,7 @@ from .. import french
 from ..drawn import by_view
 from ..simulation import System
 from ._assembly import assemble
-from ._assignment import Move, assignments
+from ._assignment import assignments
 from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
@@ -20,10 +20,12 @@ from ._jumps.impulses import Motion, explicit, motion_of
 from ._laplace import LinearModel
 from ._laws import Laws, laws_of, loops
 from ._linear import StateSpace, state_space
+from ._meanings import meanings
 from ._models import as_system, stored_energy, variables
 from ._notation import Positions, given_places
+from ._remarks import Remark, remarks
 from ._zeros import Roots
-from .strokes import derivative_stroke
+from .strokes import Move, derivative_stroke
 from .structure import STORES, Bond, CausalityError, Node, Place, Structure
 from .transfer import Transfer
 
@@ -128,6 +130,10 @@ class BondGraph:
     def energy(self) -> sp.Expr:
         """All that the I and C elements hold."""
         return stored_energy(self.scalar, self._preferred._solution)
+
+    def meanings(self) -> dict[str, str]:
+        """What each parameter, junction variable, state and start stands for, in French."""
+        return meanings(self.scalar)
 
     def state_space(self) -> StateSpace:
         """A, B, C and D of a linear graph. Its inputs are the sources, and its outputs the junctions."""
@@ -242,6 +248,11 @@ class Causality:
         """The procedure, move by move. Each has a `text`, and the numbers of the `bonds` that it settles."""
         return steps(self._moves)
 
+    @property
+    def remarks(self) -> tuple[Remark, ...]:
+        """For each derivative store and each algebraic loop, a `title` and a `text` that explains it."""
+        return remarks(self.graph.scalar, self._strokes, self._laws)
+
     def explain(self) -> str:
         """The steps as a numbered list, in French."""
         return "\n".join(f"{rank}. {step}" for rank, step in enumerate(self.steps, 1))
@@ -260,8 +271,8 @@ class Causality:
         return variables(self.graph.scalar, self._solution)
 
     def system(self, /, **values: float) -> System:
-        power = partial(self._power, solution=self._motion.named)
-        view = partial(by_view, "graphs:system_view", self, power)
+        power, carried = (partial(f, solution=self._motion.named) for f in (self._power, self._carried))
+        view = partial(by_view, "graphs:system_view", self, power, carried)
         return as_system(self.graph.scalar, self._motion, view, values)
 
     def on_bonds(self) -> dict[Bond, tuple[sp.Expr, sp.Expr]]:
@@ -301,8 +312,11 @@ class Causality:
         values = [(solution or self._solution).values[symbols[part]] for part in parts]
         return sp.ImmutableMatrix(values) if len(values) > 1 else values[0]
 
+    def _carried(self, number: int, solution: Solution | None = None) -> tuple[sp.Expr, sp.Expr]:
+        return self._on(number, self._laws.effort, solution), self._on(number, self._laws.flow, solution)
+
     def _power(self, number: int, solution: Solution | None = None) -> sp.Expr:
-        effort, flow = (self._on(number, each, solution) for each in (self._laws.effort, self._laws.flow))
+        effort, flow = self._carried(number, solution)
         return effort.dot(flow) if effort.is_Matrix else effort * flow
 
     def __repr__(self) -> str:

@@ -14,6 +14,7 @@ from ._jumps.events import events
 from ._jumps.impulses import Motion
 from ._jumps.roots import Roots
 from ._jumps.start import initial_states, start_of
+from ._meanings import meanings
 from .structure import JUNCTIONS, Structure
 
 
@@ -29,13 +30,13 @@ def stored_energy(graph: Structure, solution: Solution) -> sp.Expr:
 def as_system(
     graph: Structure, motion: Motion, view: Callable[..., Any], values: Mapping[str, float]
 ) -> System:
-    """`view` makes that of the system, from its outputs and the names of its constants and of its starts."""
+    """`view` makes that of the system, from it and from the names of its constants and of its starts."""
     solution = motion.named
     defaults = {x: start for i in graph.integrals for x, start in zip(i.symbols, i.initial, strict=True)}
-    labels, conditions = dict.fromkeys(defaults, "signal intégré"), list(motion.apart)
+    meaning, conditions = meanings(graph), list(motion.apart)
+    labels = {x: meaning[x.name] for x in defaults}
     for node, law in graph.stores.items():
-        what = "moment" if node.kind == "I" else "déplacement"
-        labels |= dict.fromkeys(law.arguments, f"{what} de {node.written.name}")
+        labels |= {x: meaning[x.name] for x in law.arguments}
         if law.linear and not node.value.is_Matrix and node.value.free_symbols:
             message = f"L'étiquette de {node.written.name} doit être strictement positive."
             conditions.append(Condition(node.value > 0, message))
@@ -49,12 +50,12 @@ def as_system(
     rates = {state.symbol: motion.written(motion.rates.get(state.symbol, sp.S.Zero)) for state in states}
     guesses = dict.fromkeys(motion.solved, sp.S.Zero)
     named = {} if motion.held else roots.solve(motion.residuals, guesses, in_rates=True)
-    parameters = {name: _parameter(name, "paramètre", values[name]) for name in constants}
-    parameters |= {
-        name: _parameter(name, "valeur initiale", values.get(name, x)) for name, x in starts.items()
+    parameters = {
+        name: _parameter(name, meaning.get(name, f"paramètre {name}"), values.get(name, starts.get(name)))
+        for name in (*constants, *starts)
     }
     shown = {y: value for y, value in outputs.items() if y.name not in parameters and value is not sp.nan}
-    return System(
+    system = System(
         name="bond_graph",
         title="Bond graph",
         parameters=list(parameters.values()),
@@ -64,8 +65,9 @@ def as_system(
         definitions=roots.definitions,
         solves=roots.solves,
         conditions=conditions,
-        view=lambda: view(list(shown), constants, list(starts)),
+        view=lambda: view(system, constants, list(starts)),
     )
+    return system
 
 
 def _constants(
@@ -87,7 +89,7 @@ def _constants(
     return constants
 
 
-def _parameter(name: str, label: str, value: float) -> Parameter:
+def _parameter(name: str, label: str, value: Any) -> Parameter:
     size = as_real(value) or 0
     low, high = sorted((size / 10, 3 * size)) if 0 < abs(size) < 1e300 else (-1, 1)
-    return Parameter(sp.Symbol(name), f"{label} {name}", "", value, (low, high))
+    return Parameter(sp.Symbol(name), label, "", value, (low, high))

@@ -17,6 +17,15 @@ class Rule:
     most: int
 
 
+@dataclass(frozen=True)
+class Move:
+    """`node` gives these bonds their strokes. `why` is a key of the sentences in _explanation.py."""
+
+    node: Node
+    why: str
+    strokes: dict[Bond, bool]
+
+
 def rules_at(graph: Structure, node: Node) -> list[Rule]:
     """Those of a source, a junction or a two-port, in a graph of scalar bonds. R, I and C take any stroke."""
     efforts = {bond: node is bond.head for bond in graph.around[node]}

@@ -34,10 +34,10 @@ class GraphError(ValueError):
 class CausalityError(GraphError):
     """The graph is well written, but its elements ask for things that contradict each other.
 
-    After a conflict, `moves` holds those that led to it. Its first node is where they clash.
+    After a conflict of strokes, it has the `steps` made so far. The last one says what clashes.
     """
 
-    moves: Sequence[Any] = ()
+    steps: Sequence[Any] = ()
 
 
 @dataclass(frozen=True)

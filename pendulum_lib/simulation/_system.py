@@ -1,7 +1,7 @@
 """A physical system: its declaration, with a value for each parameter."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from types import MappingProxyType
@@ -100,11 +100,12 @@ class System:
         for name in values:
             if name not in known:
                 raise TypeError(french.unknown(f"Paramètre de {self.name}", name, known))
+        return self.with_parameters(lambda p: replace(p, value=values[p.name]) if p.name in values else p)
+
+    def with_parameters(self, change: Callable[[Parameter], Parameter]) -> "System":
+        """Likewise, with any change to each parameter but that of its symbol: its unit, its slider…"""
         changed = copy.copy(self)
-        parameters = tuple(
-            replace(p, value=values[p.name]) if p.name in values else p for p in self.parameters
-        )
-        object.__setattr__(changed, "parameters", parameters)
+        object.__setattr__(changed, "parameters", tuple(map(change, self.parameters)))
         changed._check_conditions()
         return changed
 

@@ -27,6 +27,11 @@ class Animation:
         return self._spec
 
     @property
+    def spec(self) -> Data:
+        """All that the player needs, as JSON data."""
+        return self._spec
+
+    @property
     def script(self) -> str:
         """The element that holds all that the player needs."""
         return json_script(self._spec)

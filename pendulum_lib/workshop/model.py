@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -43,15 +43,26 @@ class Model:
     values: dict[str, float]
     units: dict[str, str]
     unused: tuple[str, ...] = ()
-
-    @cached_property
-    def unvalued(self) -> list[str]:
-        return [name for name in parameters_of(self.graph) if name not in self.values]
+    unvalued: tuple[str, ...] = ()
+    notation: str = ""  # the document, with its values blanked
+    is_numeric: bool = False
 
     @property
     def numbers(self) -> dict[str, float]:
         """A value for each parameter, and the starts that were given."""
-        return dict.fromkeys(self.unvalued, 1.0) | self.values
+        given = dict.fromkeys(self.unvalued, 1.0) | self.values
+        return {name: x for name, x in given.items() if name in self._settable}
+
+    @cached_property
+    def numeric(self) -> "Model":
+        """The same with its values written in, which is far quicker to solve. Only its starts can be set."""
+        definitions = "".join(f"\n{name} = {self.numbers[name]!r}" for name in parameters_of(self.graph))
+        places = {node.name: place for node, place in self.graph.positions.items()}
+        return replace(self, graph=BondGraph.parse(self.notation + definitions, places), is_numeric=True)
+
+    @cached_property
+    def _settable(self) -> set[str]:
+        return _names_to_value(self.graph)
 
 
 def read(text: str, places: Mapping[str, Sequence[float]] | None = None) -> Model:
@@ -70,13 +81,15 @@ def read(text: str, places: Mapping[str, Sequence[float]] | None = None) -> Mode
     _check(sketch, {name: line for name, (line, _, _) in given.items()})
     names = {node.name for node in sketch.nodes}
     graph = BondGraph.parse(notation, partial(_apart, names, _positions(lines) if places is None else places))
-    known = {*parameters_of(graph), *(f"{state}_0" for state in states_of(graph))}
+    known = _names_to_value(graph)
     used = {name: each for name, each in given.items() if name in known}
     return Model(
         graph,
         values={name: value for name, (_, value, _) in used.items()},
         units={name: unit for name, (_, _, unit) in used.items()},
         unused=tuple(name for name in given if name not in known),
+        unvalued=tuple(name for name in parameters_of(graph) if name not in given),
+        notation=notation,
     )
 
 
@@ -101,6 +114,10 @@ def parameters_of(graph: BondGraph) -> list[str]:
     formulas = [node.value for node in nodes if node.kind not in JUNCTIONS and node.value is not None]
     formulas += [rate for integral in graph.written.integrals for rate in integral.rates]
     return list(dict.fromkeys(name for f in formulas for name in sorted(map(str, f.free_symbols - varying))))
+
+
+def _names_to_value(graph: BondGraph) -> set[str]:
+    return {*parameters_of(graph), *(f"{state}_0" for state in states_of(graph))}
 
 
 def _values(lines: Sequence[str]) -> dict[str, tuple[int, float, str]]:

@@ -1,6 +1,6 @@
 """The drawings of bond graphs. The methods of `BondGraph` and `Causality` reach them through `by_view`."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -10,16 +10,28 @@ import sympy as sp
 
 from ...bondgraph import BondGraph, Causality, CausalityError
 from ...bondgraph.structure import Node, Place
-from ...mechanics.printing import symbol_tex
 from ...paper import printed_form
-from ...scene import Axis, Plot, View, time_plot
 from ...scene.diagram import Diagram
+from ...simulation import System
 from ._drawing import Marks, drawing
-from ._labels import readable
+from ._labels import label_tex, readable, signals
 from ._layout import MOST_NODES, layout
 from ._opening import fragment
+from ._pace import pace, speed_for
+from ._response import GraphView, curves_of, telling
 
-__all__ = ["bare", "causal", "in_notebook", "readable", "system_view", "with_power"]
+__all__ = [
+    "GraphView",
+    "bare",
+    "causal",
+    "in_notebook",
+    "label_tex",
+    "readable",
+    "signals",
+    "speed_for",
+    "system_view",
+    "with_power",
+]
 
 
 def bare(graph: BondGraph, numbers: bool, only: Collection[str] | None) -> Diagram:
@@ -51,27 +63,26 @@ def with_power(
 def system_view(
     causality: Causality,
     power: Callable[[int], sp.Expr],
-    outputs: Sequence[sp.Symbol],
+    carried: Callable[[int], tuple[sp.Expr, sp.Expr]],
+    system: System,
     constants: list[str],
     starts: list[str],
-) -> View:
-    """That of `graph.system()`: its first outputs against time, and the power on each bond."""
-    is_small = len(causality.graph.written.nodes) <= MOST_NODES
-    return View(
-        plots=[_curve(y) for y in outputs[:2]],
+) -> GraphView:
+    """That of `graph.system()`: two curves, for the time of its transient, and the power on each bond."""
+    graph = causality.graph
+    curves, paced = curves_of(graph, system, carried), pace(system, graph.scalar)
+    chosen = telling(graph, system, curves)
+    is_small = len(graph.written.nodes) <= MOST_NODES
+    return GraphView(
+        plots=[curves[name].plot for name in chosen],
+        duration=paced.duration,
+        speed=speed_for(paced.duration),
         sliders=constants or starts,
         more_sliders=[name for name in starts if constants and name not in constants],
         diagrams=[partial(with_power, causality, power)] if is_small else [],
-    )
-
-
-def _curve(y: sp.Symbol) -> Plot:
-    if y.name == "energy":
-        return time_plot(
-            Axis("Énergie stockée", "J"), "L'énergie stockée au cours du temps.", (y, "", "energy")
-        )
-    return time_plot(
-        Axis(f"${symbol_tex(y.name)}$"), f"Évolution de {y} au cours du temps.", (y, "", "solid1")
+        curves=curves,
+        chosen=chosen,
+        sizes=paced.sizes,
     )
 
 

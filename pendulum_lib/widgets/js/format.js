@@ -24,6 +24,16 @@ const SIGNS = {
 /** @type {Record<string, string>} */
 const ACCENTS = { dot: "\u0307", ddot: "\u0308", bar: "\u0304", hat: "\u0302", tilde: "\u0303", vec: "" };
 
+/** @type {[number, string, number][]} Each serves the durations that are shorter than its first number. */
+const TIME_UNITS = [
+  [1e-6, "ns", 1e9],
+  [1e-3, "µs", 1e6],
+  [0.03, "ms", 1e3],
+  [1800, "s", 1],
+  [10800, "min", 1 / 60],
+  [Infinity, "h", 1 / 3600],
+];
+
 /** @param {string} text */
 export function french(text) {
   return text.replace(".", ",").replace("-", "−");
@@ -60,6 +70,16 @@ export function withUnit(number, unit) {
  */
 export function formatQuantity(quantity, value) {
   return withUnit(formatNumber(value * quantity.factor), quantity.unit);
+}
+
+/**
+ * The unit in which a motion of this duration is timed, and how many of it make a second.
+ * @param {number} duration
+ * @returns {{unit: string, factor: number}}
+ */
+export function timeUnit(duration) {
+  const [, unit, factor] = TIME_UNITS.find(([longest]) => 0 < duration && duration < longest) ?? [0, "s", 1];
+  return { unit, factor };
 }
 
 /**

@@ -2,7 +2,7 @@
 
 /** @import { Sheet } from "./canvas.js" */
 /** @import { Axis, Frame, Plot, Typeset } from "./types.js" */
-import { formatNumber } from "../format.js";
+import { formatNumber, timeUnit } from "../format.js";
 import { setPen } from "./painter.js";
 import { line } from "./strokes.js";
 import { fontOf, measure } from "./text.js";
@@ -94,7 +94,9 @@ function paintName(sheet, typeset, axis) {
  */
 export function paintAxes(sheet, typeset, plot, [xRange, yRange]) {
   const { context, width, labelScale, color } = sheet;
-  const [top, [right, bottom]] = [TOP * labelScale, paintName(sheet, typeset, plot.x)];
+  const isTimed = plot.againstTime && plot.x.unit === "s";
+  const { unit, factor } = isTimed ? timeUnit(xRange[1]) : { unit: plot.x.unit, factor: 1 };
+  const [top, [right, bottom]] = [TOP * labelScale, paintName(sheet, typeset, { ...plot.x, unit })];
   const lines = (bottom - top) / labelScale;
   const yTicks = ticks(yRange, Math.max(Math.min(5, lines / 13), lines / 26), plot.y);
   context.font = fontOf(sheet);
@@ -119,10 +121,12 @@ export function paintAxes(sheet, typeset, plot, [xRange, yRange]) {
   }
   context.textAlign = "center";
   setPen(sheet, { color: "grid" });
-  for (const { value, text } of ticksAcross(sheet, xRange, right - left, plot.x)) {
-    rule(toX(value), top, toX(value), bottom);
+  const across = xRange.map((x) => x * factor);
+  for (const { value, text } of ticksAcross(sheet, across, right - left, plot.x)) {
+    const x = toX(value / factor);
+    rule(x, top, x, bottom);
     const last = width - context.measureText(text).width / 2;
-    context.fillText(text, Math.min(toX(value), last), bottom + 13 * labelScale);
+    context.fillText(text, Math.min(x, last), bottom + 13 * labelScale);
   }
   setPen(sheet, { color: "muted" });
   rule(left, top, left, bottom);

@@ -3,7 +3,7 @@
 /** @import { Session } from "./session.js" */
 /** @import { Part } from "./types.js" */
 import { html, icon, iconButton, relabel, setAttribute, setText } from "../dom.js";
-import { formatNumber, french } from "../format.js";
+import { formatNumber, french, timeUnit } from "../format.js";
 import { SLOW } from "./session.js";
 
 const ICONS = {
@@ -40,8 +40,9 @@ export function transportPart(session) {
     for (const control of timed) control.toggleAttribute("hidden", motion.duration === 0);
     relabel(play, state.playing ? "Pause" : "Lecture", state.playing ? ICONS.pause : ICONS.play);
     setAttribute(slow, "aria-pressed", state.slow);
-    const decimals = Math.max(0, Math.min(9, 2 - Math.floor(Math.log10(motion.duration || 1))));
-    const time = `${french(session.now.values[0].toFixed(decimals))}\u00a0s`;
+    const { unit, factor } = timeUnit(motion.duration);
+    const decimals = Math.max(0, Math.min(9, 2 - Math.floor(Math.log10(motion.duration * factor || 1))));
+    const time = `${french((session.now.values[0] * factor).toFixed(decimals))}\u00a0${unit}`;
     setText(clock, time);
     scrub.value = String((NOTCHES * state.time) / (span() || 1));
     if (!state.playing) setAttribute(scrub, "aria-valuetext", time);

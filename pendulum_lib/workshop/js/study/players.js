@@ -1,0 +1,37 @@
+/** One player after another. A slider that the reader has moved stays put until its value changes in the text. */
+
+/** @import { Session } from "../../../widgets/js/player/session.js" */
+import { html } from "../../../widgets/js/dom.js";
+import { mount } from "../../../widgets/js/player/player.js";
+
+export function players() {
+  let life = new AbortController();
+  /** @type {Session | null} */
+  let session = null;
+  /** @type {(() => void) | null} */
+  let pending = null;
+
+  return {
+    /** @param {unknown} spec */
+    element(spec) {
+      const root = html("div", { class: "pl-player", "data-player": "simulation" });
+      pending = () => {
+        const before = session;
+        session = mount(root, spec, { signal: life.signal });
+        if (!before) return;
+        const moved = Object.entries(session.defaults.parameters)
+          .filter(([name, value]) => value === before.defaults.parameters[name])
+          .map(([name]) => [name, before.state.parameters[name]]);
+        session.update({ parameters: Object.fromEntries(moved) });
+      };
+      return root;
+    },
+    /** Ends the last player, and starts the new one, which must be in the page by now. */
+    start() {
+      life.abort();
+      life = new AbortController();
+      pending?.();
+      pending = null;
+    },
+  };
+}

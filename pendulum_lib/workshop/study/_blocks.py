@@ -1,0 +1,51 @@
+"""What a stage shows, as plain data. js/study/blocks.js makes elements of it, and keeps `text` text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ... import french
+from ..model import Model
+
+Answer = dict[str, Any]
+Block = dict[str, Any]
+MOST_NAMED = 8
+
+
+def paragraph(text: str, tone: str = "plain", title: str = "") -> Block:
+    """The tones are "plain", "quiet", "alert", "derivative" and "loop"."""
+    return {"kind": "paragraph", "text": french.typeset(text), "tone": tone, "title": french.typeset(title)}
+
+
+def heading(text: str) -> Block:
+    return {"kind": "heading", "text": french.typeset(text)}
+
+
+def formula(tex: str) -> Block:
+    return {"kind": "formula", "tex": tex}
+
+
+def legend(entries: Iterable[tuple[str, str]]) -> Block:
+    """Each entry is a formula, and what it stands for."""
+    return {
+        "kind": "legend",
+        "entries": [{"tex": tex, "text": french.typeset(text)} for tex, text in entries],
+    }
+
+
+def fold(text: str, blocks: Sequence[Block]) -> Block:
+    """Its formulas are typeset only once it is opened."""
+    return {"kind": "fold", "text": french.typeset(text), "blocks": list(blocks)}
+
+
+def unvalued(model: Model) -> list[Block]:
+    """For a result in numbers: which of them the reader did not give."""
+    if not (names := model.unvalued):
+        return []
+    listed = names if len(names) <= MOST_NAMED else [*names[: MOST_NAMED - 2], "les autres"]
+    verb = "valent" if len(names) > 1 else "vaut"
+    return [paragraph(f"Faute de valeur, {french.listed(listed)} {verb} 1.", "quiet")]
+
+
+def choice(name: str, label: str, options: Mapping[str, str], chosen: str) -> dict[str, Any]:
+    """A list among the stage's `fields`. What the reader picks comes back as the keyword `name`."""
+    return {"name": name, "label": label, "options": list(options.items()), "value": chosen}

@@ -1,0 +1,130 @@
+"""For a linear graph: a transfer function, the poles, the Bode plot and the matrices."""
+
+from dataclasses import replace
+
+import numpy as np
+import sympy as sp
+
+from ...bondgraph.structure import JUNCTIONS
+from ...bondgraph.transfer import Transfer
+from ...views.transfers import pole_map, root_formulas
+from ..model import Model
+from ._blocks import Answer, Block, choice, fold, formula, heading, paragraph, unvalued
+from ._typesetting import PLAIN_NAME, in_decimals, size_of, tex
+
+# In letters and numbers.
+LONGEST_TRANSFER, LONGEST_MATRICES = 250, 600
+MOST_ROWS = 16
+# With letters, the terms of a transfer function double with each store or so.
+MOST_LETTERS = 14
+IN_NUMBERS = "Avec des lettres, {} trop long à lire ou à calculer : le voici avec vos valeurs."
+
+
+def answer(model: Model, input: str = "", output: str = "") -> Answer:
+    """An input or an output that the graph no longer has gives way to the default."""
+    try:
+        linear = model.graph.linear
+    except ValueError as error:
+        return {"blocks": [paragraph(str(error))]}
+    usual_output, usual_input = usual_ends(model)
+    if not model.graph.written.stores and not linear.outputs:
+        return {"blocks": [paragraph("Nommez une jonction, comme 1:v : sa variable servira de sortie.")]}
+    input = input if input in linear.inputs else usual_input
+    output = output if output in linear.outputs else usual_output
+    values = {name: model.numbers[name] for name in linear.parameters}
+    fields, figures, zeros = [], [], np.zeros(0)
+    if input:
+        transfer = linear.transfer(output, input, values)
+        blocks = [heading("Fonction de transfert"), *_transfer(model, transfer)]
+        figures, zeros = _bode(transfer), transfer.zeros
+        fields = [
+            choice("input", "Entrée", dict(zip(linear.inputs, linear.inputs, strict=True)), input),
+            choice("output", "Sortie", dict(zip(linear.outputs, linear.outputs, strict=True)), output),
+        ]
+    else:
+        blocks = [paragraph("Sans source, il n'y a pas de fonction de transfert."), *unvalued(model)]
+    return {
+        "fields": fields,
+        "blocks": [*blocks, *figures, *_poles(linear.poles(values), zeros), _matrices(model)],
+    }
+
+
+def usual_ends(model: Model) -> tuple[str, str]:
+    """The output and the input that are shown first: the far end of the graph, and its first source."""
+    linear, written = model.graph.linear, model.graph.written
+    junctions = [x.name for node in written.nodes if node.kind in JUNCTIONS for x in node.value]
+    outputs = [name for name in junctions if name in linear.outputs] or linear.outputs
+    return outputs[-1] if outputs else "", linear.inputs[0] if linear.inputs else ""
+
+
+def _transfer(model: Model, numeric: Transfer) -> list[Block]:
+    blocks, letters = [], model.graph.linear.parameters
+    if 0 < len(letters) <= MOST_LETTERS and all(map(PLAIN_NAME.fullmatch, letters)):
+        symbolic = model.graph.linear.transfer(numeric.output, numeric.input)
+        if symbolic.letters and size_of(symbolic.expression, LONGEST_TRANSFER) <= LONGEST_TRANSFER:
+            blocks = [
+                *map(formula, symbolic.formulas()),
+                paragraph("Avec vos valeurs, en unités SI :", "quiet"),
+            ]
+        letters = letters if symbolic.letters else ()
+    if not blocks and (letters or model.is_numeric):
+        blocks = [paragraph(IN_NUMBERS.format("H(p) serait"), "quiet")]
+    # The poles have their own part.
+    lines = [line for line in numeric.formulas() if "pôle" not in line]
+    return [*blocks, *map(formula, lines), *unvalued(model)]
+
+
+def _bode(transfer: Transfer) -> list[Block]:
+    if transfer.gain == 0:
+        return [paragraph("Cette sortie ne dépend pas de cette entrée.")]
+    return [_figure(replace(transfer, input="l'entrée", output="la sortie").bode())]
+
+
+def _poles(poles: np.ndarray, zeros: np.ndarray) -> list[Block]:
+    if not len(poles):
+        return [heading("Pôles"), paragraph("Sans état, le graphe n'a pas de pôle.")]
+    lines = [formula(f"p = {line}") for line in root_formulas(poles)]
+    listed = lines if len(lines) <= 4 else [fold(f"Les {len(poles)} pôles", lines)]
+    return [
+        heading("Pôles du graphe"),
+        paragraph(_stability(poles)),
+        *listed,
+        _figure(pole_map(poles, zeros)),
+    ]
+
+
+def _stability(poles: np.ndarray) -> str:
+    if (poles.real > 0).any():
+        return "Instable : un pôle au moins a une partie réelle positive, et son mode grandit sans fin."
+    if (poles.real < 0).all():
+        return "Stable : tous les pôles ont une partie réelle négative, et le régime libre s'éteint."
+    causes = ["un pôle nul garde le souvenir de l'état initial"] * bool((poles == 0).any())
+    causes += ["des pôles imaginaires purs oscillent sans s'amortir"] * bool(poles[poles.real == 0].any())
+    return f"Le régime libre ne s'éteint pas : {', et '.join(causes)}."
+
+
+def _figure(chart: object) -> Block:
+    """Its markup holds no word of the reader's."""
+    return {"kind": "figure", "markup": chart._repr_html_()}  # type: ignore[attr-defined]
+
+
+def _matrices(model: Model) -> Block:
+    space, title = model.graph.state_space(), "Matrices A, B, C et D"
+    matrices = {name: getattr(space, name) for name in "ABCD" if len(getattr(space, name))}
+    if max(len(space.states), len(space.outputs)) > 2 * MOST_ROWS or len(space.states) > MOST_ROWS:
+        return fold(
+            title, [paragraph("Elles ne tiendraient pas ici : le notebook les donne, par state_space().")]
+        )
+    notes = []
+    entries = sp.Tuple(*(entry for matrix in matrices.values() for entry in matrix if entry != 0))
+    if model.is_numeric or size_of(entries, LONGEST_MATRICES) > LONGEST_MATRICES:
+        numbers = model.numeric.graph.state_space() if not model.is_numeric else space
+        matrices = {name: getattr(numbers, name).applyfunc(in_decimals) for name in matrices}
+        notes = [paragraph(IN_NUMBERS.format("ce modèle serait"), "quiet")]
+    vectors = {"x": space.states, "u": space.inputs, "y": space.outputs}
+    columns = [rf"\mathbf{{{name}}} = {tex(sp.Matrix(each))}" for name, each in vectors.items() if each]
+    law = (
+        r"\dot{\mathbf{x}} = A\,\mathbf{x} + B\,\mathbf{u} \qquad \mathbf{y} = C\,\mathbf{x} + D\,\mathbf{u}"
+    )
+    lines = [law, r"\qquad ".join(columns), *(f"{name} = {tex(matrix)}" for name, matrix in matrices.items())]
+    return fold(title, [*notes, *map(formula, lines)])
