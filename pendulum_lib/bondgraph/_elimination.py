@@ -6,6 +6,7 @@ from functools import lru_cache
 import sympy as sp
 
 from ._algebra import KINKS, Formulas, partial, size_of, vanishes
+from .structure import TooLarge
 
 # The coefficient of each unknown, and the rest.
 Form = tuple[Formulas, sp.Expr]
@@ -109,7 +110,7 @@ def _reduced(row: Formulas, solved: dict[sp.Symbol, Formulas]) -> Formulas:
 
 def _bounded(coefficient: sp.Expr) -> sp.Expr:
     if size_of(coefficient) > LARGEST:
-        raise ValueError(
+        raise TooLarge(
             "Résoudre les boucles de ce graphe donne des formules démesurées : "
             "remplacez des étiquettes par des nombres, ou ouvrez la boucle avec un I ou un C."
         )

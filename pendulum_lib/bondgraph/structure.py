@@ -40,6 +40,10 @@ class CausalityError(GraphError):
     steps: Sequence[Any] = ()
 
 
+class TooLarge(ValueError):
+    """With letters, a formula grows out of bounds. With numbers, it might not."""
+
+
 @dataclass(frozen=True)
 class Law:
     """For I and C, the gradient of `energy` in the states `arguments`. For R, efforts from flows.

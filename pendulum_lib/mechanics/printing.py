@@ -35,8 +35,8 @@ def symbol_tex(name: str) -> str:
 def _index_tex(word: str) -> str:
     if len(word) == 1 or word.isdigit():
         return word
-    is_greek = sp.latex(sp.Symbol(word)) == "\\" + word
-    return "\\" + word if is_greek else rf"\mathrm{{{word}}}"
+    is_greek = sp.latex(sp.Symbol(stem := word.rstrip("0123456789"))) == "\\" + stem
+    return symbol_tex(word) if is_greek else rf"\mathrm{{{word}}}"
 
 
 def latex(expression: sp.Expr) -> str:

@@ -5,10 +5,12 @@ A stage is a module with a function `answer(model, **choices)`. Each is imported
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
+from ...bondgraph.structure import TooLarge
 from ...live.shell import Emit, Stopped
 from ..model import Model, Unfinished, marks_of, read
 from ._blocks import Answer, paragraph
@@ -30,7 +32,10 @@ def report(
     """With `numeric`, each parameter gives way to its value: the page asks for it after a `late` answer."""
     try:
         model = _model(text, json.dumps(places))
-        return _stage(stage).answer(model.numeric if numeric else model, **choices)
+        with suppress(TooLarge):
+            if not numeric:
+                return _stage(stage).answer(model, **choices)
+        return _stage(stage).answer(model.numeric, **choices)
     except Stopped:
         return {"late": True}
     except Unfinished as error:

@@ -1,6 +1,6 @@
 """What a stage shows, as plain data. js/study/blocks.js makes elements of it, and keeps `text` text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from ... import french
@@ -37,9 +37,9 @@ def fold(text: str, blocks: Sequence[Block]) -> Block:
     return {"kind": "fold", "text": french.typeset(text), "blocks": list(blocks)}
 
 
-def unvalued(model: Model) -> list[Block]:
+def unvalued(model: Model, among: Collection[str] | None = None) -> list[Block]:
     """For a result in numbers: which of them the reader did not give."""
-    if not (names := model.unvalued):
+    if not (names := [name for name in model.unvalued if among is None or name in among]):
         return []
     listed = names if len(names) <= MOST_NAMED else [*names[: MOST_NAMED - 2], "les autres"]
     verb = "valent" if len(names) > 1 else "vaut"

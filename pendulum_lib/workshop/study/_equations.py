@@ -4,13 +4,16 @@ from collections.abc import Mapping
 
 import sympy as sp
 
+from ...bondgraph.structure import JUNCTIONS, SOURCES
 from ...views.graphs import readable
 from ..model import Model, states_of
 from ._blocks import Answer, Block, fold, formula, heading, legend, paragraph, unvalued
+from ._collecting import collected
 from ._typesetting import in_decimals, name_tex, size_of, tex
 
 # In letters and numbers: for one formula, and for all that is shown at once.
 LONGEST, LONGEST_IN_ALL = 150, 700
+CONSERVED = "combinaison d'états qui ne saute pas avec la source"
 IN_NUMBERS = (
     "Avec des lettres, ces équations seraient trop longues : les voici avec vos valeurs, en unités SI."
 )
@@ -24,7 +27,7 @@ def answer(model: Model) -> Answer:
     states = states_of(model.graph)
     dependent = {x: value for x, value in variables.items() if x in states}
     junctions = {y: value for y, value in variables.items() if y not in states}
-    varying = {*rates, *variables, sp.Symbol("t")}
+    varying = {*rates, *variables, sp.Symbol("t"), *_inputs(model)}
 
     def rows(formulas: Mapping[sp.Symbol, sp.Expr], dotted: bool = False) -> list[Block]:
         return [_row(y, value, varying, dotted, model.is_numeric) for y, value in formulas.items()]
@@ -48,12 +51,19 @@ def _row(name: sp.Symbol, value: sp.Expr, varying: set[sp.Symbol], dotted: bool,
         return legend([(left, "le graphe ne fixe pas cette grandeur")])
     if size_of(value, 4 * LONGEST) > 4 * LONGEST:
         return legend([(left, "formule trop longue pour être affichée")])
+    value = collected(value, varying)
     return formula(f"{left} = {tex(in_decimals(value) if numeric else value, varying)}")
+
+
+def _inputs(model: Model) -> set[sp.Symbol]:
+    """The letters that only sources hold."""
+    held: dict[bool, set[sp.Symbol]] = {True: set(), False: set()}
+    for node in model.graph.written.nodes:
+        if node.kind not in JUNCTIONS and node.label:
+            held[node.kind in SOURCES and not node.modulated] |= node.value.free_symbols
+    return held[True] - held[False]
 
 
 def _meanings(model: Model, states: list[sp.Symbol]) -> Block:
     known = model.graph.meanings()
     return legend((name_tex(x.name), readable(known.get(x.name, CONSERVED))) for x in states)
-
-
-CONSERVED = "combinaison d'états qui ne saute pas avec la source"

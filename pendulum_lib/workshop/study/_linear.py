@@ -7,16 +7,16 @@ import sympy as sp
 
 from ...bondgraph.structure import JUNCTIONS
 from ...bondgraph.transfer import Transfer
+from ...plotting import Chart
 from ...views.transfers import pole_map, root_formulas
-from ..model import Model
+from ..model import Model, parameters_of
 from ._blocks import Answer, Block, choice, fold, formula, heading, paragraph, unvalued
+from ._collecting import reduced
 from ._typesetting import PLAIN_NAME, in_decimals, size_of, tex
 
 # In letters and numbers.
 LONGEST_TRANSFER, LONGEST_MATRICES = 250, 600
 MOST_ROWS = 16
-# With letters, the terms of a transfer function double with each store or so.
-MOST_LETTERS = 14
 IN_NUMBERS = "Avec des lettres, {} trop long à lire ou à calculer : le voici avec vos valeurs."
 
 
@@ -31,7 +31,7 @@ def answer(model: Model, input: str = "", output: str = "") -> Answer:
         return {"blocks": [paragraph("Nommez une jonction, comme 1:v : sa variable servira de sortie.")]}
     input = input if input in linear.inputs else usual_input
     output = output if output in linear.outputs else usual_output
-    values = {name: model.numbers[name] for name in linear.parameters}
+    values = {name: model.numbers[name] for name in parameters_of(model.graph)}
     fields, figures, zeros = [], [], np.zeros(0)
     if input:
         transfer = linear.transfer(output, input, values)
@@ -42,10 +42,16 @@ def answer(model: Model, input: str = "", output: str = "") -> Answer:
             choice("output", "Sortie", dict(zip(linear.outputs, linear.outputs, strict=True)), output),
         ]
     else:
-        blocks = [paragraph("Sans source, il n'y a pas de fonction de transfert."), *unvalued(model)]
+        blocks = [paragraph("Sans source, il n'y a pas de fonction de transfert.")]
     return {
         "fields": fields,
-        "blocks": [*blocks, *figures, *_poles(linear.poles(values), zeros), _matrices(model)],
+        "blocks": [
+            *blocks,
+            *unvalued(model, None if model.is_numeric else linear.parameters),
+            *figures,
+            *_poles(linear.poles(values), zeros),
+            _matrices(model),
+        ],
     }
 
 
@@ -58,20 +64,28 @@ def usual_ends(model: Model) -> tuple[str, str]:
 
 
 def _transfer(model: Model, numeric: Transfer) -> list[Block]:
-    blocks, letters = [], model.graph.linear.parameters
-    if 0 < len(letters) <= MOST_LETTERS and all(map(PLAIN_NAME.fullmatch, letters)):
-        symbolic = model.graph.linear.transfer(numeric.output, numeric.input)
-        if symbolic.letters and size_of(symbolic.expression, LONGEST_TRANSFER) <= LONGEST_TRANSFER:
-            blocks = [
-                *map(formula, symbolic.formulas()),
-                paragraph("Avec vos valeurs, en unités SI :", "quiet"),
-            ]
-        letters = letters if symbolic.letters else ()
-    if not blocks and (letters or model.is_numeric):
-        blocks = [paragraph(IN_NUMBERS.format("H(p) serait"), "quiet")]
     # The poles have their own part.
-    lines = [line for line in numeric.formulas() if "pôle" not in line]
-    return [*blocks, *map(formula, lines), *unvalued(model)]
+    numbers = [formula(line) for line in numeric.formulas() if "pôle" not in line]
+    if not (symbolic := _in_letters(model, numeric)):
+        return [paragraph(IN_NUMBERS.format("H(p) serait"), "quiet"), *numbers]
+    if not symbolic.letters:
+        return numbers
+    return [
+        *map(formula, symbolic.formulas()),
+        paragraph("Avec vos valeurs, en unités SI :", "quiet"),
+        *numbers,
+    ]
+
+
+def _in_letters(model: Model, numeric: Transfer) -> Transfer | None:
+    """None if it is too large, or if the library's printer could not be trusted with a name."""
+    if model.is_numeric or not all(map(PLAIN_NAME.fullmatch, parameters_of(model.graph))):
+        return None
+    try:
+        symbolic = model.graph.linear.transfer(numeric.output, numeric.input)
+    except ValueError:
+        return None
+    return symbolic if size_of(symbolic.expression, LONGEST_TRANSFER) <= LONGEST_TRANSFER else None
 
 
 def _bode(transfer: Transfer) -> list[Block]:
@@ -103,9 +117,9 @@ def _stability(poles: np.ndarray) -> str:
     return f"Le régime libre ne s'éteint pas : {', et '.join(causes)}."
 
 
-def _figure(chart: object) -> Block:
+def _figure(chart: Chart) -> Block:
     """Its markup holds no word of the reader's."""
-    return {"kind": "figure", "markup": chart._repr_html_()}  # type: ignore[attr-defined]
+    return {"kind": "figure", "markup": chart.html}
 
 
 def _matrices(model: Model) -> Block:
@@ -121,6 +135,7 @@ def _matrices(model: Model) -> Block:
         numbers = model.numeric.graph.state_space() if not model.is_numeric else space
         matrices = {name: getattr(numbers, name).applyfunc(in_decimals) for name in matrices}
         notes = [paragraph(IN_NUMBERS.format("ce modèle serait"), "quiet")]
+    matrices = {name: matrix.applyfunc(reduced) for name, matrix in matrices.items()}
     vectors = {"x": space.states, "u": space.inputs, "y": space.outputs}
     columns = [rf"\mathbf{{{name}}} = {tex(sp.Matrix(each))}" for name, each in vectors.items() if each]
     law = (

@@ -10,7 +10,7 @@ from ... import french
 from ...simulation import Parameter, System
 from ...views.graphs import label_tex, readable, speed_for
 from ...widgets import animation
-from ..model import Model
+from ..model import Model, parameters_of
 from ..values import quantity, worth
 from ._blocks import Answer, choice, paragraph, unvalued
 
@@ -44,6 +44,7 @@ def answer(model: Model, first: str = "", second: str = "", duration: str = "") 
         system.with_parameters(partial(_as_typed, model, view.sizes)),
         name="simulation",
         plots=[view.curves[key].plot for key in dict.fromkeys(keys) if key != "none"],
+        sliders=sorted(view.sliders, key=[*parameters_of(model.graph), *view.sliders].index),
         duration=seconds,
         speed=speed_for(seconds),
         diagrams=[replace(diagram, opening=None) for diagram in view.drawn_diagrams],

@@ -81,6 +81,8 @@ class _Textbook(LatexPrinter):
 
     def _print_Mul(self, product: sp.Mul) -> str:
         number, rest = product.as_coeff_Mul()
+        if _is_decimal(number) and (roots := [x for x in product.args if x.is_Pow and x.is_number]):
+            number, rest = (number * sp.Mul(*roots)).evalf(), rest / sp.Mul(*roots)  # √9.81 is 0.3·√109
         if number.is_negative:
             return f"- {self._factor(-number * rest if number != -1 else rest)}"
         if _is_decimal(number) or number.is_Float:
@@ -96,6 +98,5 @@ class _Textbook(LatexPrinter):
 
 def _is_decimal(number: sp.Expr) -> bool:
     """Whether it reads better so. No digit is lost by it."""
-    return bool(number.is_Rational and (number.q > 9 or abs(number.p) >= 1e5)) and number == sp.Rational(
-        f"{float(number):.{DIGITS}g}"
-    )
+    is_unwieldy = number.is_Rational and (number.q % 10 == 0 or number.q > 16 or abs(number.p) >= 1e5)
+    return bool(is_unwieldy) and number == sp.Rational(f"{float(number):.{DIGITS}g}")
