@@ -56,7 +56,7 @@ def report(
 
 
 def _stage(name: str) -> Any:
-    return import_module(f"._{STAGES[STAGES.index(name)]}", __name__)
+    return import_module(f".{STAGES[STAGES.index(name)]}", __name__)
 
 
 @lru_cache(maxsize=8)
