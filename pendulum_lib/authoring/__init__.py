@@ -6,6 +6,7 @@ from ..widgets.style import COLORS
 from ._checks import WrongResult, boxed, check_condition, check_formulas, check_numbers, checked
 from ._diagrams import mechanism_figure, structure_graph
 from ._figures import chart, figure
+from ._graph_checks import check_graph
 
 __all__ = [
     "COLORS",
@@ -15,6 +16,7 @@ __all__ = [
     "chart",
     "check_condition",
     "check_formulas",
+    "check_graph",
     "check_numbers",
     "checked",
     "draw",
