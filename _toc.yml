@@ -12,6 +12,7 @@ parts:
     numbered: 1
     chapters:
       - file: book/bond-graphs/langage
+      - file: book/bond-graphs/construire
       - file: book/bond-graphs/pendule-elastique
       - file: book/bond-graphs/suspension
       - file: book/bond-graphs/multiports
