@@ -2,10 +2,11 @@
 
 Substitution follows the causality. What it cannot reach (a loop, an inverted law, the rate of a derivative
 store) becomes an unknown of a linear system. A row of that system that holds no unknown ties states together:
-one of them goes, and the derivative of the row joins the system.
+one of them goes, and the derivative of the row joins the system. If a law that is not linear is in the way,
+what it reads is set aside as if it were known, and `_loops.py` gives the equations that are left for it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from ..simulation import t
 from ._algebra import Formulas, jumps, partial, vanishes
 from ._elimination import Form, eliminate, linear_form, solved_for, tidy
 from ._laws import Laws, depth_first
+from ._loops import Loop, nonlinear_inputs, torn
 from .structure import CausalityError, Structure
 
 
@@ -25,6 +27,7 @@ class Solution:
 
     The states in `ties` depend on the others by a relation that is not linear, and remain too: each has the
     formula that it cancels. `reduction` knows how all of these states follow one another through a jump.
+    The formulas also hold the unknowns of the `loops`, each of which needs only those before it.
     """
 
     rates: Formulas
@@ -32,6 +35,7 @@ class Solution:
     dependent: tuple[sp.Symbol, ...] = ()
     ties: Formulas = field(default_factory=dict)
     reduction: "Reduction | None" = None
+    loops: tuple[Loop, ...] = ()
 
 
 def solve(
@@ -44,12 +48,24 @@ def solve(
 
     With `steady`, the states that remain are those that need no division by a modulus, whatever the strokes.
     """
-    values, residuals = _substituted(laws)
-    rates = {state: rate.xreplace(values) for state, rate in laws.rates.items()}
-    if not residuals:
-        return Solution(rates, values)
-    reduction = Reduction(graph, laws, rates, {t: 1, **(input_rates or {})}, set(residuals), steady)
-    reduction.run(list(residuals.values()))
+    aside: list[sp.Symbol] = []
+    while True:
+        values, residuals = _substituted(laws, aside)
+        rates = {state: rate.xreplace(values) for state, rate in laws.rates.items()}
+        if not residuals:
+            return Solution(rates, values)
+        held_back = {x: residuals.pop(x) for x in aside}
+        reduction = Reduction(graph, laws, rates, {t: 1, **(input_rates or {})}, set(residuals), steady)
+        if not (left := reduction.run(list(residuals.values()), held_back)):
+            break
+        unsolved = [
+            x
+            for x, value in values.items()
+            if value.xreplace(reduction.known).free_symbols & reduction.unknowns
+        ]
+        if aside or not (aside := nonlinear_inputs(laws, unsolved)):
+            raise reduction.unsolvable(left)
+    loops = reduction.loops(values) if aside else ()
     dependent = tuple(state for state in rates if state in reduction.known)
     rates = {x: reduction.between_jumps(reduction.rate(x)) for x in rates if x not in dependent}
     if undetermined := [str(state) for state, rate in rates.items() if rate is sp.nan]:
@@ -64,14 +80,20 @@ def solve(
         dependent,
         {state: reduction.final(tie) for state, tie in reduction.ties.items()},
         reduction if dependent or reduction.ties else None,
+        loops,
     )
 
 
-def _substituted(laws: Laws) -> tuple[Formulas, Formulas]:
-    """The value of each variable, and the residual of each unknown. A loop is cut where it is entered."""
-    residuals = laws.implicit | laws.derivative
+def _substituted(laws: Laws, aside: Collection[sp.Symbol]) -> tuple[Formulas, Formulas]:
+    """The value of each variable, and the residual of each unknown.
+
+    A loop is cut at the variables set `aside`, or else where it is entered.
+    """
+    residuals = (
+        laws.implicit | laws.derivative | {x: x - laws.explicit[x] for x in aside if x in laws.explicit}
+    )
     values = {unknown: unknown for unknown in residuals}
-    rank = {variable: i for i, variable in enumerate(laws.explicit)}
+    rank = {variable: i for i, variable in enumerate(laws.explicit) if variable not in values}
     needs = {
         y: sorted((x for x in law.free_symbols if x in rank), key=rank.__getitem__, reverse=True)
         for y, law in laws.explicit.items()
@@ -101,6 +123,8 @@ class Reduction:
         self.known: Formulas = {}
         self.known_without_rates: Formulas = {}
         self.ties: Formulas = {}
+        self.aside: Formulas = {}
+        self.spare: list[sp.Expr] = []  # rows that hold no unknown but those set aside
         self.impulses: dict[sp.Expr, sp.Symbol] = {}
         self.rate_symbols = dict(input_rates)
         self.varying = {t, *rates}
@@ -111,16 +135,32 @@ class Reduction:
         ordered = sorted(stores, key=lambda state: laws.rates[state] not in laws.derivative)
         self.rank = {state: i for i, state in enumerate(ordered)}
 
-    def run(self, residuals: list[sp.Expr]) -> None:
+    def run(self, residuals: list[sp.Expr], aside: Formulas) -> list[sp.Expr]:
+        """What is not linear comes back. `aside` has the residual of each unknown that is taken as known."""
+        self.aside = aside
         residuals = self._settle(residuals)
         self.known_without_rates = self.known
         while residuals:
             if residuals == (residuals := self._settle(residuals)):
-                raise CausalityError(
-                    f"Une équation non linéaire reste à résoudre autour de {self._around(residuals)} : "
-                    "ajoutez-y un I ou un C, ou écrivez la loi du R dans l'autre sens "
-                    "(loi(f) donne l'effort, loi(e) donne le flux)."
-                )
+                break
+        return residuals
+
+    def loops(self, values: Formulas) -> tuple[Loop, ...]:
+        """The equations of the unknowns that were set aside, which then take their names in all formulas."""
+        residuals = {}
+        for x, residual in self.aside.items():
+            # Where the strokes leave a linear unknown to this row, x is left to a spare one.
+            form = linear_form(residual := residual.xreplace(self.known), self.unknowns)
+            if form and form[0] and self.spare:
+                self._learn(eliminate([form])[0])
+                residual = self.spare.pop(next((i for i, row in enumerate(self.spare) if row.has(x)), 0))
+            residuals[x] = residual
+        residuals = {x: self.final(residual) for x, residual in residuals.items()}
+        if self.spare or any(each.has(sp.nan, *self.impulses.values()) for each in residuals.values()):
+            raise self.unsolvable(self.aside)
+        loops, renamed = torn(self.graph, self.laws, residuals, values)
+        self._learn(renamed)
+        return loops
 
     def _settle(self, residuals: list[sp.Expr]) -> list[sp.Expr]:
         """Solve what is linear. What is not comes back, with the derivatives of the ties that were found."""
@@ -139,6 +179,9 @@ class Reduction:
     def _tie(self, constraint: sp.Expr) -> list[sp.Expr]:
         """Make one state depend on the others. The residuals returned say that its rate follows theirs."""
         if vanishes(constraint):
+            return []
+        if constraint.free_symbols & self.aside.keys():
+            self.spare.append(constraint)
             return []
         states = sorted(
             constraint.free_symbols & self.rank.keys() - self.ties.keys(), key=self.rank.__getitem__
@@ -226,7 +269,11 @@ class Reduction:
             return value.xreplace(dict.fromkeys(free, sp.S.Zero))
         return sp.nan
 
-    def _around(self, residuals: Iterable[sp.Expr]) -> str:
+    def unsolvable(self, residuals: Iterable[sp.Expr]) -> CausalityError:
         unknowns = {x for residual in residuals for x in residual.free_symbols}
         bonds = [b for b in self.graph.bonds if unknowns & {self.laws.effort[b], self.laws.flow[b]}]
-        return french.listed(dict.fromkeys(str(end) for bond in bonds for end in (bond.tail, bond.head)))
+        around = french.listed(dict.fromkeys(str(end) for bond in bonds for end in (bond.tail, bond.head)))
+        return CausalityError(
+            f"Une équation non linéaire reste à résoudre autour de {around or 'ce graphe'}, et elle porte "
+            "sur un stockage en causalité dérivée : ajoutez un R qui rende sa causalité intégrale."
+        )

@@ -21,7 +21,7 @@ from ._laplace import LinearModel
 from ._laws import Laws, laws_of, loops
 from ._linear import StateSpace, state_space
 from ._meanings import meanings
-from ._models import as_system, stored_energy, variables
+from ._models import ImplicitEquations, as_system, implicit_equations, stored_energy, variables
 from ._notation import Positions, given_places
 from ._remarks import Remark, remarks
 from ._zeros import Roots
@@ -110,6 +110,16 @@ class BondGraph:
     def equations(self) -> dict[sp.Symbol, sp.Expr]:
         """The rate of each state, in terms of the states, the parameters and time."""
         return self._preferred.equations()
+
+    def implicit_equations(self) -> ImplicitEquations:
+        """The same for any graph: what no formula gives stays an unknown, with an equation of its own.
+
+        >>> graph = BondGraph.parse("loss(f) = k*f*abs(f) \\n Se:P > 1:Q > R:loss \\n 1:Q > C:c")
+        >>> found = graph.implicit_equations()
+        >>> found.rates, found.constraints
+        ({q_Q: Q}, (Eq(Q*k*Abs(Q), P - q_Q/c),))
+        """
+        return self._preferred.implicit_equations()
 
     def variables(self) -> dict[sp.Symbol, sp.Expr]:
         """In the same terms, the common variable of each named junction, and the dependent states."""
@@ -260,12 +270,16 @@ class Causality:
     def equations(self) -> dict[sp.Symbol, sp.Expr]:
         """As for the graph, by way of these strokes."""
         solution = self._solution
-        if tied := solution.ties | (solution.reduction.jumping if solution.reduction else {}):
+        tied = [*(solution.ties | (solution.reduction.jumping if solution.reduction else {}))]
+        if tied := tied + [x for loop in solution.loops for x in loop.unknowns]:
             raise CausalityError(
                 f"Une relation non linéaire lie {french.listed(tied)} au reste du graphe, sans formule "
-                "explicite : simulez avec system(), ou rendez la causalité intégrale en ajoutant un R."
+                "explicite : lisez les équations avec implicit_equations(), et simulez avec system()."
             )
         return dict(solution.rates)
+
+    def implicit_equations(self) -> ImplicitEquations:
+        return implicit_equations(self.graph.scalar, self._solution)
 
     def variables(self) -> dict[sp.Symbol, sp.Expr]:
         return variables(self.graph.scalar, self._solution)

@@ -15,6 +15,7 @@ class Laws:
     """Each effort, flow and signal is either `explicit`, or an unknown that comes with a residual to cancel.
 
     Those of `implicit` invert a law; those of `derivative` are the rates of stores in derivative causality.
+    `owners` tells whose law gives each.
     """
 
     effort: dict[Bond, sp.Symbol]
@@ -24,6 +25,7 @@ class Laws:
     derivative: Formulas = field(default_factory=dict)
     rates: Formulas = field(default_factory=dict)
     sources: dict[sp.Symbol, Node] = field(default_factory=dict)
+    owners: dict[sp.Symbol, Node] = field(default_factory=dict)
 
     def relate(self, y: sp.Symbol, gain: sp.Expr, x: sp.Symbol, forward: bool, modulated: bool) -> None:
         """y = gain·x. A modulated gain may pass through zero, so nothing is divided by it."""
@@ -48,6 +50,8 @@ def laws_of(graph: Structure, strokes: Mapping[Bond, bool]) -> Laws:
             _two_port(laws, node, fed)
         else:
             (_store if node.kind in STORES else _resistor)(laws, node, fed)
+        given = [(laws.flow if effort else laws.effort)[bond] for bond, effort in fed.items()]
+        laws.owners |= dict.fromkeys([*given, *(node.value if node.kind in JUNCTIONS else ())], node)
     for integral in graph.integrals:
         laws.rates |= dict(zip(integral.symbols, integral.rates, strict=True))
     return laws
@@ -113,16 +117,27 @@ def depth_first(
                 yield path.pop()
 
 
-def loops(laws: Laws) -> list[list[Bond]]:
-    """The bonds of each set of variables that all depend on one another, by Kosaraju's method."""
-    formulas = laws.explicit | laws.implicit
-    needs = {y: [x for x in law.free_symbols if x in formulas] for y, law in formulas.items()}
+def knots(formulas: Formulas) -> dict[sp.Symbol, sp.Symbol]:
+    """For each symbol, the leader of those that all depend on one another, by Kosaraju's method.
+
+    A set comes before the sets that it depends on.
+    """
+    rank = {y: i for i, y in enumerate(formulas)}
+    needs = {
+        y: sorted((x for x in law.free_symbols if x in rank), key=rank.__getitem__)
+        for y, law in formulas.items()
+    }
     users: dict[sp.Symbol, list[sp.Symbol]] = {x: [] for x in needs}
     for y, needed in needs.items():
         for x in needed:
             users[x].append(y)
     order, seen = list(depth_first(needs, needs, set())), set[sp.Symbol]()
-    leaders = {x: leader for leader in reversed(order) for x in depth_first([leader], users, seen)}
+    return {x: leader for leader in reversed(order) for x in depth_first([leader], users, seen)}
+
+
+def loops(laws: Laws) -> list[list[Bond]]:
+    """The bonds of each set of variables that all depend on one another."""
+    leaders = knots(laws.explicit | laws.implicit)
     members: dict[sp.Symbol, dict[Bond, None]] = {}
     for bond in laws.effort:
         for variable in (laws.effort[bond], laws.flow[bond]):

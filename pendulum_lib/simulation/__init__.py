@@ -1,5 +1,6 @@
 """Declare a physical system once, in SymPy, and simulate it."""
 
+from ._implicit import Implicit
 from ._modes import Event, Linear, Mode
 from ._run import Ensemble, Run, SimulationError
 from ._system import System
@@ -12,6 +13,7 @@ __all__ = [
     "Domain",
     "Ensemble",
     "Event",
+    "Implicit",
     "Linear",
     "Mode",
     "Output",

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 import sympy as sp
 
+from ._implicit import Root
 from ._overflow import Shift, exp
 from ._switches import Cusp, Fold, Held, Plan
+from .loops import Item
 from .routine import Routine
 from .tables import PATTERNS
 
@@ -76,6 +78,13 @@ def _derived(routine: Routine, given: dict[sp.Symbol, sp.Expr], prefix: str) -> 
     """Its steps, then those of the change of its results, for `given` changes of what it reads."""
     changes, steps = dict(given), list(routine.steps)
     for symbols, values in routine.steps:
+        if isinstance(root := values[0], Root):
+            varied = [_change(argument, changes) for argument in root.args]
+            if any(change != 0 for change in varied[1:]):
+                moves = sp.symbols(f"{prefix}{symbols[0]}_:{len(root.unknowns)}")
+                changes[symbols[0]] = sp.Tuple(*moves, 0)
+                steps.append((moves, root.tangent(symbols[0], varied)))
+            continue
         varied, n = [_change(value, changes) for value in values], len(symbols)
         if any(change != 0 for change in varied):
             if len(values) > 1:  # A dx = db − dA x
@@ -92,6 +101,8 @@ def _change(part: sp.Basic, changes: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
         return sp.S.Zero
     if part.is_Symbol:
         return changes[part]
+    if isinstance(part, Item):
+        return changes[part.args[0]][part.args[1]]
     if isinstance(part, Cusp):
         return Cusp(part.args[0], _change(part.args[1], changes))
     if isinstance(part, sp.Piecewise):

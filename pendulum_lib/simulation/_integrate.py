@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import french
 from ._adaptive import AdaptiveSteps
+from ._position import fault_at
 from ._run import Named, Run, SimulationError
 from ._stepping import FixedSteps, Step
 from ._walk import Walk
@@ -47,7 +48,14 @@ class Integration:
         names = [quantity.name for quantity in (*self.system.states, *self.system.outputs)]
         columns = self.motion[:, : self.recorded]
         if not np.isfinite(columns).all():
-            column, row = np.argwhere(~np.isfinite(columns))[0]
+            row, column = np.argwhere(~np.isfinite(columns.T))[0]
+            code, t, y = (
+                self.system.program.modes[self.modes[row]],
+                self.times[row],
+                columns[: len(walk.y), row],
+            )
+            if fault := fault_at(code, t, y, self.system._vector):
+                raise SimulationError(f"À t = {french.number(t, 's')}, {fault}")
             raise SimulationError(
                 f"La grandeur {names[column]} n'est pas définie à t = "
                 f"{french.number(self.times[row], 's')} : le modèle y est singulier, changez les paramètres."

@@ -7,6 +7,8 @@ from types import MappingProxyType
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
+from .routine import Recipes, Solve
+
 
 @dataclass(frozen=True)
 class Linear:
@@ -29,6 +31,11 @@ class Linear:
                 f"Pour les inconnues {self.unknowns}, il faut une matrice {n}×{n} et {n} seconds membres ; "
                 f"reçu : {self.matrix.rows}×{self.matrix.cols} et {len(self.vector)}."
             )
+
+    @property
+    def recipes(self) -> Recipes:
+        names = tuple(unknown.name for unknown in self.unknowns)
+        return dict.fromkeys(names, (names, [*self.matrix, *self.vector]))
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class Mode:
     name: str = "main"
     label: str = ""
     definitions: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
-    solves: Sequence[Linear] = ()
+    solves: Sequence[Solve] = ()
     events: Sequence[Event] = ()
     starts_if: sp.Basic = sp.true
 

@@ -9,10 +9,17 @@ from ._regime import Regime
 from ._run import SimulationError
 from ._stepping import Sizes
 from .codegen import Array
-from .tuning import FINEST, FIXED_RUNAWAY, INSTANT, RUNAWAY, SMALLEST, TOLERANCE
+from .program import ModeProgram
+from .tuning import FINEST, FIXED_RUNAWAY, INSTANT, ROOT_AHEAD, RUNAWAY, SMALLEST, TOLERANCE
 
 if TYPE_CHECKING:
     from ._system import System
+
+
+def fault_at(code: ModeProgram, t: float, y: Array, p: Array) -> str:
+    """What is wrong with the first implicit solve that fails there, if one does."""
+    verdicts = zip(code.implicit, code.verdicts(t, y, p), strict=True)
+    return next((solve.faults[int(verdict) - 1] for solve, verdict in verdicts if verdict), "")
 
 
 class Position:
@@ -72,6 +79,20 @@ class Position:
     def blur(self) -> Array:
         """What is uncertain in the guards and the surfaces."""
         return self.regime.blur(self.t, self.y, self.doubt())
+
+    def check_roots(self, ahead: float = 0.0) -> None:
+        """Refuse an implicit solve that has no root, or several, now or so many seconds later."""
+        if not self.code.implicit:
+            return
+        # A tank that has emptied may be an error under zero.
+        y = np.where(abs(self.y) < TOLERANCE * self.size, 0, self.y)
+        rates = np.nan_to_num(self.rates())
+        later, sooner, now = (
+            fault_at(self.code, self.t + h, y + h * rates, self.system._vector)
+            for h in (ahead + ROOT_AHEAD * self.t, ahead, 0)
+        )
+        if now or (ahead and (later or sooner)):
+            raise SimulationError(f"À t = {french.number(self.t, 's')}, {later or sooner or now}")
 
     def check(self, t: float, y: Array, growth: float) -> None:
         """Refuse a state that has grown more than so many times."""

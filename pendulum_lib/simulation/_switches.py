@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from ._gauges import Gauge, gauges_of
+from .loops import Item
 from .routine import Max, Min, Routine, Step
 
 ARCS = (sp.asin, sp.acos, sp.atanh, sp.acosh)  # defined on one side of ±1 only
@@ -23,6 +24,10 @@ class Cusp(sp.Function):
 
 class Fold(sp.Function):
     """An absolute value whose corner hides nothing."""
+
+
+class Steep(Item):
+    """An unknown that may go as a root of the state, and so reach zero in a finite time: it gets a `Cusp`."""
 
 
 class Switch(NamedTuple):
@@ -57,13 +62,15 @@ class Plan:
         return [*self.crossable, *(gauge.value for gauge in self.gauges)]
 
 
-def planned(routine: Routine, rates: int, guards: int, widths: int | None = None) -> Plan:
-    """`routine` returns so many rates, so many guards, then outputs. Inner switches come first.
+def planned(routine: Routine, rates: int, guards: int, hidden: int, widths: int | None = None) -> Plan:
+    """`routine` returns so many rates, so many guards, so many formulas `hidden` in a solve, then outputs.
 
+    The hidden ones only give their switches and their gauges. Inner switches come first.
     `widths` is the place in p from which each norm reads its width. Without it, norms stay as written.
     """
-    driving, outputs = routine.returns[: rates + guards], routine.returns[rates + guards :]
-    rewriter = _Rewriter(routine, routine.returning(routine.returns[rates : rates + guards]), widths)
+    shown = rates + guards
+    driving, outputs = routine.returns[: shown + hidden], routine.returns[shown + hidden :]
+    rewriter = _Rewriter(routine, routine.returning(routine.returns[rates:shown]), widths)
     needed = {symbols for symbols, _ in routine.returning(driving).steps}
     for symbols, values in routine.steps:
         values = list(map(rewriter.rewritten, values)) if symbols in needed else values
@@ -71,8 +78,8 @@ def planned(routine: Routine, rates: int, guards: int, widths: int | None = None
     driving = list(map(rewriter.rewritten, driving))
     whole = Routine((*routine.arguments, "c"), rewriter.reads, rewriter.steps, [])
     norms = [i for i, switch in enumerate(rewriter.cells) if switch in rewriter.norms]
-    plan = Plan(whole, driving[:rates], driving[rates:], outputs, list(rewriter.cells), [], norms)
-    return replace(plan, gauges=gauges_of(whole, plan.rates, plan.crossable))
+    plan = Plan(whole, driving[:rates], driving[rates:shown], outputs, list(rewriter.cells), [], norms)
+    return replace(plan, gauges=gauges_of(whole, plan.rates + driving[shown:], plan.crossable))
 
 
 class _Rewriter:
@@ -91,6 +98,8 @@ class _Rewriter:
             return surface
         if not periodic and surface.could_extract_minus_sign():
             return -self.cell(-surface)
+        if isinstance(unknown := self._recipe(surface), Steep):
+            surface = Item(*unknown.args)
         if (switch := Switch(surface, periodic)) not in self.cells:
             held, cell = sp.symbols(f"h{len(self.cells)} s{len(self.cells)}")
             self.reads[held] = f"c[{len(self.cells)}]"
@@ -102,6 +111,9 @@ class _Rewriter:
     def rewritten(self, part: Any) -> sp.Basic:
         if part.is_Atom or not part.free_symbols & self.moving:
             return part
+        if isinstance(part, Steep):
+            self.cell(unknown := Item(*part.args))
+            return _cusp(list(self.cells).index(Switch(unknown, False)), unknown, unknown)
         for _, test in part.args if isinstance(part, sp.Piecewise) else ():
             self.rewritten(test)  # a branch may hold a root of its surface
         arguments = list(map(self.rewritten, part.args))
@@ -129,9 +141,7 @@ class _Rewriter:
             u = factor.args[0] if isinstance(factor, sp.Abs) else factor
             for index, (surface, periodic) in enumerate(self.cells):
                 if self._recipe(surface) in (self._recipe(u), -self._recipe(u)) and not periodic:
-                    held = sp.Symbol(f"h{index}")
-                    on_or_past = (held**2 < 0.1) | (held * surface <= 0)
-                    return Cusp(sp.Piecewise((0, on_or_past), (sp.nan, True)), base**exponent)
+                    return _cusp(index, surface, base**exponent)
         if inner.is_Pow:
             inner, exponent = self._recipe(inner.base), exponent * inner.exp
         is_norm = (2 * exponent + 1).is_zero and inner.is_Add and self._is_squares(inner)
@@ -185,6 +195,12 @@ class _Rewriter:
 
 
 Cell = Callable[..., sp.Expr]
+
+
+def _cusp(index: int, surface: sp.Expr, root: sp.Expr) -> sp.Expr:
+    held = sp.Symbol(f"h{index}")
+    on_or_past = (held**2 < 0.1) | (held * surface <= 0)
+    return Cusp(sp.Piecewise((0, on_or_past), (sp.nan, True)), root)
 
 
 def _extreme(cell: Cell, kind: type, *values: sp.Expr) -> sp.Expr:

@@ -13,13 +13,14 @@ from numpy.typing import ArrayLike
 
 from .. import french
 from ._integrate import Integration
-from ._modes import Linear, Mode
+from ._modes import Mode
 from ._request import checked_times
 from ._run import Ensemble, Named, Run
 from .codegen import Array
 from .methods import ADAPTIVE, check_method
 from .program import Program
 from .quantities import Condition, Output, Parameter, Result, State
+from .routine import Solve
 
 
 class _MadeWhenRead:
@@ -60,7 +61,7 @@ class System:
     outputs: Sequence[Output] = ()
     declared_results: Sequence[Result] = ()
     definitions: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
-    solves: Sequence[Linear] = ()
+    solves: Sequence[Solve] = ()
     conditions: Sequence[Condition] = ()
     view: Any = _MadeWhenRead()
     graphs: Mapping[str, Any] = field(default_factory=dict)

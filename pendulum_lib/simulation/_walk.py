@@ -16,7 +16,7 @@ from ._run import SimulationError
 from ._scan import Bands, Retaken, Sample, first_exit
 from ._stepping import FixedSteps, Step
 from .codegen import Array
-from .tuning import SINGULAR_RUNAWAY
+from .tuning import FIRST_STEP, ROOT_AHEAD, SINGULAR_RUNAWAY
 
 if TYPE_CHECKING:
     from ._system import System
@@ -30,6 +30,7 @@ class Walk(Position):
         self.steps, self.end = steps, end
         self.events: dict[str, list[float]] = {e.name: [] for mode in system.modes for e in mode.events}
         self.stopped_by: str | None = None
+        self.check_roots()
         choose(self)
         self.guards = Guards(self, came_by=None, arrived={})
 
@@ -40,6 +41,8 @@ class Walk(Position):
         if step is None:
             self._meet_singularity()
             return
+        if self.fixed and not np.isfinite(step.y).all():
+            self.check_roots(ahead=step.end - self.t)
         if outgrows(self, step.y) and self.steps.retakes_shorter(step):
             return
         found = None
@@ -69,6 +72,8 @@ class Walk(Position):
         there = Sample(t, emptied, self.regime.watched(t, emptied))
         occurred = self._cross(there, bands, span=0, last_chance=True)
         stays = (emptied != y).any() and np.isfinite(self.field.rates(t, emptied)).all()
+        if not occurred:
+            self.check_roots(ahead=ROOT_AHEAD * (t or FIRST_STEP))
         if not stays and not occurred:
             self.check(t, y, SINGULAR_RUNAWAY)
             remedy = "Arrêtez-vous avant cet instant" if t else "Partez d'un autre état"
@@ -82,6 +87,8 @@ class Walk(Position):
         guards = self.guards
         left, switches = np.split(bands.left(found.values), [len(guards.events)])
         self.reach(found.t, found.y)
+        if not last_chance:
+            self.check_roots()
         came_by, before = self.rates(), guards.values()
         reached = guards.reached(bands, left, before, blur_on_arrival(self, switches), last_chance)
         if not settles(self, switches, came_by):

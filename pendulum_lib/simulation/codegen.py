@@ -84,7 +84,9 @@ def _function(routine: "Routine", printer: CodePrinter, **helpers: Any) -> Funct
 
 def defined(name: str, arguments: Iterable[str], body: str, /, **helpers: Any) -> Function:
     """The function with this printed body. SciPy is loaded only if it calls a special function."""
-    scope: dict[str, Any] = {"numpy": np, "functools": functools, **helpers}
+    from . import _roots
+
+    scope: dict[str, Any] = {"numpy": np, "functools": functools, "roots": _roots, **helpers}
     if special := re.search(r"scipy\.[\w.]+", body):
         try:
             import scipy.special

@@ -8,6 +8,13 @@ from sympy.printing.codeprinter import CodePrinter
 from .routine import Routine, routine
 
 
+def assignments(inner: Routine, printer: CodePrinter, read: str, sign: str) -> str:
+    """A routine within a formula, as one list of assignments. The last gives `b` what it returns."""
+    lines = [f"{symbol}{sign}{read}({source})" for symbol, source in inner.reads.items()]
+    lines += [f"{symbol}{sign}{printer._print(value)}" for (symbol,), (value,) in inner.steps]
+    return ",".join([*lines, f"b{sign}[{printer.stringify(inner.returns, ',')}]"])
+
+
 class Loop(sp.Function):
     """The list of its arguments, after `turn` has replaced the first of them `turns` times.
 
@@ -19,20 +26,15 @@ class Loop(sp.Function):
     until_one: bool
     is_number = False
 
-    def _turn(self, printer: CodePrinter, read: str, sign: str) -> str:
-        lines = [f"{symbol}{sign}{read}({source})" for symbol, source in self.turn.reads.items()]
-        lines += [f"{symbol}{sign}{printer._print(value)}" for (symbol,), (value,) in self.turn.steps]
-        return ",".join([*lines, f"b{sign}[{printer.stringify(self.turn.returns, ',')}]"])
-
     def _numpycode(self, printer: CodePrinter) -> str:
-        turn = f"{self._turn(printer, 'numpy.float64', ':=')},a:=b+a[len(b):]"
+        turn = f"{assignments(self.turn, printer, 'numpy.float64', ':=')},a:=b+a[len(b):]"
         start = printer.stringify(self.args, ",")
         going = " if numpy.any(a[0]<1)" if self.until_one else ""
         return f"(lambda a:[({turn}) for _ in range({self.turns}){going}][-1][-1])([{start}])"
 
     def _javascript(self, printer: CodePrinter) -> str:
         stop = "if(!(a[0]<1))return a;" if self.until_one else ""
-        turn = f"{stop}const {self._turn(printer, '', '=')};return Object.assign(a,b)"
+        turn = f"{stop}const {assignments(self.turn, printer, '', '=')};return Object.assign(a,b)"
         return f"Array({self.turns}).fill().reduce(a=>{{{turn}}},[{printer.stringify(self.args, ',')}])"
 
 

@@ -13,6 +13,7 @@ import sympy as sp
 
 from .. import french
 from ._calculus import shaken, slopes
+from ._implicit import Implicit
 from ._modes import Mode
 from ._switches import Plan, planned
 from .codegen import Function, to_columns
@@ -59,12 +60,15 @@ class ModeProgram:
 
     `watched` returns the guards, the surfaces of the switches, then the gauges (see `_switches`, `_gauges`).
     `resets` gives the state after each event, from (t, y, p), and `next_modes` the mode's index.
+    `verdicts` tells, from the same, which of its faults each of the `implicit` solves has, if any.
     """
 
     def __init__(self, system: "System", mode: Mode) -> None:
         self._system, self._mode, self.guard_count = system, mode, len(mode.events)
         self.declared_rates = [_by_name(mode.rates)[state.name] for state in system.states]
         guards, self._outputs = [e.guard for e in mode.events], [o.symbol for o in system.outputs]
+        self.implicit = [each for each in (*system.solves, *mode.solves) if isinstance(each, Implicit)]
+        self.verdicts = self.routine(each.verdict for each in self.implicit)
         self._plan = plan = self.plan(guards, self._outputs, widths=len(system.parameters))
         self.periodic, self.norms = np.array([each.periodic for each in plan.switches], bool), plan.norms
         self.limits = np.reshape([[gauge.slack, gauge.share] for gauge in plan.gauges], (-1, 2))
@@ -90,8 +94,10 @@ class ModeProgram:
         self, guards: Sequence[sp.Expr], outputs: Sequence[sp.Expr] = (), widths: int | None = None
     ) -> Plan:
         """The rates and these formulas, with their switches found."""
-        whole = self.routine([*self.declared_rates, *guards, *outputs])
-        return planned(whole, len(self.declared_rates), len(guards), widths)
+        # A step ends where a root is lost, and at the corners of the laws that give it.
+        hidden = [part for each in self.implicit for part in (sp.sign(each.verdict - 0.5), *each.residuals)]
+        whole = self.routine([*self.declared_rates, *guards, *hidden, *outputs])
+        return planned(whole, len(self.declared_rates), len(guards), len(hidden), widths)
 
     @cached_property
     def shaken_rates(self) -> Routine:
@@ -137,7 +143,7 @@ def _check_names(system: "System") -> None:
     states = [state.name for state in system.states]
     given = {"t", *states, *(parameter.name for parameter in system.parameters)}
     for mode in system.modes:
-        solved = [unknown for linear in (*system.solves, *mode.solves) for unknown in linear.unknowns]
+        solved = [unknown for solve in (*system.solves, *mode.solves) for unknown in solve.unknowns]
         if clashes := given & set(map(str, [*system.definitions, *mode.definitions, *solved])):
             raise ValueError(f"« {min(clashes)} » est déjà un paramètre ou un état : ne le redéfinissez pas.")
         if missing := set(states) - set(map(str, mode.rates)):

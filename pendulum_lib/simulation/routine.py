@@ -3,18 +3,28 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Protocol
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from .. import french
-from ._modes import Linear
 from ._overflow import without_overflow
 from .codegen import Array, Function, to_numpy
 
 Step = tuple[tuple[sp.Symbol, ...], list[sp.Expr]]
+Recipes = dict[str, tuple[tuple[str, ...], list[sp.Expr]]]  # for each name, the step that gives it
+
+
+class Solve(Protocol):
+    """Unknowns that equations define: a `Linear`, or an `Implicit`."""
+
+    @property
+    def unknowns(self) -> Sequence[sp.Symbol]: ...
+
+    @property
+    def recipes(self) -> Recipes: ...
 
 
 @dataclass(frozen=True)
@@ -80,9 +90,9 @@ def routine(
     arguments: Mapping[str, str | Sequence[str]],
     targets: Iterable[sp.Expr],
     definitions: Mapping[str, sp.Expr] | None = None,
-    solves: Sequence[Linear] = (),
+    solves: Sequence[Solve] = (),
 ) -> Routine:
-    """Plan the evaluation of `targets`, with only the definitions and linear systems that they need.
+    """Plan the evaluation of `targets`, with only the definitions and the solves that they need.
 
     `arguments` maps each argument to the name that it holds, or to the names of its entries.
     """
@@ -90,11 +100,9 @@ def routine(
     for argument, names in arguments.items():
         entries = {names: argument} if isinstance(names, str) else {}
         sources |= entries or {name: f"{argument}[{i}]" for i, name in enumerate(names)}
-    recipes = {name: ((name,), [value]) for name, value in (definitions or {}).items()} | {
-        unknown.name: (tuple(u.name for u in linear.unknowns), [*linear.matrix, *linear.vector])
-        for linear in solves
-        for unknown in linear.unknowns
-    }
+    recipes: Recipes = {name: ((name,), [value]) for name, value in (definitions or {}).items()}
+    for solve in solves:
+        recipes |= solve.recipes
     variables: dict[str, sp.Symbol] = {}
     steps: list[Step] = []
 

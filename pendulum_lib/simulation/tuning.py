@@ -59,3 +59,16 @@ NARROWEST = 1e-10  # of the states in a norm: rounding would blur its direction 
 STICKS, STICKS_AGAIN = 0.6, 0.1  # of its width: under this a norm sticks; less for one that has just let go
 WIDENING = 3  # of the least width, for a norm that sticks
 OUTGROWN = 10  # times its width: a step that rounds a norm by more is too long
+
+# Implicit unknowns
+ROOT_NOISE = 4e-16  # of the size of its terms: a residual under this is cancelled
+ROOT_ITERATIONS, ROOT_SWEEPS = 8, 3  # of Newton's method; of solving each unknown in turn, where that fails
+ROOT_LOOKS = 20_000  # evaluations, after which a root is given up
+ROOT_NUDGE = 1e-40  # from rest, to where a flat law has a slope
+ROOT_PROGRESS = 0.4  # within a bracket, a step of Newton's must be under this share of the one before
+ROOT_FARTHEST = 1e150  # where the search for a bracket ends
+ROOT_FIRST_START, ROOT_LAST_START = 1e-12, 1e12  # tried in turn where a residual is undefined
+ROOT_APART = 1e-9  # two roots that differ by less than this share are the same
+ROOT_NEAREST, ROOT_WIDEST = 1e-15, 1e12  # the distances from a root at which another is looked for
+ROOT_BESIDE = 1e-3  # of the root: nor is it looked for any nearer
+ROOT_AHEAD = 1e-6  # of the time: how far past a halt its cause shows clearly

@@ -40,7 +40,7 @@ class _JavaScript(JavascriptCodePrinter):
 
 
 def to_javascript(routine: Routine) -> str:
-    """The source of an arrow function, which expects `solve` in its scope."""
+    """The source of an arrow function, which expects `solve` and `root` in its scope."""
     declarations, returns = _body(routine)
     return f"({','.join(routine.arguments)})=>{{{declarations}return {returns}}}"
 

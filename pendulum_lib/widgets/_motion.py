@@ -94,6 +94,8 @@ def _mode_data(mode: Mode, program: ModeProgram) -> Data:
         "slopes": javascript(program.slopes),
         "shakenRates": javascript(program.shaken_rates),
         "shakenWatched": javascript(program.shaken_watched),
+        "verdicts": javascript(program.verdicts),
+        "faults": [list(map(french.typeset, solve.faults)) for solve in program.implicit],
         "periodic": program.periodic.tolist(),
         "norms": program.norms,
         "limits": program.limits.tolist(),

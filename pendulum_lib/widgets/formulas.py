@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..simulation import Linear, System
+from ..simulation import System
 from ..simulation.codegen import Array
-from ..simulation.routine import Routine, routine
+from ..simulation.routine import Routine, Solve, routine
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Formulas:
     translate: Callable[[Routine], Any]
     slots: Sequence[str] = ()
     definitions: Mapping[str, sp.Expr] = field(default_factory=dict)
-    solves: Sequence[Linear] = ()
+    solves: Sequence[Solve] = ()
 
     def __call__(self, targets: Iterable[sp.Expr], **arguments: str | Sequence[str]) -> Any:
         return self.translate(routine({"v": self.slots, **arguments}, targets, self.definitions, self.solves))

@@ -6,7 +6,7 @@ does not jump, and its rate needs no derivative of a source.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 
 import sympy as sp
@@ -130,6 +130,10 @@ def explicit(motion: Motion) -> Solution:
         {x: tidy(rate.xreplace(solved), by=motion.rates) for x, rate in motion.rates.items()},
         {name: value.xreplace(solved) for name, value in motion.named.values.items()} | solved,
         (*motion.solved, *motion.named.dependent),
+        loops=tuple(
+            replace(loop, residuals=tuple(each.xreplace(solved) for each in loop.residuals))
+            for loop in motion.named.loops
+        ),
     )
 
 

@@ -30,11 +30,10 @@ export const zeros = (like) => like.map(() => -0);
  * Gaussian elimination with partial pivoting, in place. A singular matrix gives NaN.
  * @param {number[]} a The matrix, row by row.
  * @param {number} n
+ * @param {number[]} pivots Receives the row of each.
  * @returns {(b: number[]) => number[]} Solves for a right-hand side, in place too.
  */
-export function factored(a, n) {
-  /** @type {number[]} */
-  const pivots = [];
+export function factored(a, n, pivots = []) {
   for (let k = 0; k < n; k++) {
     let pivot = k;
     for (let i = k + 1; i < n; i++) if (Math.abs(a[i * n + k]) > Math.abs(a[pivot * n + k])) pivot = i;

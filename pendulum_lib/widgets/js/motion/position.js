@@ -1,7 +1,7 @@
 /** Where a motion has got to, and how well that is known. */
 
 /** @import { Model } from "./types.js" */
-import { zeros } from "./linear.js";
+import { combine, zeros } from "./linear.js";
 import { Regime } from "./regime.js";
 import { Breakdown } from "./stepping.js";
 
@@ -90,6 +90,25 @@ export class Position {
   /** What is uncertain in the guards and the surfaces. */
   blur() {
     return this.regime.blur(this.t, this.y, this.doubt());
+  }
+
+  /** What is wrong with the first implicit solve that fails there, if one does. @param {number} t @param {number[]} y */
+  faultAt(t, y) {
+    const { verdicts, faults } = this.regime.mode;
+    return verdicts(t, y, this.p).reduce((found, verdict, i) => found || (faults[i][verdict - 1] ?? ""), "");
+  }
+
+  /** Refuses an implicit solve that has no root, or several, now or so many seconds later. */
+  checkRoots(ahead = 0) {
+    if (!this.regime.mode.faults.length) return;
+    const { TOLERANCE, ROOT_AHEAD } = this.tuning;
+    // A tank that has emptied may be an error under zero.
+    const y = this.y.map((value, j) => (Math.abs(value) < TOLERANCE * this.size[j] ? 0 : value));
+    const rates = this.rates().map((rate) => rate || 0);
+    const [later, sooner, now] = [ahead + ROOT_AHEAD * this.t, ahead, 0].map((h) =>
+      this.faultAt(this.t + h, combine(y, h, [1], [rates])),
+    );
+    if (now || (ahead && (later || sooner))) throw new Breakdown(later || sooner || now);
   }
 
   /** Refuses a state that has grown more than so many times. @param {number[]} y */

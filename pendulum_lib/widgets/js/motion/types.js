@@ -25,6 +25,8 @@
  * @property {Law} slopes
  * @property {Law} shakenRates
  * @property {Law} shakenWatched
+ * @property {Law} verdicts For each implicit solve, 0 or the rank of its fault from 1.
+ * @property {string[][]} faults
  * @property {boolean[]} periodic For each switch.
  * @property {number[]} norms The switches that watch a norm. Their widths follow the parameters.
  * @property {number[][]} limits For each gauge.

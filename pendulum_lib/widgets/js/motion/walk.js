@@ -43,6 +43,7 @@ export class Walk extends Position {
     fitWidths(this);
     const step = steps.step(this.field, this.t, this.y, this.sizes);
     if (!step) return this.#meetSingularity(guards, steps);
+    if (this.fixed && !step.y.every(Number.isFinite)) this.checkRoots(step.end - this.t);
     if (outgrows(this, step.y) && steps.retakesShorter(step)) return;
     if (this.#mayHideSomething(guards, step)) {
       const bands = bandsOf(this, guards, step.end, step.y);
@@ -62,6 +63,7 @@ export class Walk extends Position {
   #start(fixed) {
     this.fixed = fixed;
     this.reach(0, this.y);
+    this.checkRoots();
     choose(this);
     return new Guards(this, null, new Map());
   }
@@ -86,6 +88,7 @@ export class Walk extends Position {
     const occurred = this.#cross(guards, there, bandsOf(this, guards, t, y), 0, true);
     const stays =
       emptied.some((value, j) => value !== y[j]) && this.field.rates(t, emptied).every(Number.isFinite);
+    if (!occurred) this.checkRoots(this.tuning.ROOT_AHEAD * (t || this.tuning.FIRST_STEP));
     if (stays || occurred) return steps.restart(occurred);
     this.check(y, this.tuning.SINGULAR_RUNAWAY);
     throw new Breakdown("les équations deviennent singulières. Changez les paramètres.");
@@ -103,6 +106,7 @@ export class Walk extends Position {
     const left = bands.edges.map((_, i) => bands.left(values, i));
     const switches = left.slice(guards.events.length);
     this.reach(t, y);
+    if (!lastChance) this.checkRoots();
     const [cameBy, before] = [this.rates(), guards.values()];
     const reached = guards.reached(bands, left, before, blurOnArrival(this, switches), lastChance);
     if (!settles(this, switches, cameBy)) choose(this, y, switches);

@@ -124,7 +124,16 @@ export class Trajectory {
       const { mode, regime } = start;
       const reach = Math.min(until, this.duration);
       for (let t; (t = (this.nextSample / SAMPLES) * this.duration) <= reach; this.nextSample++) {
-        samples.push(this.#values({ t, y: step.at(t), mode, regime }));
+        const knot = { t, y: step.at(t), mode, regime };
+        const values = this.#values(knot);
+        // A root may be lost too briefly for the step to have seen it.
+        const fault = values.some(Number.isNaN) && walk.faultAt(t, knot.y);
+        if (fault) {
+          const sound = Math.max(samples[samples.length - 1][0], start.t);
+          walk.reach(sound, step.at(sound));
+          throw new Breakdown(fault);
+        }
+        samples.push(values);
       }
       if (cut) cuts.push({ t: reach, y: step.at(until), mode, regime });
     });
