@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .. import french
 from ._explanation import bonds_named, numbers_of
 from ._laws import Laws, depth_first, loops
-from .strokes import derivative_stroke
+from .strokes import derivative_stroke, receives_effort
 from .structure import JUNCTIONS, SOURCES, STORES, Bond, Node, Structure
 
 REMEDIES = {
@@ -32,7 +32,7 @@ def remarks(graph: Structure, strokes: Mapping[Bond, bool], laws: Laws) -> tuple
             derivative.setdefault(bond.head.written, []).append(bond)
     found = [_derivative(store, _imposing(bonds, strokes, laws)) for store, bonds in derivative.items()]
     # The components of a vector bond would each tell the same story.
-    return tuple(dict.fromkeys([*found, *map(_loop, loops(laws))]))
+    return tuple(dict.fromkeys([*found, *(_loop(bonds, strokes) for bonds in loops(laws))]))
 
 
 def _imposing(ports: Sequence[Bond], strokes: Mapping[Bond, bool], laws: Laws) -> list[Node]:
@@ -66,10 +66,16 @@ def _derivative(store: Node, imposing: Sequence[Node]) -> Remark:
     )
 
 
-def _loop(bonds: Sequence[Bond]) -> Remark:
+def _loop(bonds: Sequence[Bond], strokes: Mapping[Bond, bool]) -> Remark:
     nodes = list(dict.fromkeys(end for bond in bonds for end in (bond.tail, bond.head)))
     resistors = [node for node in nodes if node.kind == "R"]
-    junctions = [node for node in nodes if node.kind in JUNCTIONS and node.written.kind == node.kind]
+    # Those that get their common variable from the loop: a store would give it to them instead.
+    junctions = [
+        end
+        for bond in bonds
+        for end in (bond.tail, bond.head)
+        if end.written.kind in JUNCTIONS and receives_effort(end, bond, strokes[bond]) == (end.kind == "0")
+    ]
     signals = {node.value[0] for node in nodes if node.kind in JUNCTIONS}
     nonlinear = [node for node in resistors if node.law and not node.law.linear]
     nonlinear += [node for node in nodes if node.modulated and node.value.free_symbols & signals]
