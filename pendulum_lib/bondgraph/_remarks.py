@@ -32,7 +32,7 @@ def remarks(graph: Structure, strokes: Mapping[Bond, bool], laws: Laws) -> tuple
             derivative.setdefault(bond.head.written, []).append(bond)
     found = [_derivative(store, _imposing(bonds, strokes, laws)) for store, bonds in derivative.items()]
     # The components of a vector bond would each tell the same story.
-    return tuple(dict.fromkeys([*found, *(_loop(bonds, strokes) for bonds in loops(laws))]))
+    return tuple(dict.fromkeys([*found, *(_loop(bonds, strokes, bool(derivative)) for bonds in loops(laws))]))
 
 
 def _imposing(ports: Sequence[Bond], strokes: Mapping[Bond, bool], laws: Laws) -> list[Node]:
@@ -66,7 +66,7 @@ def _derivative(store: Node, imposing: Sequence[Node]) -> Remark:
     )
 
 
-def _loop(bonds: Sequence[Bond], strokes: Mapping[Bond, bool]) -> Remark:
+def _loop(bonds: Sequence[Bond], strokes: Mapping[Bond, bool], has_derivative: bool) -> Remark:
     nodes = list(dict.fromkeys(end for bond in bonds for end in (bond.tail, bond.head)))
     resistors = [node for node in nodes if node.kind == "R"]
     # Those that get their common variable from the loop: a store would give it to them instead.
@@ -88,7 +88,9 @@ def _loop(bonds: Sequence[Bond], strokes: Mapping[Bond, bool]) -> Remark:
     else:
         outcome = "Ses équations sont linéaires : elles sont résolues ensemble, exactement."
     remedies = ["regroupez les résistances"] * (len({node.written for node in resistors}) > 1)
-    remedies += [f"ajoutez un petit {'CI'[int(n.kind)]} sur {n.written.name}" for n in junctions[:1]]
+    # Where a store is dependent already, one more might be too.
+    spots = [f"{'CI'[int(n.kind)]} sur {n.written.name}" for n in junctions if not has_derivative]
+    remedies += [f"ajoutez un petit {spots[0] if spots else 'I ou C'}"] * bool(resistors)
     remedy = f" Pour la rompre, {', ou '.join(remedies)}." if remedies else ""
     return Remark("loop", f"Boucle algébrique par {_names(resistors or nodes)}", f"{cause} {outcome}{remedy}")
 

@@ -17,7 +17,7 @@ MOST_PERIODS = 100  # more would be a blur
 SHORTEST, LONGEST = 1e-12, 1e10
 MOST_STARTS = 4
 # Two widths for the differences of a Jacobian. What round-off or a corner makes of them does not agree.
-WIDTHS, AGREEMENT = (0.01, 0.0137), 0.1
+WIDTHS, AGREEMENT = (0.01, 0.0137), 0.01
 
 Rates = Callable[[float, Array], Array]
 

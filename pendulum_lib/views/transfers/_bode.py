@@ -50,7 +50,7 @@ def _range(transfer: Transfer, corners: Any) -> tuple[float, float]:
     """Whole decades, one at least on each side of the corners. With none, around the gain of 0 dB."""
     if not len(corners):
         crossing = transfer.response(1)[0] / 20 / transfer.integrators if transfer.integrators else 0
-        corners = 10 ** np.clip([crossing - 1, crossing + 1], -100, 100)
+        corners = 10.0 ** np.clip([crossing - 1, crossing + 1], -100, 100)
     low, high = np.log10([corners.min(), corners.max()]).round(9)
     return 10.0 ** math.floor(low - 1), 10.0 ** math.ceil(high + 1)
 

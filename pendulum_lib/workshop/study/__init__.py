@@ -10,8 +10,9 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
+from ... import french
 from ...bondgraph.structure import TooLarge
-from ...live.shell import Emit, Stopped
+from ...live.shell import Emit, Stopped, fault
 from ..model import Model, Unfinished, marks_of, read
 from ._blocks import Answer, paragraph
 
@@ -44,15 +45,26 @@ def report(
             "summary": "Graphe en construction.",
             "blocks": [paragraph(str(error))],
         }
-    except ValueError as error:
-        marks = {"faulty": marks_of(error)}
-        summary = "Il y a quelque chose à corriger."
-        return {
-            "state": "faulty",
-            "summary": summary,
-            "marks": marks,
-            "blocks": [paragraph(str(error), "alert")],
-        }
+    except Exception as error:
+        return _refusal(error)
+
+
+def _refusal(error: Exception) -> Answer:
+    """The library's own messages are for the reader. Python's are not."""
+    foreign = fault(error)["python"]
+    summary = "Le calcul n'a pas abouti." if foreign else "Il y a quelque chose à corriger."
+    text = (
+        f"L'atelier n'a pas su faire ce calcul : simplifiez vos formules. ({foreign:.200})"
+        if foreign
+        else str(error)
+    )
+    marks = {"faulty": marks_of(error)}
+    return {
+        "state": "faulty",
+        "summary": french.typeset(summary),
+        "marks": marks,
+        "blocks": [paragraph(text, "alert")],
+    }
 
 
 def _stage(name: str) -> Any:

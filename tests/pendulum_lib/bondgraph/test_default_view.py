@@ -9,6 +9,7 @@ from pendulum_lib.bondgraph import BondGraph
 
 RLC = "Se:1 > 1:i > I:L ; 1:i > R:R ; 1:i > 0:u > C:C"
 RC = "Se:{} > 1:i > R:1000 ; 1:i > 0:u > C:1e-6"
+POSITIONS = "x = integral(a) ; y = integral(b)"
 TANK = "0:P > C(V):1e-3 ; 0:P > R:hole ; hole(e) = 1e-5*sign(e)*sqrt(abs(e))"
 
 
@@ -41,7 +42,7 @@ def test_a_circuit_has_just_settled_at_the_end(scale, resistance):
         ("Se:1 > 1:v > I:1e-9 ; 1:v > R:1 ; 1:v > C:60", {}, 3 * 60),  # a parasitic store changes nothing
         ("Se:1 > 1:v > I:1 ; 1:v > R:-100", {}, 0.02),
         (
-            "Se:1 > 1:a > I:1 ; 1:b > I:3 ; MSe:x - y > 1:b ; 1:a > MSe:x - y ; x = integral(a) ; y = integral(b)",
+            f"Se:1 > 1:a > I:1 ; MSe:x - y > 1:b > I:3 ; 1:a > MSe:x - y ; {POSITIONS}",
             {},
             20,
         ),

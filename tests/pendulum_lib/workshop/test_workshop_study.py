@@ -15,28 +15,7 @@ from pendulum_lib.workshop.study import STAGES, report
 
 OSCILLATOR = "Se:F > 1:v > I:m\n1:v > C:1/K\n1:v > R:b"
 NAME = re.compile(r"([a-z])_\{((?:[^{}]|\{\w*\})*)\}")
-COMMANDS = set(
-    [
-        "dot",
-        "frac",
-        "left",
-        "right",
-        "mathrm",
-        "mathbf",
-        "text",
-        "begin",
-        "end",
-        "quad",
-        "qquad",
-        "times",
-        "pm",
-        "sqrt",
-        "operatorname",
-        "omega",
-        "xi",
-        "tau",
-    ]
-)
+COMMANDS = r"dot|frac|left|right|mathrm|mathbf|text|begin|end|q?quad|times|pm|sqrt|omega|xi|tau|lambda"
 
 
 def asked(stage, text, **choices):
@@ -253,7 +232,9 @@ def test_hostile_labels_stay_text():
                 *(e for b in blocks_of(answer, "legend") for e in b["entries"]),
             ]
             for tex in (each["tex"] for each in formulas):
-                assert set(re.findall(r"(?<!\\)\\([a-zA-Z]+)", tex)) <= COMMANDS, tex
+                assert all(
+                    re.fullmatch(COMMANDS, word) for word in re.findall(r"(?<!\\)\\([a-zA-Z]+)", tex)
+                ), tex
                 assert tex.count("{") == tex.count("}") and not re.search(
                     r"""[$%#"'`<]|(?<!\\)_[_}]""", tex.replace("p'", "")
                 ), tex
