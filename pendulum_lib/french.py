@@ -54,11 +54,13 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     return f"{what} : « {name} » n'existe pas.{guess} Noms possibles : {', '.join(names) or 'aucun'}."
 
 
-def listed(items: Iterable[object]) -> str:
-    """Join with commas, and « et » before the last.
+def listed(items: Iterable[object], most: float = math.inf) -> str:
+    """Join with commas, and « et » before the last. Past `most`, the others are counted.
 
-    >>> listed([1, 2, 3])
-    '1, 2 et 3'
+    >>> listed([1, 2, 3]), listed("abcdef", most=3)
+    ('1, 2 et 3', 'a, b et 4 autres')
     """
-    *first, last = [str(item) for item in items] or [""]
+    *first, last = words = [str(item) for item in items] or [""]
+    if len(words) > most:
+        first, last = words[: int(most) - 1], f"{len(words) - int(most) + 1} autres"
     return f"{', '.join(first)} et {last}" if first else last

@@ -79,7 +79,7 @@ def _loop(bonds: Sequence[Bond], strokes: Mapping[Bond, bool], has_derivative: b
     signals = {node.value[0] for node in nodes if node.kind in JUNCTIONS}
     nonlinear = [node for node in resistors if node.law and not node.law.linear]
     nonlinear += [node for node in nodes if node.modulated and node.value.free_symbols & signals]
-    where = f" ({bonds_named(numbers)})" if (numbers := numbers_of(bonds)) else ""
+    where = f" ({bonds_named(numbers)})" if 0 < len(numbers := numbers_of(bonds)) <= 8 else ""
     cause = (
         f"Ses efforts et ses flux{where} dépendent les uns des autres au même instant, sans I ni C entre eux."
     )
@@ -96,4 +96,4 @@ def _loop(bonds: Sequence[Bond], strokes: Mapping[Bond, bool], has_derivative: b
 
 
 def _names(nodes: Iterable[Node]) -> str:
-    return french.listed(dict.fromkeys(node.written.name for node in nodes))
+    return french.listed(dict.fromkeys(node.written.name for node in nodes), most=6)

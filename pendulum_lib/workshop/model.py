@@ -18,7 +18,7 @@ from .values import quantity
 
 LONGEST_DOCUMENT = 20_000
 MOST_NODES = 200
-MOST_LISTED = 5
+MOST_LISTED = 6
 VALUE = re.compile(r"\s*([^\W\d]\w*)\s*=(.*)")
 POSITIONS = re.compile(r"\s*#\s*positions\s*:(.*)")
 # Python would end a line at these, where the reader sees none; and nobody sees the others at all.
@@ -157,19 +157,13 @@ def _remaining(sketch: Outline) -> str:
     alone = [node.name for node, bonds in sketch.loose.items() if not any(bonds)]
     halves = {node: bonds for node, bonds in sketch.loose.items() if any(bonds)}
     junctions = [node.name for node in halves if node.kind in JUNCTIONS]
-    sentences = [f"Il reste à relier {_few(alone)}."] if alone else []
+    sentences = [f"Il reste à relier {french.listed(alone, MOST_LISTED)}."] if alone else []
     if junctions:
         verb = "attendent" if len(junctions) > 1 else "attend"
-        sentences.append(f"{_few(junctions)} {verb} un deuxième lien.")
+        sentences.append(f"{french.listed(junctions, MOST_LISTED)} {verb} un deuxième lien.")
     for node in [node for node in halves if node.kind in TWO_PORTS][:MOST_LISTED]:
         sentences.append(f"{node.name} attend un lien qui {'en sorte' if halves[node][0] else 'y entre'}.")
     return " ".join(sentences)
-
-
-def _few(names: Sequence[str]) -> str:
-    if len(names) > MOST_LISTED + 1:
-        return french.listed([*names[:MOST_LISTED], f"{len(names) - MOST_LISTED} autres"])
-    return french.listed(names)
 
 
 def _positions(lines: Sequence[str]) -> dict[str, Place]:

@@ -16,6 +16,7 @@ TIME_CONSTANTS, PERIODS, GROWTH = 5, 8, 5
 MOST_PERIODS = 100  # more would be a blur
 SHORTEST, LONGEST = 1e-12, 1e10
 MOST_STARTS = 4
+NEAR = 10  # the end is in sight within this many times the time elapsed
 # Two widths for the differences of a Jacobian. What round-off or a corner makes of them does not agree.
 WIDTHS, AGREEMENT = (0.01, 0.0137), 0.01
 
@@ -118,16 +119,18 @@ def _explored(rates: Rates, start: float, y: Array, is_linear: bool) -> tuple[Ar
         time = start + elapsed + 1e-15 * start
         jacobians, scales = _jacobians(rates, time, y, sizes), np.where(sizes > 0, sizes, 1)
         before, poles = settling, _poles(jacobians)
-        settling = _settling(poles, is_linear)
+        # A tank that has just run dry has no pole left.
+        nearly = before if before < NEAR * elapsed else 0
+        settling = _settling(poles, is_linear) or nearly
         if 0 < settling <= elapsed:
-            return poles, max(settling, min(before, elapsed)), sizes
+            return poles, max(settling, min(nearly, elapsed)), sizes
         try:
             rate = rates(time, y[:, None])[:, 0] / scales
             y = y + scales * np.linalg.solve(np.eye(len(y)) / elapsed - jacobians[0], rate)
         except np.linalg.LinAlgError:
             y = y + np.nan
-        if not np.isfinite(y).all():  # past the edge of a law, as a tank that is empty
-            return poles, 2 * elapsed if sizes.any() else 0, sizes
+        if not np.isfinite(y).all():  # past the edge of a law
+            return poles, 2 * elapsed if 0 < settling < NEAR * elapsed else settling, sizes
         sizes, elapsed = np.maximum(sizes, abs(y)), 2 * elapsed
         early = sizes if elapsed < USUAL_DURATION else early
     return np.zeros(0), 0, early

@@ -41,9 +41,8 @@ def unvalued(model: Model, among: Collection[str] | None = None) -> list[Block]:
     """For a result in numbers: which of them the reader did not give."""
     if not (names := [name for name in model.unvalued if among is None or name in among]):
         return []
-    listed = names if len(names) <= MOST_NAMED else [*names[: MOST_NAMED - 2], "les autres"]
     verb = "valent" if len(names) > 1 else "vaut"
-    return [paragraph(f"Faute de valeur, {french.listed(listed)} {verb} 1.", "quiet")]
+    return [paragraph(f"Faute de valeur, {french.listed(names, MOST_NAMED)} {verb} 1.", "quiet")]
 
 
 def choice(name: str, label: str, options: Mapping[str, str], chosen: str) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from ... import french
 from ...bondgraph import Causality, CausalityError
 from ...views.graphs import readable, signals
 from ..model import Model, marks_of
-from ._blocks import Answer, paragraph
+from ._blocks import Answer, fold, paragraph
 
+MOST_REMARKS = 2
 ALL_INTEGRAL = (
     "Chaque I et chaque C est en causalité intégrale, et apporte donc un état. "
     "Aucune boucle algébrique : les équations s'écrivent en suivant les traits."
@@ -35,6 +36,8 @@ def answer(model: Model) -> Answer:
 def _assigned(causality: Causality) -> Answer:
     derivative, loops = causality.derivative, len(causality.loops)
     blocks = [paragraph(readable(each.text), each.kind, readable(each.title)) for each in causality.remarks]
+    if len(blocks) > MOST_REMARKS + 1:
+        blocks = [*blocks[:MOST_REMARKS], fold("Autres remarques", blocks[MOST_REMARKS:])]
     found = [f"{_counted(len(derivative), 'élément')} en causalité dérivée"] * bool(derivative)
     found += [f"{_counted(loops, 'boucle')} algébrique{'s' * (loops > 1)}"] * bool(loops)
     has_stores = bool(causality.graph.written.stores)
@@ -90,4 +93,4 @@ def _unused(names: Sequence[str]) -> str:
     if not names:
         return ""
     verb = "ne sont pas des paramètres" if len(names) > 1 else "n'est pas un paramètre"
-    return french.typeset(f"Valeur ignorée : {french.listed(names[:8])} {verb} du graphe.")
+    return french.typeset(f"Valeur ignorée : {french.listed(names, most=6)} {verb} du graphe.")

@@ -1,10 +1,10 @@
 """The state equations, what each state is, and the other variables in terms of the states."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import sympy as sp
 
-from ...bondgraph.structure import JUNCTIONS, SOURCES
+from ...bondgraph.structure import JUNCTIONS, SOURCES, STORES
 from ...views.graphs import readable
 from ..model import Model, states_of
 from ._blocks import Answer, Block, fold, formula, heading, legend, paragraph, unvalued
@@ -13,6 +13,7 @@ from ._typesetting import in_decimals, name_tex, size_of, tex
 
 # In letters and numbers: for one formula, and for all that is shown at once.
 LONGEST, LONGEST_IN_ALL = 150, 700
+MOST_TIED, MOST_LOOPED = 3, 5  # elements that have a letter
 CONSERVED = "combinaison d'états qui ne saute pas avec la source"
 IN_NUMBERS = (
     "Avec des lettres, ces équations seraient trop longues : les voici avec vos valeurs, en unités SI."
@@ -20,6 +21,8 @@ IN_NUMBERS = (
 
 
 def answer(model: Model) -> Answer:
+    if not model.is_numeric and is_tangled(model):
+        return answer(model.numeric)
     rates, variables = model.graph.equations(), model.graph.variables()
     sizes = [size_of(rate, LONGEST) for rate in rates.values() or variables.values()]
     if not model.is_numeric and (max(sizes, default=0) > LONGEST or sum(sizes) > LONGEST_IN_ALL):
@@ -43,6 +46,20 @@ def answer(model: Model) -> Answer:
         title, shown = "Variables des jonctions", rows(junctions)
         blocks += [fold(title, shown)] if len(rates) > 4 else [heading(title), *shown]
     return {"blocks": blocks}
+
+
+def is_tangled(model: Model) -> bool:
+    """Whether solving with letters would take long, for a result that nobody could read."""
+    causality, written = model.graph.causality(), model.graph.written
+
+    def lettered(names: Sequence[str]) -> int:
+        return sum(
+            node.kind in ("R", *STORES) and not node.value.is_number for node in written.all_named(names)
+        )
+
+    return lettered(causality.derivative) > MOST_TIED or any(
+        lettered(x) > MOST_LOOPED for x in causality.loops
+    )
 
 
 def _row(name: sp.Symbol, value: sp.Expr, varying: set[sp.Symbol], dotted: bool, numeric: bool) -> Block:

@@ -13,10 +13,12 @@ from ..model import Model, parameters_of
 from ._blocks import Answer, Block, choice, fold, formula, heading, paragraph, unvalued
 from ._collecting import reduced
 from ._typesetting import PLAIN_NAME, in_decimals, size_of, tex
+from .equations import is_tangled
 
 # In letters and numbers.
 LONGEST_TRANSFER, LONGEST_MATRICES = 250, 600
 MOST_ROWS = 16
+LAWS = (r"\dot{\mathbf{x}} = A\,\mathbf{x} + B\,\mathbf{u}", r"\mathbf{y} = C\,\mathbf{x} + D\,\mathbf{u}")
 IN_NUMBERS = "Avec des lettres, {} trop long à lire ou à calculer : le voici avec vos valeurs."
 
 
@@ -32,7 +34,7 @@ def answer(model: Model, input: str = "", output: str = "") -> Answer:
     input = input if input in linear.inputs else usual_input
     output = output if output in linear.outputs else usual_output
     values = {name: model.numbers[name] for name in parameters_of(model.graph)}
-    fields, figures, zeros = [], [], np.zeros(0)
+    fields, figures, poles, zeros = [], [], linear.poles(values), np.zeros(0)
     if input:
         transfer = linear.transfer(output, input, values)
         blocks = [heading("Fonction de transfert"), *_transfer(model, transfer)]
@@ -49,8 +51,8 @@ def answer(model: Model, input: str = "", output: str = "") -> Answer:
             *blocks,
             *unvalued(model, None if model.is_numeric else linear.parameters),
             *figures,
-            *_poles(linear.poles(values), zeros),
-            _matrices(model),
+            *_poles(poles, zeros),
+            _matrices(model, len(poles)),
         ],
     }
 
@@ -122,24 +124,27 @@ def _figure(chart: Chart) -> Block:
     return {"kind": "figure", "markup": chart.html}
 
 
-def _matrices(model: Model) -> Block:
-    space, title = model.graph.state_space(), "Matrices A, B, C et D"
-    matrices = {name: getattr(space, name) for name in "ABCD" if len(getattr(space, name))}
-    if max(len(space.states), len(space.outputs)) > 2 * MOST_ROWS or len(space.states) > MOST_ROWS:
+def _matrices(model: Model, order: int) -> Block:
+    title = "Matrices A, B, C et D"
+    if order > MOST_ROWS:
         return fold(
             title, [paragraph("Elles ne tiendraient pas ici : le notebook les donne, par state_space().")]
         )
-    notes = []
+    if not model.is_numeric and is_tangled(model):
+        return _matrices(model.numeric, order)
+    space = model.graph.state_space()
+    matrices = {name: getattr(space, name) for name in "ABCD" if len(getattr(space, name))}
     entries = sp.Tuple(*(entry for matrix in matrices.values() for entry in matrix if entry != 0))
-    if model.is_numeric or size_of(entries, LONGEST_MATRICES) > LONGEST_MATRICES:
-        numbers = model.numeric.graph.state_space() if not model.is_numeric else space
-        matrices = {name: getattr(numbers, name).applyfunc(in_decimals) for name in matrices}
-        notes = [paragraph(IN_NUMBERS.format("ce modèle serait"), "quiet")]
-    matrices = {name: matrix.applyfunc(reduced) for name, matrix in matrices.items()}
+    if not model.is_numeric and size_of(entries, LONGEST_MATRICES) > LONGEST_MATRICES:
+        return _matrices(model.numeric, order)
+    written = in_decimals if model.is_numeric else reduced
     vectors = {"x": space.states, "u": space.inputs, "y": space.outputs}
-    columns = [rf"\mathbf{{{name}}} = {tex(sp.Matrix(each))}" for name, each in vectors.items() if each]
-    law = (
-        r"\dot{\mathbf{x}} = A\,\mathbf{x} + B\,\mathbf{u} \qquad \mathbf{y} = C\,\mathbf{x} + D\,\mathbf{u}"
-    )
-    lines = [law, r"\qquad ".join(columns), *(f"{name} = {tex(matrix)}" for name, matrix in matrices.items())]
+    lines = [
+        *(LAWS if space.inputs else [law.partition(" + ")[0] for law in LAWS]),
+        r"\quad ".join(
+            rf"\mathbf{{{name}}} = {tex(sp.Matrix(each))}" for name, each in vectors.items() if each
+        ),
+        *(f"{name} = {tex(matrix.applyfunc(written))}" for name, matrix in matrices.items()),
+    ]
+    notes = [paragraph(IN_NUMBERS.format("ce modèle serait"), "quiet")] * model.is_numeric
     return fold(title, [*notes, *map(formula, lines)])

@@ -101,7 +101,7 @@ def test_the_steps_end_on_the_strokes_and_each_remark_holds():
             seen["conflict"] += 1
             assert all(marks["faulty"]["nodes"][0] in bonds[n - 1] for n in marks["faulty"]["bonds"])
             assert marks["faulty"]["bonds"]
-        for block in told["blocks"]:
+        for block in blocks_of(told, "paragraph"):
             if remedy := re.search(r"un petit ([IC]) sur (\S+)\.", block["text"]):
                 seen["loop"] += 1
                 mended = BondGraph.parse("\n".join([*lines_of(bonds), f"{remedy[2]} > {remedy[1]}:small"]))
