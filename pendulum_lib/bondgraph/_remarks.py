@@ -31,8 +31,14 @@ def remarks(graph: Structure, strokes: Mapping[Bond, bool], laws: Laws) -> tuple
         if strokes[bond] == derivative_stroke(bond):
             derivative.setdefault(bond.head.written, []).append(bond)
     found = [_derivative(store, _imposing(bonds, strokes, laws)) for store, bonds in derivative.items()]
+    looped = loops(laws)
+    found += [_loop(bonds, strokes, bool(derivative)) for bonds in looped]
+    for bond in (bond for bond in graph.bonds if not any(bond in bonds for bonds in looped)):
+        law = bond.head.law
+        if bond.head.kind == "R" and law and not law.linear and strokes[bond] != law.conducts:
+            found.append(_inverted(bond.head.written, law.conducts))
     # The components of a vector bond would each tell the same story.
-    return tuple(dict.fromkeys([*found, *(_loop(bonds, strokes, bool(derivative)) for bonds in loops(laws))]))
+    return tuple(dict.fromkeys(found))
 
 
 def _imposing(ports: Sequence[Bond], strokes: Mapping[Bond, bool], laws: Laws) -> list[Node]:
@@ -93,6 +99,16 @@ def _loop(bonds: Sequence[Bond], strokes: Mapping[Bond, bool], has_derivative: b
     remedies += [f"ajoutez un petit {spots[0] if spots else 'I ou C'}"] * bool(resistors)
     remedy = f" Pour la rompre, {', ou '.join(remedies)}." if remedies else ""
     return Remark("loop", f"Boucle algébrique par {_names(resistors or nodes)}", f"{cause} {outcome}{remedy}")
+
+
+def _inverted(resistor: Node, conducts: bool) -> Remark:
+    given, taken, letter = ("le flux", "l'effort", "f") if conducts else ("l'effort", "le flux", "e")
+    return Remark(
+        "loop",
+        f"La loi de {resistor.name} est à inverser",
+        f"Elle donne {given}, mais c'est {taken} que le graphe lui demande : elle est résolue numériquement. "
+        f"Pour avoir une formule, écrivez-la dans l'autre sens, {resistor.label}({letter}) = …",
+    )
 
 
 def _names(nodes: Iterable[Node]) -> str:

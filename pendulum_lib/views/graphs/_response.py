@@ -64,7 +64,8 @@ def telling(graph: BondGraph, system: System, curves: Mapping[str, Curve]) -> tu
     """Two of them: a position, then the junctions at the two ends of the chain, then what the stores hold."""
     written = graph.written
     given = {t, *(parameter.symbol for parameter in system.parameters)}
-    imposed = {y.name for y in system.outputs if system.states and y.value.free_symbols <= given}
+    explicit = {y.name: y.value for y in system.outputs if system.states and y.value is not None}
+    imposed = {name for name, value in explicit.items() if value.free_symbols <= given}
     junctions = [x.name for node in written.nodes if node.kind in JUNCTIONS for x in node.value]
     free = [name for name in junctions if name in curves and name not in imposed]
     signals = [each.symbols[0].name for each in written.integrals if len(each.symbols) == 1]

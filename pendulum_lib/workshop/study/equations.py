@@ -1,10 +1,12 @@
 """The state equations, what each state is, and the other variables in terms of the states."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import sympy as sp
 
 from ...bondgraph.structure import JUNCTIONS, SOURCES, STORES
+from ...simulation import t
 from ...views.graphs import readable
 from ..model import Model, states_of
 from ._blocks import Answer, Block, fold, formula, heading, legend, paragraph, unvalued
@@ -14,6 +16,10 @@ from ._typesetting import in_decimals, name_tex, size_of, tex
 # In letters and numbers: for one formula, and for all that is shown at once.
 LONGEST, LONGEST_IN_ALL = 150, 700
 MOST_TIED, MOST_LOOPED = 3, 5  # elements that have a letter
+MOST_UNFOLDED = 4
+NO_STATE = "Ce graphe n'a pas d'état : tout s'y déduit des sources, à chaque instant."
+SOLVED = "À chaque instant, la simulation résout numériquement :"
+JUMPING = "Ces équations valent entre deux sauts. À chaque saut, la simulation recalcule les états."
 CONSERVED = "combinaison d'états qui ne saute pas avec la source"
 IN_NUMBERS = (
     "Avec des lettres, ces équations seraient trop longues : les voici avec vos valeurs, en unités SI."
@@ -23,28 +29,28 @@ IN_NUMBERS = (
 def answer(model: Model) -> Answer:
     if not model.is_numeric and is_tangled(model):
         return answer(model.numeric)
-    rates, variables = model.graph.equations(), model.graph.variables()
-    sizes = [size_of(rate, LONGEST) for rate in rates.values() or variables.values()]
+    found, states = model.graph.implicit_equations(), states_of(model.graph)
+    rates, unknowns = found.rates, found.unknowns
+    variables = {y: value for y, value in model.graph.variables().items() if y != value}
+    sizes = [size_of(each, LONGEST) for each in [*rates.values(), *found.constraints] or variables.values()]
     if not model.is_numeric and (max(sizes, default=0) > LONGEST or sum(sizes) > LONGEST_IN_ALL):
         return answer(model.numeric)
-    states = states_of(model.graph)
-    dependent = {x: value for x, value in variables.items() if x in states}
-    junctions = {y: value for y, value in variables.items() if y not in states}
-    varying = {*rates, *variables, sp.Symbol("t"), *_inputs(model)}
-
-    def rows(formulas: Mapping[sp.Symbol, sp.Expr], dotted: bool = False) -> list[Block]:
-        return [_row(y, value, varying, dotted, model.is_numeric) for y, value in formulas.items()]
+    row = partial(_row, {*rates, *variables, *unknowns, t, *_inputs(model)}, model.is_numeric)
+    dependent = [x for x in variables if x in states]
+    junctions = [row(y, value) for y, value in variables.items() if y not in states]
 
     blocks = [paragraph(IN_NUMBERS, "quiet"), *unvalued(model)] if model.is_numeric else []
-    if rates:
-        blocks += [*rows(rates, dotted=True), _meanings(model, [*rates, *dependent])]
-    else:
-        blocks.append(paragraph("Ce graphe n'a pas d'état : tout s'y déduit des sources, à chaque instant."))
+    blocks += [row(x, rate, dotted=True) for x, rate in rates.items()] or [paragraph(NO_STATE)]
+    if found.constraints:
+        blocks += [paragraph(SOLVED, "quiet"), *(row(*equation.args) for equation in found.constraints)]
+    if meanings := _meanings(model, [*rates, *dependent]) | unknowns:
+        blocks.append(legend((name_tex(x.name), readable(meaning)) for x, meaning in meanings.items()))
+    blocks += [paragraph(JUMPING, "quiet")] * bool(found.jumping)
     if dependent:
-        blocks += [heading("États dépendants"), *rows(dependent)]
+        blocks += [heading("États dépendants"), *(row(x, variables[x]) for x in dependent)]
     if junctions:
-        title, shown = "Variables des jonctions", rows(junctions)
-        blocks += [fold(title, shown)] if len(rates) > 4 else [heading(title), *shown]
+        title = "Variables des jonctions"
+        blocks += [fold(title, junctions)] if len(junctions) > MOST_UNFOLDED else [heading(title), *junctions]
     return {"blocks": blocks}
 
 
@@ -62,14 +68,19 @@ def is_tangled(model: Model) -> bool:
     )
 
 
-def _row(name: sp.Symbol, value: sp.Expr, varying: set[sp.Symbol], dotted: bool, numeric: bool) -> Block:
-    left = name_tex(name.name, dotted)
-    if value is sp.nan:
-        return legend([(left, "le graphe ne fixe pas cette grandeur")])
-    if size_of(value, 4 * LONGEST) > 4 * LONGEST:
-        return legend([(left, "formule trop longue pour être affichée")])
-    value = collected(value, varying)
-    return formula(f"{left} = {tex(in_decimals(value) if numeric else value, varying)}")
+def _row(
+    varying: set[sp.Symbol], numeric: bool, left: sp.Expr, right: sp.Expr, dotted: bool = False
+) -> Block:
+    def written(value: sp.Expr) -> str:
+        if size_of(value, LONGEST_IN_ALL) > LONGEST_IN_ALL:
+            return r"\text{formule trop longue}"
+        value = collected(value, varying)
+        return tex(in_decimals(value) if numeric else value, varying)
+
+    name = name_tex(left.name, dotted) if left.is_Symbol else written(left)
+    if right is sp.nan:
+        return legend([(name, "le graphe ne fixe pas cette grandeur")])
+    return formula(f"{name} = {written(right)}")
 
 
 def _inputs(model: Model) -> set[sp.Symbol]:
@@ -81,6 +92,6 @@ def _inputs(model: Model) -> set[sp.Symbol]:
     return held[True] - held[False]
 
 
-def _meanings(model: Model, states: list[sp.Symbol]) -> Block:
+def _meanings(model: Model, states: list[sp.Symbol]) -> dict[sp.Symbol, str]:
     known = model.graph.meanings()
-    return legend((name_tex(x.name), readable(known.get(x.name, CONSERVED))) for x in states)
+    return {x: known.get(x.name, CONSERVED) for x in states}

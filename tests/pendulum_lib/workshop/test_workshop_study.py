@@ -121,6 +121,19 @@ def test_a_derivative_store_is_told_what_it_follows():
     assert "C:k est en causalité dérivée Son effort lui est imposé par Se:U :" in words(told)
 
 
+def test_a_nonlinear_loop_shows_what_is_solved():
+    text = "Se:P > 1:Q > R:a\n1:Q > C:c\na(f) = k*f**3"
+    assert "La loi de R:a est à inverser" in words(asked("causality", text))
+    text += "\n1:Q > R:b"
+    assert "La loi de R:a n’est pas linéaire" in words(asked("causality", text))
+    rate, constraint, *_ = (as_python(each["tex"]) for each in blocks_of(asked("equations", text), "formula"))
+    # With a flow of 2, the two resistors take 3·2³ + 5·2 = 34, and the store the 3 that are left.
+    values = {"Q": 2, "f2": 2, "k": 3, "b": 5, "P": 37, "qQ": 12, "c": 4}
+    assert eval(constraint[0], values) == pytest.approx(eval(constraint[1], values))
+    assert eval(rate[1], values) == pytest.approx(2)
+    assert next(blocks_of(asked("simulation", text), "player"))
+
+
 def test_a_conflict_shows_both_strokes_where_they_clash():
     told = asked("causality", "Sf:a > 1:v > R:r\nSf:b > 1:v")
     assert told["marks"]["strokes"] == {"1": "tail", "2": "tail", "3": "both"}

@@ -39,8 +39,10 @@ export function stepper(mark) {
     element,
     /** @param {Answer} causality */
     show(causality) {
+      // Moving a node or changing a value leaves the reader at their step.
+      const isSame = JSON.stringify(answer.steps) === JSON.stringify(causality.steps);
       answer = causality;
-      go(0);
+      go(isSame ? rank : 0);
     },
     end: () => rank && go(0),
   };
