@@ -68,7 +68,7 @@ def publish_players(app: Sphinx, page: str, body: str) -> str:
         return still[1] + relative_uri(page, address)
 
     def set_apart(driven: re.Match[str]) -> str:
-        """The widget of a code question is fetched when the reader first runs their function."""
+        """The widget of a code or graph question is fetched when the reader first checks an answer."""
         content = driven[1].encode()
         address = f"_static/driven/{hashlib.sha256(content).hexdigest()[:16]}.json"
         file = Path(app.outdir) / address

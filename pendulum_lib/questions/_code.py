@@ -8,10 +8,8 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
-from ..live.deadline import deadline
 from ..live.driving import drive as driven
 from ..live.judging import judge
-from ..live.shell import Output, fault
 from ..live.task import Task
 from ..simulation import System
 from ..widgets.bundle import notebook_module, style_sheet
@@ -19,34 +17,17 @@ from ..widgets.formulas import formulas_of
 from ._code_checks import check_motion, check_verdicts, constants_of
 from ._code_widget import driven_widget
 from ._entry import templates
+from ._kernel import KernelQuestion
 from ._question import Body, Question, Text
 
 HERE = Path(__file__).parent
-TARGETS: dict[str, Any] = {
-    "pendulum_lib.live.judging:judge": judge,
-    "pendulum_lib.live.driving:drive": driven,
-}
 INSTRUCTION = "Complétez la fonction. NumPy est déjà importé, sous le nom np."
 
 
-class CodeQuestion(Question):
-    """In a notebook, the kernel stands in for the page's Python."""
-
+class CodeQuestion(KernelQuestion):
     _esm = notebook_module(HERE / "js/code_notebook.js")
     _css = style_sheet(HERE / "questions.css", HERE.parent / "live/live.css", HERE / "code.css")
-
-    def __init__(self, text: Text, body: Body) -> None:
-        super().__init__(text, body)
-        self.on_msg(self._answer)
-
-    def _answer(self, widget: object, request: dict[str, Any], buffers: object) -> None:
-        outputs: list[Output] = []
-        try:
-            with deadline(request["seconds"]):
-                result = TARGETS[request["target"]](outputs.append, **request["values"])
-        except BaseException as error:
-            result = {"fault": fault(error)}
-        self.send({"call": request["call"], "outputs": outputs, "result": result})
+    _targets = (judge, driven)
 
 
 def code(

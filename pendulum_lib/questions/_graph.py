@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
@@ -15,20 +16,37 @@ from ..bondgraph import BondGraph
 from ..bondgraph.structure import JUNCTIONS
 from ..scene.diagram import openings
 from ..simulation import Output, Parameter
+from ..widgets.bundle import notebook_module, style_sheet
 from ..widgets.formulas import formulas_of
 from ..workshop.judging.checks import checked
 from ..workshop.judging.task import RANGE, Task, formula
+from ..workshop.judging.verdict import judge
 from ..workshop.model import parameters_of, states_of
 from ._causality import image
 from ._code import listing, rewritten
 from ._entry import templates, tex_of
 from ._graph_figures import pictured, response_widget
+from ._kernel import KernelQuestion
 from ._number import stated
 from ._question import Body, Question, Text
 
+HERE = Path(__file__).parent
+SHEETS = (
+    "questions/questions.css",
+    "live/live.css",
+    "questions/code.css",
+    "workshop/editor.css",
+    "workshop/question.css",
+)
 VARIABLE = re.compile(r"([ef])\((.+:.+)\)")
 INTEGRAL = re.compile(r"integral\((\w+)\)")
 SIDES = {"0": "e", "1": "f"}
+
+
+class GraphQuestion(KernelQuestion):
+    _esm = notebook_module(HERE / "js/graph_notebook.js")
+    _css = style_sheet(*(HERE.parent / sheet for sheet in SHEETS))
+    _targets = (judge,)
 
 
 def graph(
@@ -86,7 +104,7 @@ def graph(
     picture, printed_picture = pictured(figure, widget.system, title)
     drawn, laws = true.draw(), "\n".join(line.strip() for line in answer.splitlines() if "=" in line)
     spec = {"kind": "graph", "task": asdict(task), "stub": stub, "curves": curves.split() or [*observed][:2]}
-    return Question(
+    return GraphQuestion(
         text,
         Body(
             spec=spec | {"slots": list(formulas_of(widget.system, repr).slots)},

@@ -12,14 +12,13 @@ from ..authoring.prose import markdown
 from ..paper import pdf_directive, takes_vectors
 from ..scene import Scene
 from ..simulation import Output, Parameter, SimulationError, System
+from ..views.graphs import speed_for
 from ..widgets import Animation, animation
 from ..widgets.style import STYLE
 from ..workshop.judging.truth import Truth
 from ._code_widget import driven_plot
 
 MAIN_SLIDERS = 3
-# A response whose duration is outside this range is played in PLAYED seconds.
-REAL_TIME, PLAYED = (2, 12), 5
 
 
 def response_widget(
@@ -54,7 +53,7 @@ def response_widget(
         "scene": replace(shown, handles=()) if moves else None,
         "plots": [driven_plot(system, [name], "votre graphe") for name in curves or [*wording][:2]],
         "duration": task.duration,
-        "speed": 1 if REAL_TIME[0] <= task.duration <= REAL_TIME[1] else task.duration / PLAYED,
+        "speed": speed_for(task.duration),
         "sliders": sliders,
         "more_sliders": [name for name in acting if name not in sliders],
         "readouts": [],

@@ -156,10 +156,24 @@ def check_code(asked, spec):
     assert asked.locator(".pl-solution code").first.text_content() == spec["task"]["answer"]
 
 
+def check_graph(asked, spec):
+    """What needs no Python. test_graph_questions.py judges rewritings and mutations of the answer."""
+    expect(asked.locator(".pl-form figure svg")).to_be_visible()
+    assert asked.locator(".pl-letters li").count() == len(spec["task"]["letters"])
+    assert asked.locator(".pl-mistake").count() == len(spec["task"]["mistakes"])
+    asked.get_by_role("button", name="Construire le graphe").dispatch_event("click")
+    expect(asked.locator(".pl-building textarea")).to_have_value(spec["stub"])
+    for _ in range(asked.locator(".pl-tip").count() + 1):
+        asked.get_by_role("button", name=re.compile("^Indice|^Solution")).dispatch_event("click")
+    expect(asked.locator(".pl-solution .pl-diagram")).to_be_visible()
+
+
 def check_question(page, spec):
     asked = question(page, spec["id"])
     if spec["kind"] == "code":
         check_code(asked, spec)
+    elif spec["kind"] == "graph":
+        check_graph(asked, spec)
     elif spec["kind"] == "choice":
         check_choice(asked, spec)
     elif spec["kind"] == "strokes":

@@ -116,4 +116,11 @@
  * @typedef {{id: string, title: string, task: Task, slots: string[], approximate: boolean}} CodeSpec
  */
 
+/**
+ * See workshop/judging/. A response holds the equations of the reader's graph, and names the values that they give.
+ * @typedef {{letters: Record<string, unknown>, measured: object, integrals: object, formulas: object}} GraphTask
+ * @typedef {{id: string, title: string, task: GraphTask, stub: string, slots: string[], curves: string[]}} GraphSpec
+ * @typedef {{player: unknown, slots: string[]}} GraphResponse
+ */
+
 export {};

@@ -1,12 +1,10 @@
-"""What differs in a wrong graph: the edit that mends it, or failing that, what can be said of its behaviour."""
+"""What differs in a wrong graph, told by the edit that mends it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from ... import french
-from ...bondgraph import BondGraph
 from ...bondgraph.structure import SOURCES, STORES, TWO_PORTS, Node, Structure
 from ...views.graphs import readable
 from ._edits import Edit, edits, is_editable, slips
@@ -19,20 +17,20 @@ WORK, NONLINEAR_WORK = 40_000, 8_000
 MOST_RUNS = 3
 
 LAWS = {
-    "C": "L'étiquette d'un C est une souplesse ou une capacité : l'effort vaut q divisé par elle.",
-    "I": "L'étiquette d'un I est une inertie : le flux vaut p divisé par elle.",
+    "C": "Un C porte une souplesse ou une capacité : son effort vaut q divisé par elle.",
+    "I": "Un I porte une inertie : son flux vaut p divisé par elle.",
     "R": "L'effort d'un R vaut son étiquette fois son flux.",
     "TF": "Le flux qui sort d'un TF, dans le sens des demi-flèches, vaut son rapport fois celui qui y entre.",
     "GY": "L'effort d'un côté d'un GY vaut son rapport fois le flux de l'autre côté.",
 }
 ROLES = {
-    "Se": "une source d'effort",
-    "Sf": "une source de flux",
-    "I": "une inertie, qui stocke de l'énergie par son flux",
-    "C": "un élément qui stocke de l'énergie par son effort",
-    "R": "un élément qui dissipe de l'énergie",
-    "TF": "un transformateur, qui lie un flux à un flux",
-    "GY": "un gyrateur, qui lie un effort à un flux",
+    "Se": "une source d'effort Se",
+    "Sf": "une source de flux Sf",
+    "I": "un élément I, qui stocke de l'énergie comme une masse ou une bobine",
+    "C": "un élément C, qui stocke de l'énergie comme un ressort ou un condensateur",
+    "R": "un élément R, qui dissipe de l'énergie",
+    "TF": "un transformateur TF, qui lie un flux à un flux",
+    "GY": "un gyrateur GY, qui lie un effort à un flux",
 }
 JUNCTION = {
     "0": "Les liens de {name} ont en commun leur flux, et non leur effort : il y faut une jonction 1.",
@@ -42,12 +40,14 @@ SENTENCES = {
     "direction": "Un signe est faux : la demi-flèche du lien marqué change une différence en somme, ou "
     "l'inverse. Écrivez le bilan de la jonction 0 : ce qui entre d'un côté, ce qui sort de l'autre.",
     "swap": "{name} ont été échangés : chacun doit prendre la place de l'autre.",
+    "labels": "Les étiquettes de {name} ont été échangées.",
     "extra": "{name} est de trop : rien ne lui correspond à cet endroit du système.",
     "place": "{name} n'est pas au bon endroit. Quel flux le traverse, et quel effort subit-il ?",
     "unjoined": "Il manque un lien entre {name}.",
     "joined": "Le lien marqué est de trop : aucune puissance ne passe directement par là.",
     "end": "Le lien marqué ne doit pas aboutir à {name}, mais à une autre jonction.",
 }
+NEW_JUNCTION = "Il faut pour cela une jonction de plus, au milieu du lien marqué."
 ANOTHER = " Ce n'est pas la seule erreur : corrigez-la, puis vérifiez de nouveau."
 
 
@@ -80,11 +80,8 @@ def mended(truth: Truth, graph: Structure) -> Finding | None:
 
 
 def _first_right(truth: Truth, tried: Iterable[Edit]) -> Edit | None:
-    for edit in islice((edit for edit in tried if truth.may_match(edit.graph)), MOST_RUNS):
-        with suppress(ValueError):
-            if truth.matched(BondGraph(edit.graph, None, None)):
-                return edit
-    return None
+    promising = islice((edit for edit in tried if truth.may_match(edit.graph)), MOST_RUNS)
+    return next((edit for edit in promising if truth.passes(edit.graph)), None)
 
 
 def _two_slips(graph: Structure) -> Iterator[Edit]:
@@ -108,8 +105,10 @@ def _identity(slip: Edit) -> object:
 
 def _told(truth: Truth, graph: Structure, edit: Edit, alone: bool = True) -> Finding:
     if edit.fault == "sign" and alone:
-        # A sign is wrong only with respect to another: name each source whose reversal would do.
-        signs = [each for each in slips(graph) if each.fault == "sign" and each.kind in SOURCES]
+        # A sign is wrong only with respect to another: name each one whose change would do.
+        signs = [
+            each for each in slips(graph) if each.fault == "sign" and each.kind in (*SOURCES, *TWO_PORTS)
+        ]
         edit = replace(edit, nodes=[e.nodes[0] for e in signs if truth.may_match(e.graph)] or edit.nodes)
     names, numbers = [node.name for node in edit.nodes], [bond.number for bond in edit.bonds]
     return Finding(_sentence(truth, graph, edit), names, numbers, edit.fault)
@@ -124,8 +123,7 @@ def _sentence(truth: Truth, graph: Structure, edit: Edit) -> str:
         case "junction":
             return JUNCTION[kind].format(name=name)
         case "inverse":
-            what = "rapport" if kind in TWO_PORTS else "valeur"
-            return f"{name} : {'ce' if kind in TWO_PORTS else 'cette'} {what} est à l'envers. {LAWS[kind]}"
+            return upside_down(name, kind, several)
         case "kind":
             return f"{name} n'est pas du bon type : il faut ici {ROLES[edit.kind]}."
         case "sign":
@@ -133,16 +131,22 @@ def _sentence(truth: Truth, graph: Structure, edit: Edit) -> str:
         case "label":
             return _wrong_label(truth, graph, edit.nodes[0])
         case "missing":
-            where = f"sur {name}" if name else "le long du lien marqué"
-            return f"Il manque {ROLES[edit.kind]}. Sa place est {where}."
+            new = "Il s'insère dans le lien marqué." if edit.kind in TWO_PORTS else NEW_JUNCTION
+            return f"Il manque {ROLES[edit.kind]}. {f'Cherchez du côté de {name}.' if name else new}"
     return SENTENCES[edit.fault].format(name=name)
+
+
+def upside_down(name: str, kind: str, several: bool = False) -> str:
+    what = "rapport" if kind in TWO_PORTS else "étiquette"
+    subject = f"Les {what}s" if several else "Le rapport" if kind in TWO_PORTS else "L'étiquette"
+    return f"{subject} de {name} {'sont' if several else 'est'} à l'envers. {LAWS[kind]}"
 
 
 def _wrong_sign(name: str, kind: str, several: bool) -> str:
     if several:
         return (
-            f"Un signe est faux : {name} n'agissent pas dans le bon sens l'une par rapport à l'autre. "
-            "Vérifiez leurs signes, et le sens des demi-flèches qui vont de l'une à l'autre."
+            f"Un signe est faux : ceux de {name} ne s'accordent pas, et il suffirait d'en changer un. "
+            "Tenez compte du sens des demi-flèches qui les relient."
         )
     if kind in SOURCES:
         return f"Un signe est faux : {name} agit dans le mauvais sens, par rapport au reste du graphe."

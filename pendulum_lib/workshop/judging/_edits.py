@@ -43,11 +43,16 @@ def edits(graph: Structure, answer: Structure) -> Iterator[Edit]:
         yield from _relabelled(graph, lent)
         yield from _completed(graph, lent)
         return
-    yield from slips(graph)
-    yield from _repeated_slips(graph)
-    yield from _swaps(graph)
     for node in _of_kinds(graph, ONE_PORTS):
         yield Edit("extra", without(graph, node), [node])
+    # A wrong kind may also be made up for by a second one, as Sf for Se is by a GY for the TF beside it.
+    true = {(node.kind, frozenset(symbols_in(node))) for node in answer.nodes}
+    yield from sorted(
+        slips(graph),
+        key=lambda e: e.fault == "kind" and (e.kind, frozenset(symbols_in(e.nodes[0]))) not in true,
+    )
+    yield from _repeated_slips(graph)
+    yield from _swaps(graph)
     for node in _of_kinds(graph, TWO_PORTS):
         yield Edit("extra", _changed(graph, {node: _element(node, "TF", sp.S.One)}), [node])
     yield from _relabelled(graph, lent)
@@ -115,9 +120,9 @@ def _repeated_slips(graph: Structure) -> Iterator[Edit]:
 
 def _swaps(graph: Structure) -> Iterator[Edit]:
     for a, b in combinations(filter(_has_label, graph.nodes), 2):
-        if a.kind == b.kind and a.value != b.value:
+        if a.value != b.value and 0 not in (a.value, b.value):
             changes = {a: _element(a, a.kind, b.value, b), b: _element(b, b.kind, a.value, a)}
-            yield Edit("swap", _changed(graph, changes), [a, b])
+            yield Edit("swap" if a.kind == b.kind else "labels", _changed(graph, changes), [a, b])
     for a, b in combinations(_of_kinds(graph, ("R", *STORES)), 2):
         if a.kind != b.kind or not (_has_label(a) and _has_label(b)):
             yield Edit("swap", _changed(graph, {a: b, b: a}), [a, b])
@@ -162,7 +167,8 @@ def _rewirings(graph: Structure) -> Iterator[Edit]:
             yield Edit("joined", _with_bond(graph, bond), (), [bond])
         for end, junction in product(ends, junctions):
             if junction not in (bond.tail, bond.head) and bond.other(end).kind not in ONE_PORTS:
-                moved = replace(bond, **{"tail" if end is bond.tail else "head": junction})  # type: ignore[arg-type]
+                tail, head = (junction if each is end else each for each in (bond.tail, bond.head))
+                moved = Bond(tail, head, bond.number)
                 yield Edit("end", _with_bond(graph, bond, moved), [end], [bond])
 
 

@@ -7,6 +7,7 @@ a linear graph, that is its Laplace transform at p = 1/step.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -19,8 +20,19 @@ from ._starts import Starts
 STEP = 0.43
 ITERATIONS, HALVINGS = 25, 8
 TOLERANCE = 1e-7
+# What depends on time is averaged over so many steps, so that a late bump is seen too.
+WEIGHTS = {steps: 0.3 * 0.7 ** (steps - 1) for steps in range(1, 10)}
 
 Source = tuple[int, float, float]  # a varying symbol is: this unknown, times a gain, plus a start
+
+
+class Term(NamedTuple):
+    """In this row: gain × value, `times` an unknown."""
+
+    row: int
+    value: sp.Expr
+    gain: float
+    times: int | None
 
 
 @dataclass(frozen=True)
@@ -32,8 +44,12 @@ class Glimpse:
     lost: float
     variables: dict[tuple[Bond, str], float]
 
+    @property
+    def accounts(self) -> tuple[float, float, float]:
+        return self.inertial, self.elastic, self.lost
+
     def resembles(self, other: "Glimpse") -> bool:
-        size = abs(other.inertial) + abs(other.elastic) + abs(other.lost)
+        size = sum(map(abs, other.accounts))
         inertial, elastic = self.inertial - other.inertial, self.elastic - other.elastic
         margin = TOLERANCE * size
         stores_alike = abs(inertial + elastic) < margin or abs(inertial) < margin < abs(other.inertial)
@@ -67,7 +83,7 @@ class _Step:
 
     def __init__(self, graph: Structure, values: Mapping[str, float], starts: Starts, step: float) -> None:
         self.graph, self.step = graph, step
-        self.values = {sp.Symbol(name): value for name, value in values.items()} | {t: step}
+        self.values = {sp.Symbol(name): value for name, value in values.items()}
         self.effort = {bond: 2 * rank for rank, bond in enumerate(graph.bonds)}
         self.sources: dict[sp.Symbol, Source] = {}
         self.starts = {state: self.number(value) for state, value in starts.items()}
@@ -78,7 +94,7 @@ class _Step:
         ]
         size = 2 * len(graph.bonds) + len(signals)
         self.matrix, self.constants, self.row = np.zeros((size, size)), np.zeros(size), -1
-        self.terms: list[tuple[int, sp.Expr, float, int | None]] = []
+        self.terms: list[Term] = []
         self.sources |= {x: (size - 1 - rank, 1, 0) for rank, (x, _, _) in enumerate(signals)}
         for node in graph.nodes:
             self._name_signals(node)
@@ -110,13 +126,16 @@ class _Step:
     def number(self, value: sp.Expr, unknowns: list[float] | None = None) -> float:
         symbols, function = _compiled(value)
 
-        def of(symbol: sp.Symbol) -> float:
+        def of(symbol: sp.Symbol, time: float) -> float:
+            if symbol == t:
+                return time
             if unknowns is None or symbol not in self.sources:
                 return self.values[symbol]
             column, gain, start = self.sources[symbol]
             return start + gain * unknowns[column]
 
-        return float(function(*map(of, symbols)))
+        weights = WEIGHTS if t in symbols else {0: 1.0}
+        return sum(w * float(function(*(of(x, k * self.step) for x in symbols))) for k, w in weights.items())
 
     def _name_signals(self, node: Node) -> None:
         efforts = [self.effort[bond] for bond in self.graph.around[node]]
@@ -167,30 +186,34 @@ class _Step:
         self.row += 1
         self.matrix[self.row, column] = 1
         if not self.sources.keys().isdisjoint(_compiled(value)[0]):
-            self.terms.append((self.row, value, -gain, times))
+            self.terms.append(Term(self.row, value, -gain, times))
         elif times is None:
             self.constants[self.row] -= gain * self.number(value)
         else:
             self.matrix[self.row, times] -= gain * self.number(value)
 
-    def _term(self, value: sp.Expr, gain: float, times: int | None, unknowns: list[float]) -> float:
-        return gain * self.number(value, unknowns) * (1 if times is None else unknowns[times])
+    def _value(self, term: Term, unknowns: list[float]) -> float:
+        return (
+            term.gain
+            * self.number(term.value, unknowns)
+            * (1 if term.times is None else unknowns[term.times])
+        )
 
     def _errors(self, point: Array) -> Array:
         errors, unknowns = self.matrix @ point + self.constants, point.tolist()
-        for row, *term in self.terms:
-            errors[row] += self._term(*term, unknowns)  # type: ignore[arg-type, call-arg]
+        for term in self.terms:
+            errors[term.row] += self._value(term, unknowns)
         return errors
 
     def _slopes(self, point: Array) -> Array:
         slopes, unknowns = self.matrix.copy(), point.tolist()
-        for row, value, gain, times in self.terms:
-            here = self._term(value, gain, times, unknowns)
-            read = {self.sources[x][0] for x in _compiled(value)[0] if x in self.sources}
-            for column in read if times is None else read | {times}:
+        for term in self.terms:
+            here = self._value(term, unknowns)
+            read = {self.sources[x][0] for x in _compiled(term.value)[0] if x in self.sources}
+            for column in read if term.times is None else read | {term.times}:
                 moved = list(unknowns)
                 moved[column] += (nudge := 1e-7 * abs(moved[column]) + 1e-12)
-                slopes[row, column] += (self._term(value, gain, times, moved) - here) / nudge
+                slopes[term.row, column] += (self._value(term, moved) - here) / nudge
         return slopes
 
     def _solved(self) -> list[float] | None:

@@ -21,7 +21,7 @@ def by_behaviour(truth: Truth, mine: Behaviour) -> Located:
 
 
 def by_name(truth: Truth, graph: BondGraph) -> Located:
-    """In a wrong graph: the junction of that name, or else the element that has this variable in the answer."""
+    """In a wrong graph: the junction of that name, or else the element that has this variable."""
     found = {}
     for name, (bond, side) in truth.behaviour.measured.items():
         junction = named_junction(graph.scalar, name, side)

@@ -1,5 +1,6 @@
 """From what the reader typed to a graph in the question's own letters."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 
 import sympy as sp
@@ -13,10 +14,12 @@ from .task import Task
 
 MOST_BONDS = 100
 LONGEST_PRODUCT = 12
+UNLABELLED = "Il reste des « ? » : choisissez chaque élément marqué, et donnez-lui son étiquette."
 
 
 def graph_of(task: Task, text: str) -> BondGraph:
     """Raises ValueError if the text is no graph, or has a letter that the question lacks."""
+    _check_labelled(text)
     model = read(text)
     if (count := len(model.graph.scalar.bonds)) > MOST_BONDS:
         raise ValueError(f"Le graphe a {count} liens : une question en accepte {MOST_BONDS}. Simplifiez-le.")
@@ -38,6 +41,16 @@ def graph_of(task: Task, text: str) -> BondGraph:
         if sp.Tuple(*formulas_in(node), *(node.law.values if node.law else ())).has(sp.zoo, sp.nan):
             raise GraphError(f"{node.name} divise par zéro : revoyez son étiquette.", nodes=[node.name])
     return BondGraph(graph, None, None)
+
+
+def _check_labelled(text: str) -> None:
+    """The editor writes « ? » for a letter that is still to choose."""
+    lines = [line.partition("#")[0] for line in text.splitlines()]
+    if number := next((number for number, line in enumerate(lines, 1) if "?" in line), 0):
+        parts = ("".join(part.split()) for line in lines if "=" not in line for part in line.split(">"))
+        counts = Counter(part for part in parts if "?" in part)
+        names = [name + f"#{rank}" * (rank > 1) for name, n in counts.items() for rank in range(1, n + 1)]
+        raise GraphError(UNLABELLED, line=number, nodes=names)
 
 
 def _set_apart(graph: Structure, reserved: set[str]) -> dict[sp.Symbol, sp.Expr]:

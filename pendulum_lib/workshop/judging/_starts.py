@@ -8,7 +8,7 @@ from ...bondgraph.structure import Node, Structure
 from ._elements import letters_in, spelling, symbols_in
 from .task import Task
 
-MOST_READINGS = 8
+MOST_READINGS = 16
 
 Starts = dict[sp.Symbol, sp.Expr]
 
@@ -39,16 +39,23 @@ def _states(graph: Structure) -> dict[sp.Symbol, Node | None]:
 def _options(
     true: sp.Symbol, store: Node | None, start: sp.Expr, states: dict[sp.Symbol, Node | None]
 ) -> list[Starts]:
-    twins = {
-        # Seen through a ratio, a store starts with the same energy.
-        x: start * sp.sqrt(node.value / store.value) if _is_simple(node) and _is_simple(store) else start
-        for x, node in states.items()
-        if node and store and symbols_in(store) and symbols_in(node) >= symbols_in(store)
-    }
-    namesakes = {x: start for x in states if spelling(x.name) == spelling(true.name)}
-    kind = store.kind if store else "C"
-    others = {x: start for x, node in states.items() if (node.kind if node else "C") == kind}
-    return [{x: sign * value} for x, value in (twins or namesakes or others).items() for sign in (1, -1)]
+    letters, kind = (symbols_in(store), store.kind) if store else (set(), "C")
+    stores = {x: node for x, node in states.items() if node and letters & symbols_in(node)}
+    twins = [x for x, node in stores.items() if symbols_in(node) >= letters]
+    namesakes = [x for x in states if spelling(x.name) == spelling(true.name)]
+    others = [x for x, node in states.items() if (node.kind if node else "C") == kind]
+    options = []
+    if len(stores) > 1:  # it may have been split, as two springs side by side
+        signed = islice(product((start, -start), repeat=len(stores)), MOST_READINGS // 2)
+        options += [dict(zip(stores, each, strict=True)) for each in signed]
+    for x in twins or namesakes or others:
+        values = [start]
+        if store and x in twins and _is_simple(store) and _is_simple(stores[x]):
+            # Seen through a ratio, a store starts with the same energy.
+            values.insert(0, start * sp.sqrt(stores[x].value / store.value))
+        options += [{x: sign * value} for value in dict.fromkeys(values) for sign in (1, -1)]
+    # The true graph reads its own starts in the first way.
+    return sorted(options, key=lambda option: list(option) != namesakes)
 
 
 def _is_simple(store: Node) -> bool:

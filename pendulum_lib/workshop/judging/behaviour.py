@@ -14,7 +14,7 @@ import sympy as sp
 
 from ...bondgraph import BondGraph
 from ...bondgraph.structure import SOURCES, Bond, Structure
-from ...simulation import Output, SimulationError, State, System, t
+from ...simulation import Output, State, System, t
 from ...simulation.codegen import Array
 from ._elements import formulas_in, letters_in, symbols_in, varying_in
 from ._starts import Starts
@@ -145,10 +145,7 @@ def behaves_like(mine: Behaviour, true: Behaviour) -> bool:
     graph, answer = mine.graph.scalar, true.graph.scalar
     same, active = {"inertial", "elastic", "stored", "lost"}, set()
     for draw in range(DRAWS):
-        try:
-            found, wanted = mine.run(draw), true.run(draw)
-        except (SimulationError, ValueError):
-            return False
+        found, wanted = mine.run(draw), true.run(draw)
         floor = 1e-3 * wanted.size
         same = {name for name in same if is_close(getattr(found, name), getattr(wanted, name), floor)}
         active |= {name for name in same if np.abs(getattr(wanted, name)).max() > floor}

@@ -2,14 +2,12 @@
 
 from dataclasses import asdict
 
-from ...bondgraph import BondGraph
-from ...simulation import SimulationError
 from ._edits import is_editable, without
 from ._elements import ONE_PORTS, letters_in
 from ._reading import graph_of
 from .behaviour import is_close
 from .task import DRAWS, Task
-from .truth import Truth
+from .truth import UNRUNNABLE, Truth
 from .verdict import truth_of
 
 NUDGE = 1.03
@@ -19,7 +17,7 @@ def checked(id: str, task: Task) -> Truth:
     try:
         truth = truth_of(asdict(task))
         sizes = [truth.behaviour.run(draw).size for draw in range(DRAWS)]
-    except (ValueError, SimulationError) as error:
+    except UNRUNNABLE as error:
         raise ValueError(
             f"La réponse de {id} est refusée. {error} Le juge tire chaque lettre entre 0,5 et 2 : "
             "donnez ranges s'il faut d'autres bornes."
@@ -50,7 +48,7 @@ def _check_elements(id: str, truth: Truth) -> None:
     for node in truth.answer.nodes if is_editable(truth.answer) else ():
         if node.kind in ONE_PORTS and node.value != 0:
             rest = without(truth.answer, node)
-            if truth.may_match(rest) and _passes(truth, BondGraph(rest, None, None)):
+            if truth.may_match(rest) and truth.passes(rest):
                 raise ValueError(f"La réponse de {id} passe aussi sans {node.name} : retirez cet élément.")
 
 
@@ -66,16 +64,9 @@ def _check_mistakes(id: str, truth: Truth) -> None:
             ) from None
     for rank, graph in enumerate(graphs):
         subject, found = f"L'erreur n° {rank + 1} de {id}", truth.mistake_in(graph)
-        if _passes(truth, graph):
+        if truth.passes(graph.written):
             raise ValueError(f"{subject} se comporte comme la réponse : retirez-la.")
         if found is None:
             raise ValueError(f"{subject} ne reçoit pas son indice, car rien n'y bouge : retirez-la.")
         if found != rank:
             raise ValueError(f"{subject} se comporte comme la n° {found + 1} : retirez-la.")
-
-
-def _passes(truth: Truth, graph: BondGraph) -> bool:
-    try:
-        return truth.matched(graph) is not None
-    except ValueError:
-        return False

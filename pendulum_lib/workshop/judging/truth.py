@@ -5,12 +5,15 @@ from functools import cached_property
 
 from ...bondgraph import BondGraph
 from ...bondgraph.structure import Structure
+from ...simulation import SimulationError
 from ._elements import letters_in
 from ._glimpse import Glimpse, glimpse
 from ._reading import graph_of
 from ._starts import Starts, readings
 from .behaviour import Behaviour, behaves_like, with_own_timing
 from .task import Task, Values
+
+UNRUNNABLE = (ValueError, SimulationError)
 
 
 class Truth:
@@ -29,11 +32,25 @@ class Truth:
         return [letter.name for letter in letters_in(self.answer) if letter not in used]
 
     def matched(self, graph: BondGraph) -> Behaviour | None:
-        """The behaviour of this graph, if it is the true one. Raises ValueError if it has no equations."""
+        """The behaviour of this graph, if it is the true one. Raises one of `UNRUNNABLE` if it has none."""
         if self.lacking(graph.written) or with_own_timing(self.task, graph.written, self.answer):
             return None
-        behaviours = (Behaviour(self.task, graph, starts) for starts in self.starts_of(graph.written))
-        return next((each for each in behaviours if behaves_like(each, self.behaviour)), None)
+        errors, ways = [], self.starts_of(graph.written)
+        for starts in ways:
+            try:
+                if behaves_like(mine := Behaviour(self.task, graph, starts), self.behaviour):
+                    return mine
+            except UNRUNNABLE as error:
+                errors.append(error)
+        if len(errors) == len(ways):
+            raise errors[0]
+        return None
+
+    def passes(self, graph: Structure) -> bool:
+        try:
+            return self.matched(BondGraph(graph, None, None)) is not None
+        except UNRUNNABLE:
+            return False
 
     def glimpses(self, graph: Structure, values: Values | None = None) -> Iterator[Glimpse]:
         """One for each way to start this scalar graph. By default, at the first draw."""

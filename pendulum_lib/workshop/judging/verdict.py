@@ -3,26 +3,35 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from ...bondgraph import BondGraph
+import numpy as np
+
+from ...bondgraph import BondGraph, CausalityError
 from ...bondgraph.structure import Node, Structure
 from ...live.shell import Emit
 from ...widgets import animation
 from ...widgets.formulas import formulas_of
 from ..model import marks_of
 from ._diagnosis import Finding, called, mended, spelled
+from ._edits import is_editable
 from ._locating import Located, by_behaviour, by_name, named_junction
 from ._reading import graph_of
 from ._symptoms import symptom
 from .behaviour import Behaviour
 from .task import DRAWS, Task
-from .truth import Truth
+from .truth import UNRUNNABLE, Truth
 
+NOTHING = 1e-12
 RIGHT = "Votre graphe se comporte comme le système, pour toutes les valeurs essayées."
 APART = "Le graphe est en plusieurs morceaux : reliez au reste ce qui est marqué, ou supprimez-le."
 CONFLICT = "Votre graphe a un conflit de causalité."
+PLAUSIBLE = "Ce graphe est peut-être juste, mais il ne se simule pas tel qu'il est écrit."
+REWRITE = "Simplifiez-le, ou écrivez ses lois dans l'autre sens."
+BORROWED = "Votre graphe se passe de {}, ce qui est permis : l'animation y supplée par le modèle exact."
+UNNAMED = "Pour que l'animation montre {}, nommez ainsi la jonction qui porte chaque grandeur."
 
 
 def truth_of(task: dict[str, Any]) -> Truth:
@@ -42,45 +51,67 @@ def prepare(emit: Emit, task: dict[str, Any]) -> dict[str, Any]:
 
 
 def judge(emit: Emit, task: dict[str, Any], text: str, plays: bool = True) -> dict[str, Any]:
-    """The `outcome`, its `message`, the board's `marks`, the rank of a `mistake`, and the `response` to play."""
-    truth = truth_of(task)
+    """The `outcome`, its `message`, the board's `marks`, the rank of a `mistake`, and what to play.
+
+    A wrong graph also has a `cause`, which names the kind of its fault.
+    """
+    truth, trouble = truth_of(task), None
     try:
         graph = graph_of(truth.task, text)
     except ValueError as error:
-        return {"outcome": "unclear", "message": str(error), "marks": marks_of(error)}
+        return _uncounted(str(error), marks_of(error))
     try:
         if right := truth.matched(graph):
             located = by_behaviour(truth, right)
-            message = " ".join([RIGHT, *_remarks(truth, right, located)])
-            return {"outcome": "right", "message": message, "response": plays and _response(right, located)}
+            message = " ".join([RIGHT, *_remarks(truth, right, located), *_useless(right)])
+            return {"outcome": "right", "message": message} | (
+                _played(right, located, BORROWED) if plays else {}
+            )
         graph.causality()
-        trouble = None
-    except ValueError as error:
+    except UNRUNNABLE as error:
         trouble = error
     if apart := _apart(graph.written):
-        return {"outcome": "unclear", "message": APART, "marks": {"nodes": [node.name for node in apart]}}
-    return _wrong(truth, graph, trouble, plays)
+        return _uncounted(APART, {"nodes": [node.name for node in apart]})
+    if trouble and truth.may_match(graph.scalar):
+        return _uncounted(f"{PLAUSIBLE} {_reason(trouble)}", marks_of(trouble))
+    if isinstance(trouble, ValueError):
+        return _refused(truth, graph, trouble)
+    return _wrong(truth, graph, plays)
 
 
-def _wrong(truth: Truth, graph: BondGraph, trouble: ValueError | None, plays: bool) -> dict[str, Any]:
-    finding, located = mended(truth, graph.written), by_name(truth, graph)
-    if trouble and not finding:
-        marks = marks_of(trouble)
-        finding = Finding(str(trouble), marks.get("nodes", ()), marks.get("bonds", ()), "conflict")
-    finding = finding or symptom(truth, graph, located)
-    is_conflict = finding.fault != "conflict" and str(trouble).startswith("Conflit")
-    verdict = {
-        "outcome": "wrong",
-        "message": f"{CONFLICT} {finding.message}" if is_conflict else finding.message,
-        "fault": finding.fault,
-        "marks": {"nodes": list(finding.nodes), "bonds": list(finding.bonds)},
-    }
-    if not trouble and (rank := truth.mistake_in(graph)) is not None:
-        verdict["mistake"] = rank  # type: ignore[assignment]
-    if plays and not trouble:
+def _uncounted(message: str, marks: dict[str, Any]) -> dict[str, Any]:
+    return {"outcome": "unclear", "message": message, "marks": marks}
+
+
+def _told(finding: Finding) -> dict[str, Any]:
+    marks = {"nodes": list(finding.nodes), "bonds": list(finding.bonds)}
+    return {"outcome": "wrong", "message": finding.message, "cause": finding.fault, "marks": marks}
+
+
+def _reason(trouble: Exception) -> str:
+    """The values of a draw would mean nothing to the reader."""
+    return str(trouble).partition(" Valeurs reçues")[0] if isinstance(trouble, ValueError) else REWRITE
+
+
+def _refused(truth: Truth, graph: BondGraph, trouble: ValueError) -> dict[str, Any]:
+    """A graph with no equations is wrong if its causality is, or if an edit mends it."""
+    is_conflict = isinstance(trouble, CausalityError) and bool(trouble.steps)
+    if finding := mended(truth, graph.written):
+        return _told(replace(finding, message=f"{CONFLICT} {finding.message}") if is_conflict else finding)
+    verdict = _uncounted(_reason(trouble), marks_of(trouble))
+    return verdict | {"outcome": "wrong", "cause": "conflict"} if is_conflict else verdict
+
+
+def _wrong(truth: Truth, graph: BondGraph, plays: bool) -> dict[str, Any]:
+    located = by_name(truth, graph)
+    verdict = _told(mended(truth, graph.written) or symptom(truth, graph, located))
+    if (rank := truth.mistake_in(graph)) is not None:
+        verdict["mistake"] = rank
+    if plays:
         with suppress(ValueError):  # a store of negative value, say, has no motion
-            mine = Behaviour(truth.task, graph, truth.starts_of(graph.written)[0])
-            verdict["response"] = _response(mine, located)
+            verdict |= _played(
+                Behaviour(truth.task, graph, truth.starts_of(graph.written)[0]), located, UNNAMED
+            )
     return verdict
 
 
@@ -88,15 +119,25 @@ def _remarks(truth: Truth, mine: Behaviour, located: Located) -> Iterator[str]:
     """Names are free, and so is the direction in which a velocity is counted. The reader is only told."""
     graph = mine.graph.scalar
     for name, variable in truth.behaviour.measured.items():
-        junction, side = named_junction(graph, name, variable[1]), variable[1]
-        signs = dict(mine.carrying(truth.behaviour, variable))
-        if junction and (graph.around[junction][0], side) not in signs:
-            yield f"Un nom trompe toutefois : {called(junction)} ne porte pas le {spelled([name])} de l'énoncé."
-        elif junction and signs[graph.around[junction][0], side] < 0 and not truth.task.starts:
-            yield f"Vous comptez {spelled([name])} dans l'autre sens que le corrigé, ce qui est permis."
+        side, letter = variable[1], spelled([name])
+        if junction := named_junction(graph, name, side):
+            sign = dict(mine.carrying(truth.behaviour, variable)).get((graph.around[junction][0], side))
+            if sign is None:
+                yield f"Un nom trompe toutefois : {called(junction)} ne porte pas le {letter} de l'énoncé."
+            elif sign < 0:
+                yield f"Vous comptez {letter} dans l'autre sens que le corrigé, ce qui est permis."
         elif name in located and located[name][0][1] != side:
-            usual = "un flux" if side == "f" else "un effort"
-            yield f"Dans ce cours, toutefois, {spelled([name])} est {usual} : vous avez pris l'analogie inverse."
+            yield f"Dans ce cours, toutefois, {letter} est {'un flux' if side == 'f' else 'un effort'}."
+
+
+def _useless(mine: Behaviour) -> Iterator[str]:
+    runs = [mine.run(draw) for draw in range(DRAWS)]
+    for bond in mine.graph.scalar.bonds if is_editable(mine.graph.written) else ():
+        effort, flow = (bond, "e"), (bond, "f")
+        if bond.head.law and {effort, flow} <= mine.formulas.keys():
+            shares = [run.variables[effort] * run.variables[flow] / run.size for run in runs]
+            if np.abs(shares).max() < NOTHING:
+                yield f"{called(bond.head)} ne reçoit jamais de puissance : vous pouvez le retirer."
 
 
 def _apart(graph: Structure) -> list[Node]:
@@ -111,9 +152,13 @@ def _apart(graph: Structure) -> list[Node]:
     return [] if is_signalled else [node for node in graph.nodes if pieces[node] is not largest]
 
 
-def _response(mine: Behaviour, located: Located) -> dict[str, Any]:
+def _played(mine: Behaviour, located: Located, lacks: str) -> dict[str, Any]:
     """The reader's equations, for the player to integrate. `slots` names the values that they give."""
     measured = {name: sign * mine.formulas[x] for name, (x, sign) in located.items() if x in mine.formulas}
-    system = mine.observing(measured)
-    widget = animation(system, plots=[], sliders=[], readouts=[], duration=mine.task.duration)
-    return {"player": widget.data, "slots": list(formulas_of(system, repr).slots)}
+    absent = [name for name in mine.task.measured if name not in measured]
+    played: dict[str, Any] = {"note": lacks.format(spelled(absent))} if absent else {}
+    if measured or lacks == BORROWED:
+        system = mine.observing(measured)
+        widget = animation(system, plots=[], sliders=[], readouts=[], duration=mine.task.duration)
+        played["response"] = {"player": widget.data, "slots": list(formulas_of(system, repr).slots)}
+    return played

@@ -10,7 +10,7 @@ from pendulum_lib.widgets.bundle import json_script
 
 from ...practice import FOLDER
 
-# These judge against a result. Any other kind loses its data: a `code` question holds its solution's source.
+# These judge against a result. Any other kind loses its data: `code` and `graph` hold their solution's text.
 SELF_CHECKING = ("choice", "number", "formula", "causality", "vector", "torsor", "matrix", "isolation")
 SOLUTION = '<details class="pl-reveal">'
 DATA = re.compile(r'<script type="application/json">(.*?)</script>', re.DOTALL)

@@ -50,7 +50,8 @@ export function keptPart(session) {
     element.toggleAttribute("hidden", !session.kept);
     if (!state.kept) return;
     const all = differences(spec, state.kept, state);
-    if (session.driver && session.keptDriver !== session.driver) all.unshift(["", "votre code précédent"]);
+    if (session.driver && session.keptDriver !== session.driver)
+      all.unshift(["", `${session.subject} précédent`]);
     const key = String(all);
     if (key === said) return;
     said = key;

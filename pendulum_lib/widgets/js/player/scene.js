@@ -13,10 +13,7 @@ import { paintKept } from "./kept.js";
 import { Painter } from "./painter.js";
 
 const EDGE = 3; // pixels, for the barbs of an arrow
-const KEYS = {
-  scheme: "En gris\u00a0: le mouvement exact",
-  driven: "En couleur\u00a0: votre code. En gris\u00a0: le modèle exact.",
-};
+const SCHEME_KEY = "En gris\u00a0: le mouvement exact";
 
 /**
  * @param {Session} session
@@ -55,7 +52,8 @@ export function scenePart(session, scene) {
     key.toggleAttribute("hidden", !ghost);
     paintKept(session, sheet, view, shownAmong(scene.shapes, state.layers));
     if (ghost) {
-      setText(key, session.driver ? KEYS.driven : KEYS.scheme);
+      const driven = `En couleur\u00a0: ${session.subject}. En gris\u00a0: le modèle exact.`;
+      setText(key, session.driver ? driven : SCHEME_KEY);
       const bare = scene.shapes.filter(({ layer, kind }) => layer === null && kind !== "label");
       const grey = bare.map((shape) => ({ ...shape, color: shape.color === "grid" ? "grid" : "muted" }));
       // A true force still shows when the reader's lies on it.

@@ -56,6 +56,8 @@ export class Session {
   #last = { chosen: [], asked: {} };
   /** @type {((exact: Trajectory) => Trajectory) | null} What the reader's own code makes of the true motion. */
   driver = null;
+  /** What the reader has made. */
+  subject = "";
   /** @type {((deadline: number) => boolean) | null} Work that needs the whole motion. Says whether it is over. */
   chore = null;
   /** @type {Trajectory | null} The motion of `state.kept`. */
@@ -161,8 +163,8 @@ export class Session {
    * From now on, and from t = 0, shows this motion beside the true one.
    * @param {(exact: Trajectory) => Trajectory} driver
    */
-  drive(driver) {
-    this.driver = driver;
+  drive(driver, subject = "votre code") {
+    [this.driver, this.subject] = [driver, subject];
     this.motion = this.#chosenMotion();
     this.roundOff = this.#roundOff();
     this.update({ time: 0, playing: this.autoplay });

@@ -1,0 +1,9 @@
+/** A graph question in Jupyter: anywidget's entry point. */
+
+import { startGraphQuestion } from "./graph.js";
+import { renderWithKernel } from "./kernel.js";
+
+/** @param {Parameters<typeof renderWithKernel>[0]} widget */
+export function render(widget) {
+  return renderWithKernel(widget, startGraphQuestion);
+}
