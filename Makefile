@@ -31,6 +31,7 @@ bench: book
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/simulation.py
 	$(BIN)/python benchmarks/widgets.py
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/page_python.py
+	$(BIN)/python benchmarks/workshop.py
 	$(BIN)/python benchmarks/stiff.py
 	$(BIN)/python benchmarks/mechanisms.py
 	$(BIN)/python benchmarks/questions.py

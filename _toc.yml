@@ -18,6 +18,7 @@ parts:
       - file: book/bond-graphs/multiports
       - file: book/bond-graphs/solide
       - file: book/bond-graphs/reperes
+      - file: book/bond-graphs/atelier
   - caption: Partie III. Dynamique des solides
     chapters:
       - file: book/pfd/cinematique

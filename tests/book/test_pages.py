@@ -60,9 +60,9 @@ def test_no_solution_cell_is_allowed_to_fail():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_decimal_of_the_prose_is_checked(page):
-    """Steps and other values that the reader is asked to set, after "h =", are inputs."""
+    """Steps and other values that the reader is asked to set, after "h =" or in the workshop, are inputs."""
     prose = " ".join(cell.source for cell in cells(page) if cell.cell_type == "markdown")
-    prose = re.sub(r"\]\(#[^)]*\)|h = \d+\{,\}\d+", "", prose)
+    prose = re.sub(r"(?s)\]\(#[^)]*\)|h = \d+\{,\}\d+|```\{atelier\}.*?```", "", prose)
     written = {number.replace("{,}", ",") for number in DECIMAL.findall(prose)}
     checks = " ".join(cell.source for cell in code_of(page) if "check_numbers(" in cell.source)
     assert written <= set(DECIMAL.findall(checks))

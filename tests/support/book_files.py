@@ -52,3 +52,9 @@ def static_page(folder, *widgets):
         encoding="utf-8",
     )
     return page.as_uri()
+
+
+def workshop_examples():
+    """Those of the page « Atelier », by the first word of their title."""
+    listed = source("book/bond-graphs/atelier").partition("```{atelier}\n")[2].partition("\n```")[0]
+    return {text.split()[1]: text for text in listed.split("\n---\n")}
