@@ -20,6 +20,7 @@ parts:
       - file: book/bond-graphs/reperes
       - file: book/bond-graphs/atelier
   - caption: Partie III. Dynamique des solides
+    numbered: 1
     chapters:
       - file: book/pfd/cinematique
       - file: book/pfd/inertie
@@ -30,7 +31,7 @@ parts:
       - file: book/pfd/energetique
       - file: book/pfd/energetique-exercices
       - file: book/pfd/equilibrage
-  - caption: 3.4 Exercices
+  - caption: 10 exercices
     chapters:
       - file: book/pfd/exercice-01-pendule
       - file: book/pfd/exercice-02-disque
@@ -42,7 +43,7 @@ parts:
       - file: book/pfd/exercice-08-cabestan
       - file: book/pfd/exercice-09-chariot
       - file: book/pfd/exercice-10-bille
-  - caption: 3.5 Problèmes
+  - caption: 6 problèmes
     chapters:
       - file: book/pfd/probleme-1-antenne
       - file: book/pfd/probleme-2-stewart

@@ -65,7 +65,7 @@ def _verdicts(examiner: Examiner, sources: list[str]) -> dict[str, Verdict]:
 
 
 def _check_magics(assignment: Assignment) -> None:
-    """The grader runs no magic, and so would not see that a mistyped one stops its cell in a kernel."""
+    """The grader skips most magics, and so would not see that a mistyped one stops its cell in a kernel."""
     cells = [cell for cell in assignment.cells if cell.is_code]
     if any("%load_ext" in cell.source for cell in cells):  # it brings magics of its own
         return

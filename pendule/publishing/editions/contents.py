@@ -26,7 +26,7 @@ EXAMPLES = "une page (exercice-06, « exercice 3.6 »), un dossier (book/pfd) ou
 
 @dataclass(frozen=True)
 class Page:
-    """`part` is the caption above it, or that of the part which « 3.4 Exercices » goes on with."""
+    """`part` is the caption above it, or that of the part which « 10 exercices » goes on with."""
 
     name: str
     title: str
@@ -96,7 +96,7 @@ class Contents:
             caption = str(group.get("caption", ""))
             unopened = unopened if caption[:1].isdigit() else caption
             if kept := self._kept(group.get("chapters", []), names):
-                # Or « 3.4 Exercices » would seem to go on with the part before its own.
+                # Or « 10 exercices » would seem to go on with the part before its own.
                 groups.append(group | {"chapters": kept} | ({"caption": unopened} if unopened else {}))
                 unopened = ""
         if groups:

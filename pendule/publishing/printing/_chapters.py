@@ -21,7 +21,7 @@ SHORT = 1500  # characters: pages shorter than this share a sheet of paper
 
 @dataclass
 class Group:
-    """The pages under one caption of the table of contents. « 3.4 Exercices » goes on with its part."""
+    """The pages under one caption of the table of contents. « 10 exercices » goes on with its part."""
 
     caption: str
     pages: list[addnodes.start_of_file] = field(default_factory=list)

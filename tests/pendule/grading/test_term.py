@@ -99,7 +99,7 @@ def test_progress_files_are_merged_by_student_chapter_and_skill(tmp_path, monkey
     monkeypatch.setattr("pendule.grading.intake.hand_ins.LARGEST_FILE", 5000)
     chapter = BOOK.questions["methode-porte"].chapter
     catalogue = {
-        "neuve": {"chapter": chapter.replace("3.3 ", ""), "skill": "verify"},
+        "neuve": {"chapter": f"3.3 {chapter}", "skill": "verify"},
         "autre": {"chapter": "<b>", "skill": 3},
     }
     folder = "{}_assignsubmission_file/progression-2026-11-05.json".format

@@ -84,7 +84,7 @@ def test_sections_and_patterns_of_a_table_of_contents_are_pages_too(tmp_path):
 
 def test_exercises_stay_under_their_own_part(contents):
     toc = yaml.safe_load(contents.toc_of(names(contents, "chaos", "exercice-06", "probleme-1")))
-    assert [part["caption"][:10] for part in toc["parts"]] == ["Partie I. ", "Partie III", "3.5 Problè"]
+    assert [part["caption"][:10] for part in toc["parts"]] == ["Partie I. ", "Partie III", "6 problème"]
 
 
 def test_a_long_choice_has_a_short_name_of_its_own():
