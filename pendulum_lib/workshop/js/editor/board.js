@@ -7,6 +7,7 @@ import { CELL, gridOf, halfOf } from "./grid.js";
 import { about } from "./kinds.js";
 import { spoken } from "./maths.js";
 import { itemOf } from "./outline.js";
+import { shifted } from "./sheet.js";
 import { anchorOf, isLoose, oriented } from "./wiring.js";
 
 /** @import { Bond, GraphNode } from "./outline.js" */
@@ -14,6 +15,7 @@ import { anchorOf, isLoose, oriented } from "./wiring.js";
 /** @import { Point } from "./sheet.js" */
 
 const TARGET = 44;
+const GLIDE = { ms: 180, mostNodes: 40 };
 const STROKES = { head: "trait causal à la pointe", tail: "trait causal au départ", both: "causalité mixte" };
 
 export class Board {
@@ -27,6 +29,9 @@ export class Board {
     this.buttons = new Map();
     /** The middle of each node and bond. @type {Map<Key, Point>} */
     this.points = new Map();
+    /** Where each node was last drawn. @type {Map<string, Point>} */
+    this.painted = new Map();
+    this.gliding = 0;
     this.empty = html(
       "p",
       { class: "pl-bg-empty" },
@@ -50,28 +55,44 @@ export class Board {
 
   svg = () => standalone(this.session.state.outline, this.centreOf, this.session.marks);
 
-  /**
-   * Draws the graph, with one node under the pointer if it is being dragged.
-   * @param {{ node: GraphNode, at: Point }} [dragged]
-   */
-  paint(dragged) {
+  /** @param {(node: GraphNode) => Point} centreOf Where nodes are while they are dragged, or glide. */
+  paint(centreOf = this.centreOf) {
     const { state, marks } = this.session;
-    const centreOf = (/** @type {GraphNode} */ node) =>
-      node === dragged?.node ? dragged.at : this.centreOf(node);
+    cancelAnimationFrame(this.gliding);
     const drawing = new Drawing(state.outline, centreOf, marks);
     this.camera.picture.replaceChildren(drawing.sheet.washes, drawing.sheet.ink);
+    this.painted = new Map(state.outline.nodes.map((node) => [node.name, centreOf(node)]));
     return drawing;
   }
 
-  /** @param {boolean} recentres */
-  draw(recentres) {
-    const { outline } = this.session.state;
-    const hadFocus = this.element.contains(document.activeElement);
+  /**
+   * Takes the nodes from where they were to their places, slowly enough for the eye to follow.
+   * @param {Map<string, Point>} from
+   */
+  glide(from) {
+    const { nodes } = this.session.state.outline;
+    const lag = (/** @type {GraphNode} */ node) =>
+      shifted(from.get(node.name) ?? this.centreOf(node), [-1, this.centreOf(node)]);
+    if (nodes.length > GLIDE.mostNodes || matchMedia("(prefers-reduced-motion)").matches) return;
+    if (nodes.every((node) => Math.hypot(...lag(node)) < 3)) return;
+    const end = performance.now() + GLIDE.ms;
+    const step = () => {
+      const left = Math.max(0, end - performance.now()) / GLIDE.ms;
+      this.paint((node) => shifted(this.centreOf(node), [left ** 2, lag(node)]));
+      if (left) this.gliding = requestAnimationFrame(step);
+    };
+    step();
+  }
+
+  /** @param {"still" | "glide" | "recentre"} how */
+  draw(how) {
+    const [{ outline }, { camera, painted }] = [this.session.state, this];
+    const [hadFocus, corner] = [this.element.contains(document.activeElement), camera.visibleCorner()];
     this.grid = gridOf(this.session.state);
     const { sheet, ends } = this.paint();
     for (const centre of outline.nodes.length ? outline.nodes.map(this.centreOf) : [[0, 0]])
-      sheet.reserve(centre, [TARGET / 2, TARGET / 2]);
-    this.camera.frame(sheet.box, recentres || !outline.nodes.length);
+      sheet.stretch(centre, [TARGET / 2, TARGET / 2]);
+    camera.frame(sheet.box, how === "recentre" || !outline.nodes.length);
     this.empty.hidden = outline.nodes.length > 0;
 
     this.points.clear();
@@ -83,6 +104,10 @@ export class Board {
       this.buttons.delete(key);
     }
     if (hadFocus && !this.element.contains(document.activeElement)) this.focus();
+    if (how === "recentre") this.reveal(this.session.selected ?? outline.nodes[0]?.name);
+    const shift = shifted(camera.visibleCorner(), [-1, corner]);
+    if (how === "glide")
+      this.glide(new Map([...painted].map(([name, at]) => [name, shifted(at, [1, shift])])));
   }
 
   /** @param {GraphNode} node */
@@ -96,7 +121,8 @@ export class Board {
     const rank = /#(\d+)$/.exec(node.name)?.[1];
     const words = [spoken(node) + (rank ? ` (${rank})` : ""), about(node).title, ...notes];
     const button = this.place(node.name, this.centreOf(node), 2 * halfOf(node)[0] + 6, words);
-    button.className = `pl-bg-node${notes[0] ? " pl-bg-loose" : ""}`;
+    button.classList.add("pl-bg-node");
+    button.classList.toggle("pl-bg-loose", Boolean(notes[0]));
     setAttribute(button, "data-node", node.name);
   }
 
@@ -109,7 +135,7 @@ export class Board {
       looped?.includes(number) && "dans une boucle algébrique",
       faulty?.bonds?.includes(number) && "en défaut",
     ]);
-    button.className = "pl-bg-bond";
+    button.classList.add("pl-bg-bond");
     button.style.transform = `translate(-50%, -50%) rotate(${Math.atan2(y1 - y0, x1 - x0)}rad)`;
     setAttribute(button, "data-bond", number);
   }
@@ -146,8 +172,8 @@ export class Board {
     this.element.tabIndex = item ? -1 : 0;
   }
 
-  reveal() {
-    const point = this.points.get(this.session.selected ?? "");
+  reveal(key = this.session.selected) {
+    const point = this.points.get(key ?? "");
     if (point) this.camera.reveal(point);
   }
 

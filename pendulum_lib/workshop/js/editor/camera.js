@@ -38,8 +38,7 @@ export class Camera {
     const width = whole - (scrolls ? SCROLLBAR : 0);
     const scale = this.zoom ?? clamp(SCALE.legible, width / needed[0], upright);
     const shown = [width, clamp(HEIGHT.least, needed[1] * scale, tallest)];
-    const { scrollLeft, scrollTop } = this.element;
-    const middle = [scrollLeft, scrollTop].map((at, i) => this.corner[i] + (at + shown[i] / 2) / this.scale);
+    const middle = this.visibleCorner().map((at, i) => at + shown[i] / 2 / this.scale);
 
     this.scale = scale;
     this.isCramped = this.zoom !== null || scale < SCALE.tall || scrolls;
@@ -54,6 +53,11 @@ export class Camera {
     this.element.style.maxHeight = `${Math.ceil(tallest) + 2}px`;
     const [left, top] = this.onPlane(middle).map((at, i) => (recentres ? 0 : at - shown[i] / 2));
     this.element.scrollTo(left, top);
+  }
+
+  visibleCorner() {
+    const { scrollLeft, scrollTop } = this.element;
+    return [scrollLeft, scrollTop].map((at, i) => this.corner[i] + at / this.scale);
   }
 
   /** @param {number} factor */

@@ -5,6 +5,7 @@
  */
 
 import { Refusal, isJunction, isStore, isTwoPort } from "./kinds.js";
+import { spoken } from "./maths.js";
 import { freshLabel } from "./names.js";
 import { codeOf, mentions } from "./outline.js";
 
@@ -179,7 +180,9 @@ function lineWith(draft, node, end) {
   const at = line.parts.findIndex((part) => isOnly(part, node));
   if (at === (end === "first" ? 0 : line.parts.length - 1)) return line;
   if (isJunction(node)) return void share(draft, node);
-  // What stood on that side was unreadable: it keeps a line of its own.
+  if (line.parts[end === "first" ? at - 1 : at + 1][0].node)
+    throw new Refusal(`${spoken(node)} a déjà un lien dans ce sens : supprimez-le d’abord.`);
+  // What stands on that side is unreadable: it keeps a line of its own.
   const rest = split(draft, line, end === "first" ? at : at + 1);
   return end === "first" ? rest : line;
 }

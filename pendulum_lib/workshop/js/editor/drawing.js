@@ -124,8 +124,8 @@ export class Drawing {
   /** @param {GraphNode} node */
   ratio(node) {
     const [centre, own, runs] = [this.centreOf(node), nodeWords(node).half, spaced(node.label)];
-    const [after, alone, before] = [[COLON, ...runs], runs, [...runs, COLON]].map((each) =>
-      words(each, 15.5),
+    const [after, alone, before] = [[run(":"), ...runs], labelRuns(node.label || "?"), [...runs, COLON]].map(
+      (each) => words(each, 15.5),
     );
     const [height, aside] = [own[1] + alone.half[1] + 12, alone.half[0] + 12];
     const offsets = [0, 1, -1].flatMap((shift) => [-1, 1].map((down) => [shift * aside, down * height]));
@@ -151,7 +151,7 @@ export class Drawing {
       const named = isModulated(node) || isEuler(node) ? [...reachedFrom(outline, [node.label])] : [];
       const guessed = isJunction(node)
         ? integralsOf(outline, common.get(node)).map(({ name }) => name)
-        : named.filter((name) => varying.has(name));
+        : named.filter((name) => varying.has(name)).sort();
       const told = isJunction(node) ? feeds : reads;
       const names = told ? (told[node.name] ?? []) : guessed;
       if (names.length) this.signal(node, names);
@@ -191,7 +191,8 @@ export class Drawing {
     const spots = [1, 6, 12, 19].flatMap((gap) =>
       AROUND.map((side) => past(centre, ring(side), side, text.half, gap)),
     );
-    this.sheet.write(text, this.sheet.clearest(spots.map((at) => ({ at, text }))).at);
+    const padded = { ...text, half: shifted(text.half, [1, [3, 0]]) };
+    this.sheet.write(text, this.sheet.clearest(spots.map((at) => ({ at, text: padded }))).at);
   }
 
   /** @param {Bond} bond */
@@ -233,7 +234,7 @@ export class Drawing {
 /** @type {(outline: Outline, centreOf: (node: GraphNode) => Point, marks: Marks) => string} */
 export function standalone(outline, centreOf, marks) {
   const { sheet } = new Drawing(outline, centreOf, marks, (role) => ON_PAPER[/** @type {"ink"} */ (role)]);
-  if (!outline.nodes.length) sheet.reserve([0, 0], [0, 0]);
+  if (!outline.nodes.length) sheet.stretch([0, 0], [0, 0]);
   const { left, top, right, bottom } = sheet.box;
   const [x, y, width, height] = [left - 12, top - 12, right - left + 24, bottom - top + 24].map(Math.round);
   const bonds = outline.bonds.map(({ tail, head }) => `${spoken(tail)} vers ${spoken(head)}`);

@@ -3,7 +3,7 @@
 import { define, mentionsIn, respell, written } from "./draft.js";
 import { renamed } from "./formulas.js";
 import { isEuler, isModulated } from "./kinds.js";
-import { components, isParameter, signalsOf, statesOf } from "./names.js";
+import { components, isParameter, namesRead, signalsOf, statesOf } from "./names.js";
 import { readOutline } from "./outline.js";
 
 /** @import { Draft } from "./draft.js" */
@@ -53,45 +53,59 @@ function reread(draft) {
 /** @type {(before: Outline, draft: Draft) => void} */
 function follow(before, draft) {
   const { outline: after, heirs } = reread(draft);
-  const [signals, newSignals] = [before, after].map(signalsOf);
-  const [states, newStates] = [before, after].map(statesOf);
   const pairs = before.nodes.map((node, i) => ({ node, heir: heirs.get(draft.nodes[i]) }));
-  const isRenaming = pairs.some(({ node, heir }) => signals.has(node) && heir && heir.name !== node.name);
+  const [signals, newSignals] = [before, after].map(signalsOf);
+  if (pairs.some(({ node, heir }) => signals.has(node) && heir && heir.name !== node.name)) {
+    const names = pairs.flatMap(({ node, heir }) => {
+      const both = [signals.get(node), heir && newSignals.get(heir)];
+      const [old, current] = both.map((name) => (name ? [name, ...components(name, node.size)] : []));
+      return old.map((name, i) => /** @type {const} */ ([name, current[i] ?? name]));
+    });
+    renameInFormulas(draft, new Map(names));
+  }
+
+  const [states, newStates] = [before, after].map(statesOf);
+  // A start that a formula reads is a parameter too, and keeps its line.
+  const read = namesRead(after);
   /** @type {Map<string, string>} */
-  const names = new Map();
+  const starts = new Map();
   for (const { node, heir } of pairs) {
-    const [signal, newSignal] = [signals.get(node), heir && newSignals.get(heir)];
-    if (isRenaming && signal && newSignal) {
-      const parts = components(newSignal, node.size);
-      components(signal, node.size).forEach((name, i) => names.set(name, parts[i]));
-      names.set(signal, newSignal);
-    }
     const successors = (heir?.kind === node.kind && newStates.get(heir)) || [];
     states.get(node)?.forEach((state, i) => {
-      if (successors[i]) names.set(`${state}_0`, `${successors[i]}_0`);
+      if (read.has(`${state}_0`)) return;
       // Left there, it would start the next store that gets this name.
-      else define(draft, `${state}_0`, "");
+      if (!successors[i]) define(draft, `${state}_0`, "");
+      else if (successors[i] !== state) starts.set(`${state}_0`, `${successors[i]}_0`);
     });
   }
-  rename(draft, new Map([...names].filter(([old, name]) => old !== name)));
+  rename(draft, new Map([...starts].filter(([name]) => draft.definitions.has(name))));
 }
 
 /**
  * In the definitions, and in the labels that can read a signal.
  * @type {(draft: Draft, names: Map<string, string>) => void}
  */
-export function rename(draft, names) {
-  for (const [old, name] of names)
-    if (draft.definitions.has(old) && !names.has(name)) define(draft, name, "");
+function renameInFormulas(draft, names) {
   for (const { definition } of draft.lines) {
-    if (!definition) continue;
+    if (!definition || isParameter(definition)) continue;
     const free = new Map([...names].filter(([old]) => !definition.inputs.includes(old)));
-    if (!isParameter(definition)) definition.formula = renamed(definition.formula, free);
-    definition.name = names.get(definition.name) ?? definition.name;
+    definition.formula = renamed(definition.formula, free);
   }
-  draft.definitions = new Map([...draft.definitions.values()].map((each) => [each.name, each]));
   for (const node of draft.nodes.filter((each) => isModulated(each) || isEuler(each))) {
     const label = renamed(node.label, names);
     if (label !== node.label) respell(draft, node, { label });
   }
+}
+
+/**
+ * Renames definitions, and what reads them.
+ * @type {(draft: Draft, names: Map<string, string>) => void}
+ */
+export function rename(draft, names) {
+  for (const [old, name] of names)
+    if (draft.definitions.has(old) && !names.has(name)) define(draft, name, "");
+  for (const { definition } of draft.lines)
+    if (definition) definition.name = names.get(definition.name) ?? definition.name;
+  draft.definitions = new Map([...draft.definitions.values()].map((each) => [each.name, each]));
+  renameInFormulas(draft, names);
 }

@@ -40,7 +40,7 @@ export function graphEditor({ text = "", changed = () => {}, labels = [], values
     const [isMarked, isChosen] = [marks !== shown.marks, selected !== shown.selected];
     shown = { state, marks, selected };
     if (isEdited && state.isNew) board.camera.zoom = null;
-    if (isEdited || isMarked) board.draw(isEdited && state.isNew);
+    if (isEdited || isMarked) board.draw(isEdited && state.isNew ? "recentre" : "glide");
     if (isEdited || isChosen) board.reveal();
     board.highlight();
     for (const part of [tools, status, selection, source]) part.show();
@@ -49,7 +49,7 @@ export function graphEditor({ text = "", changed = () => {}, labels = [], values
   listenToPointers(board, selection.open);
   listenToKeys(board, selection.open);
   listenToUndo(element, session);
-  redrawWhenNeeded(element, (recentres) => (board.draw(recentres), status.show()));
+  redrawWhenNeeded(element, (how) => (board.draw(how), status.show()));
   session.load(text);
   show();
   return {
@@ -76,7 +76,7 @@ function statusLine(board) {
   /** @param {number} factor */
   function zoom(factor) {
     board.camera.zoomBy(factor);
-    board.draw(false);
+    board.draw("still");
   }
   const buttons = [
     iconButton("Réduire le dessin", "−", () => zoom(1 / ZOOM)),
@@ -106,7 +106,7 @@ function listenToUndo(element, session) {
 
 /**
  * When the editor gets another width, and when the fonts of its labels arrive.
- * @type {(element: HTMLElement, redraw: (recentres: boolean) => void) => void}
+ * @type {(element: HTMLElement, redraw: (how: "still" | "recentre") => void) => void}
  */
 function redrawWhenNeeded(element, redraw) {
   let width = 0;
@@ -116,10 +116,10 @@ function redrawWhenNeeded(element, redraw) {
     if (!gauge.offsetWidth || gauge.offsetWidth === width) return;
     width = gauge.offsetWidth;
     element.classList.toggle("pl-bg-wide", width >= WIDE);
-    redraw(true);
+    redraw("recentre");
   }).observe(gauge);
   document.fonts.addEventListener("loadingdone", () => {
     widths.clear();
-    if (element.isConnected) redraw(false);
+    if (element.isConnected) redraw("still");
   });
 }

@@ -156,9 +156,13 @@ function keypad(session, node) {
   const box = run("□");
   return [
     ...session.offered.map((name) =>
-      key(`Lettre ${name}`, typeset(name), label.includes("?") ? label.replace("?", name) : name),
+      key(
+        `Lettre ${typeset(name).textContent}`,
+        typeset(name),
+        label.includes("?") ? label.replace("?", name) : name,
+      ),
     ),
-    key("Prendre l’inverse", htmlText([run("1/"), box]), inverse(label || "?")),
+    key("1/□, prendre l’inverse", htmlText([run("1/"), box]), inverse(label || "?")),
     key("Changer le signe", htmlText([run("−"), box]), opposite(label || "?")),
     key("Multiplier par", htmlText([run("×")]), `${factor(label || "?")}*?`),
     key("Diviser par", htmlText([run("÷")]), `${factor(label || "?")}/?`),

@@ -62,7 +62,7 @@ export function relabel(draft, node, typed) {
   }
   const [previous, signal] = [node.label, modulating(draft, node, label)];
   respell(draft, node, { label, kind: signal ? `M${node.kind}` : node.kind });
-  carryValue(draft, previous, label);
+  carryValue(draft, node, previous);
   return { said: `${old} devient ${spoken(node)}${signal ? `, modulé par ${signal}` : ""}.` };
 }
 
@@ -82,15 +82,16 @@ function modulating(draft, node, label) {
 
 /**
  * Where a letter only changes its name, its value or its law goes with it.
- * @type {(draft: Draft, previous: string, label: string) => void}
+ * @type {(draft: Draft, node: GraphNode, previous: string) => void}
  */
-function carryValue(draft, previous, label) {
+function carryValue(draft, node, previous) {
+  const { label } = node;
   const [before, after] = [previous, label].map(namesOf);
   const at = before.findIndex((name, i) => name !== after[i]);
   const [definition, names] = [draft.definitions.get(before[at]), new Map([[before[at], after[at]]])];
   if (!definition || !(isParameter(definition) || definition.inputs.length)) return;
   const isFree = !draft.definitions.has(after[at]) && !varyingNames(draft).has(after[at]);
-  const others = { ...draft, nodes: draft.nodes.filter((node) => node.label !== label) };
+  const others = { ...draft, nodes: draft.nodes.filter((other) => other !== node) };
   const isNew = isFree && !namesInUse(others).has(after[at]);
   if (isNew && renamed(previous, names) === label && !namesRead(draft).has(before[at])) rename(draft, names);
 }

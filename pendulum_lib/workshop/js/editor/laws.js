@@ -98,7 +98,8 @@ export function applyLaw(draft, node, title) {
   const words = { A: law.formula === "{A}" ? A : factor(A), B: factor(inverse(A)), x: input };
   const formula = law.formula.replace(/\{(\w+)\}/g, (_, word) => (words[word] ??= fresh(draft, word)));
   if (!law.name) {
-    respell(draft, node, { label: formula });
+    const isStateNeeded = namesRead(draft).has(state) || !/^[pq]\d*$/.test(state);
+    respell(draft, node, { label: formula, states: isStateNeeded ? node.states : [] });
     return { said: `L’élément devient ${spoken(node)}.` };
   }
   const name = freshVariable(draft, law.name);

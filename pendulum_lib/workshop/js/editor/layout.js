@@ -14,7 +14,7 @@ import { otherEnd } from "./outline.js";
 const COLUMNS = 5;
 /** Pairs of nodes compared in one search: about a tenth of a second. */
 const WORK = 500_000;
-const COST = { overlap: 30, crossing: 10, column: 1.5, move: 1, bend: 0.7 };
+const COST = { overlap: 30, crossing: 10, column: 1.5, row: 0.25, move: 1, bend: 0.7 };
 const STEPS = [0, 1, -1, 2, -2].flatMap((x) => [0, 1, -1, 2, -2].map((y) => [x, y])).slice(1);
 
 /** @type {(a: Place, b: Place) => number} */
@@ -160,7 +160,7 @@ class Trial {
         if (urgency.has(other)) urgency.set(other, (urgency.get(other) ?? 0) + 2);
     }
     const { left, right, low, high } = this.box;
-    if (!this.homes.size) this.cost += 0.05 * (right - left + 1) * (high - low + 1);
+    if (!this.homes.size) this.cost += (0.05 * (right - left + 1) + COST.row) * (high - low + 1);
     return this;
   }
 }
@@ -199,12 +199,17 @@ function improved(first, rounds, choose) {
 export function laidOut(nodes, fixed) {
   const free = nodes.length - fixed.size;
   const first = new Trial(nodes, new Map(), fixed).grown(newDice(), 0);
-  return improved(first, free > 1 ? 6 * free ** 2 : 0, (dice) => {
+  const places = improved(first, free > 1 ? 6 * free ** 2 : 0, (dice) => {
     const start = nodes[Math.floor(dice() * nodes.length)];
     const isLocal = dice() < 0.4;
     const part = neighbourhood(start, 1 + dice() * (isLocal ? 9 : nodes.length - 1));
     return (node) => fixed.has(node) || part.has(node) !== isLocal;
   });
+  // A tall drawing is read downward, as its text is.
+  const [start, end] = [nodes[0], nodes[nodes.length - 1]].map((node) => places.get(node)?.[1] ?? 0);
+  return fixed.size || start >= end
+    ? places
+    : new Map([...places].map(([node, [x, y]]) => [node, [x, 0 - y]]));
 }
 
 /**

@@ -45,7 +45,7 @@ function dropAt(board, node, at) {
 /** @type {(board: Board, node: GraphNode, at: Point, marker: HTMLElement) => void} */
 function preview(board, node, at, marker) {
   const { target, place } = dropAt(board, node, at);
-  board.paint(target ? undefined : { node, at });
+  board.paint((each) => (each.name === node.name && !target ? at : board.centreOf(each)));
   const point = target ? board.centreOf(target) : place && board.grid.pointAt(place);
   const [left, top] = board.camera.onPlane(point ?? at).map((pixels) => `${pixels}px`);
   Object.assign(marker.style, { left, top });
@@ -68,12 +68,12 @@ function drag(board, node, press, dragged) {
     if (!marker.isConnected) return;
     marker.remove();
     element.classList.remove("pl-bg-dragging");
-    board.paint();
     dragged();
-    if (event.type !== "pointerup") return;
-    const { target, place } = dropAt(board, node, camera.pointUnder(/** @type {PointerEvent} */ (event)));
+    const at = event.type === "pointerup" && camera.pointUnder(/** @type {PointerEvent} */ (event));
+    const { target, place } = at ? dropAt(board, node, at) : {};
     if (target) session.join(node.name, target.name);
     else if (place) session.move(node.name, place);
+    board.draw("glide");
   }
   /** @param {PointerEvent} event */
   function follow(event) {

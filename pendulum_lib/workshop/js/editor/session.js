@@ -138,7 +138,13 @@ export class Session {
 
   /** @type {(text: string, isKeystroke: boolean) => void} */
   type(text, isKeystroke) {
-    const change = () => ({ state: rewritten(this.state, text), said: "", selected: null });
+    if (text === this.state.text) return;
+    // The selected node may change name under the keys, but it keeps its place.
+    const place = this.state.places.get(String(this.selected));
+    const change = () => {
+      const state = rewritten(this.state, text);
+      return { state, said: "", selected: [...state.places].find(([, at]) => at === place)?.[0] };
+    };
     this.attempt(change, isKeystroke ? "keystroke" : "reader");
   }
 

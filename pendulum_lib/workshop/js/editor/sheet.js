@@ -10,6 +10,9 @@ import { svgText, widthOf } from "./maths.js";
 const GRAIN = 3;
 const MOST_SAMPLES = 400;
 
+/** @type {(x: number, y: number) => number} */
+const grainAt = (x, y) => Math.round(x / GRAIN) * 65_537 + Math.round(y / GRAIN);
+
 /**
  * `from`, plus a multiple of each vector.
  * @type {(from: Point, ...steps: [number, Point][]) => Point}
@@ -51,30 +54,30 @@ export class Sheet {
     const found = [];
     for (let i = Math.round((x - across) / GRAIN); i <= Math.round((x + across) / GRAIN); i++)
       for (let j = Math.round((y - down) / GRAIN); j <= Math.round((y + down) / GRAIN); j++)
-        found.push(i * 65_537 + j);
+        found.push(grainAt(i * GRAIN, j * GRAIN));
     return found;
   }
 
   /** @type {(centre: Point, half: Point) => void} */
   reserve(centre, half) {
     for (const grain of this.grains(centre, half)) this.inked.add(grain);
+    this.stretch(centre, half);
+  }
+
+  /** @type {(centre: Point, half: Point) => void} */
+  stretch([x, y], [across, down]) {
     const { box } = this;
-    [box.left, box.right] = [
-      Math.min(box.left, centre[0] - half[0]),
-      Math.max(box.right, centre[0] + half[0]),
-    ];
-    [box.top, box.bottom] = [
-      Math.min(box.top, centre[1] - half[1]),
-      Math.max(box.bottom, centre[1] + half[1]),
-    ];
+    [box.left, box.right] = [Math.min(box.left, x - across), Math.max(box.right, x + across)];
+    [box.top, box.bottom] = [Math.min(box.top, y - down), Math.max(box.bottom, y + down)];
   }
 
   /** @param {Point[]} points */
   reserveLine(points) {
+    for (const point of points) this.stretch(point, [0, 0]);
     points.slice(1).forEach((to, i) => {
-      const step = shifted(to, [-1, points[i]]);
-      const count = Math.min(MOST_SAMPLES, Math.ceil(Math.hypot(...step) / GRAIN)) || 1;
-      for (let k = 0; k <= count; k++) this.reserve(shifted(points[i], [k / count, step]), [0.5, 0.5]);
+      const [[x, y], [dx, dy]] = [points[i], shifted(to, [-1, points[i]])];
+      const count = Math.min(MOST_SAMPLES, Math.ceil(Math.hypot(dx, dy) / GRAIN)) || 1;
+      for (let k = 0; k <= count; k++) this.inked.add(grainAt(x + (k * dx) / count, y + (k * dy) / count));
     });
   }
 

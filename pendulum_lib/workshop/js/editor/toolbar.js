@@ -1,7 +1,7 @@
 /** The palette, undo and redo, and the folded help. */
 
 import { button, html, icon, setAttribute } from "../../../widgets/js/dom.js";
-import { PALETTE, isJunction } from "./kinds.js";
+import { PALETTE, isJunction, isTwoPort } from "./kinds.js";
 import { htmlText, run, unbroken } from "./maths.js";
 import { add } from "./wiring.js";
 
@@ -23,11 +23,12 @@ const HELP = {
     "Dans le dessin, les flèches (ou Page suivante) parcourent le graphe, et Maj + flèche déplace. Les touches 0, 1, I, C, R, E (Se), F (Sf), T et G ajoutent. L commence un lien, et Entrée le termine. Sinon, Entrée modifie l’élément ou retourne le lien. Suppr efface, Échap désélectionne, Ctrl + Z annule et Ctrl + Y rétablit.",
 };
 
-/** @type {(picture: Node, caption: string, name: string, action: () => void) => HTMLButtonElement} */
-function tool(picture, caption, name, action) {
+/** @type {(picture: Node, caption: string, action: () => void, name?: string) => HTMLButtonElement} */
+function tool(picture, caption, action, name) {
   const element = button("", action);
-  element.append(picture, html("small", {}, caption));
-  for (const attribute of ["aria-label", "title"]) setAttribute(element, attribute, name);
+  element.append(picture, " ", html("small", {}, caption));
+  if (name) element.title = name;
+  if (name) setAttribute(element, "aria-label", `${element.textContent} (${name.toLowerCase()})`);
   return element;
 }
 
@@ -35,14 +36,14 @@ function tool(picture, caption, name, action) {
 export function toolbar(session) {
   const palette = PALETTE.map(({ kind, title, caption }) => {
     const symbol = htmlText([run(kind, isJunction({ kind }) ? "bold" : "upright")]);
-    const name = `Ajouter ${isJunction({ kind }) ? `une ${title}` : `${kind}, ${title}`}`;
-    const element = tool(symbol, caption, name, () => session.edit((draft, item) => add(draft, item, kind)));
+    const name = `Ajouter ${isTwoPort({ kind }) ? "un" : "une"} ${title}`;
+    const element = tool(symbol, caption, () => session.edit((draft, item) => add(draft, item, kind)), name);
     element.dataset.add = kind;
     return element;
   });
-  const undo = tool(icon(ICONS.undo), "Annuler", "Annuler", () => session.travel("past"));
-  const redo = tool(icon(ICONS.redo), "Rétablir", "Rétablir", () => session.travel("future"));
-  const arrange = tool(icon(ICONS.arrange), "Ranger", "Ranger", () => session.arrange());
+  const undo = tool(icon(ICONS.undo), "Annuler", () => session.travel("past"));
+  const redo = tool(icon(ICONS.redo), "Rétablir", () => session.travel("future"));
+  const arrange = tool(icon(ICONS.arrange), "Ranger", () => session.arrange());
   const attributes = { class: "pl-bg-tools", role: "group", "aria-label": "Palette" };
 
   // Not `disabled`, which would take the focus away from the last undo.
