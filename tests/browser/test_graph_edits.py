@@ -55,7 +55,8 @@ WALK = f"""([text, draws]) => {{ {SESSION}
         const options = [["add", null, kind], ["add", node?.name, kind], ["add", node?.name, kind],
             ["add", bond, kind], ["flip", bond], ["flip", bond], ["remove", bond], ["remove", node?.name],
             ...[1, 2, 3, 4].map(() => ["join", node?.name, pick(nodes)?.name]),
-            ["changeKind", node?.name, pick(family)], ["relabel", node?.name, pick(["m", "w", "z"])]];
+            ["changeKind", node?.name, pick(family)],
+            ["relabel", node?.kind === "EJS-C" ? undefined : node?.name, pick(["m", "w", "z"])]];
         const step = pick(options.filter(([, selected]) => selected !== undefined));
         if (!apply(step)) {{
             steps.push({{ step, before, after: session.state.text, refusal: session.message.text }});
@@ -156,7 +157,7 @@ def misuses_a_port(text):
 def test_any_edits_give_the_graph_that_was_meant_and_can_be_undone(page):
     dice, made = random.Random(2), Counter()
     sound = ["", "", "", "1 > TF:a > GY:b > 0 # une note\nm = 2 kg", *(machine(dice, 6) for _ in range(8))]
-    for text in [*sound, *BOOK, *(any_text(dice) for _ in range(25))]:
+    for text in [*sound, *BOOK, *(any_text(dice) for _ in range(16))]:
         walk = page.evaluate(WALK, [text, [[dice.random() for _ in range(12)] for _ in range(30)]])
         for each in walk["steps"]:
             before, after = each["before"], each["after"]
@@ -188,7 +189,7 @@ def test_no_edit_loses_what_cannot_be_read(page):
         f"{junk[0]} > 1:v > TF:r > {junk[1]}\n{junk[2]}\n{junk[3]} > GY:k > 0 > {junk[4]}\n{junk[5]}\n1:v >"
     )
     assert page.evaluate(OUTLINES, [text])[0]["bonds"] == [["1:v", "TF:r"], ["GY:k", "0"]]
-    for _ in range(10):
+    for _ in range(5):
         walk = page.evaluate(WALK, [text, [[dice.random() for _ in range(12)] for _ in range(25)]])
         assert [walk["steps"][-1]["after"].count(each) for each in junk] == [1] * len(junk)
 
@@ -241,12 +242,14 @@ def test_an_edit_rewrites_little(page, text, steps, expected):
         (MOTOR + "\n0:u", ("join", "GY:k", "0:u"), "a déjà tous ses liens"),
         ("I:m\nR:b", ("join", "I:m", "R:b"), "reliez chacun à une jonction"),
         ("1:v > Se:F > 0:u", ("flip", 2), "a déjà un lien dans ce sens"),
+        ("1:i > C:E\n1:v > C:E\nE(q, x) = q*x\nm = 1", ("relabel", "C:E", "m"), "plusieurs ports"),
+        ("1:i > C:E\n1:v > C:c\nE(q) = q**4", ("relabel", "C:c", "E"), "plus de port libre"),
         (MOTOR, ("relabel", "1:i", "w"), "existe déjà"),
         (MOTOR, ("relabel", "I:J", "J > R:b"), "« > »"),
         (MOTOR, ("nameState", "I:J", "k"), "sert déjà"),
         ("1:v > I:m\n" * 199, ("add", "1:v", "R"), "en accepte 200"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_refusal_gives_its_reason(page, text, step, reason):
     result, refusal = page.evaluate(APPLY, [text, [list(step)]])

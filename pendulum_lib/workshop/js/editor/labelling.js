@@ -1,9 +1,9 @@
 /** The edits that name things and give them values. */
 
-import { define, respell } from "./draft.js";
+import { define, mentionsIn, respell } from "./draft.js";
 import { rename } from "./editing.js";
 import { isName, isValue, namesOf, plainFormula, renamed } from "./formulas.js";
-import { KINDS, Refusal, isJunction, isModulated, isSource } from "./kinds.js";
+import { KINDS, Refusal, isJunction, isModulated, isSource, isStore } from "./kinds.js";
 import { spoken } from "./maths.js";
 import {
   freshVariable,
@@ -63,7 +63,21 @@ export function relabel(draft, node, typed) {
   const [previous, signal] = [node.label, modulating(draft, node, label)];
   respell(draft, node, { label, kind: signal ? `M${node.kind}` : node.kind });
   carryValue(draft, node, previous);
+  if (isStore(node)) refuseExtraPorts(draft, node);
   return { said: `${old} devient ${spoken(node)}${signal ? `, modulé par ${signal}` : ""}.` };
+}
+
+/**
+ * The stores of one energy are one element, with a port for each of its arguments.
+ * @type {(draft: Draft, node: GraphNode) => void}
+ */
+function refuseExtraPorts(draft, node) {
+  const ports = draft.definitions.get(node.label)?.inputs.length ?? 0;
+  const bonds = draft.nodes.filter((each) => nameOf(each) === nameOf(node)).flatMap((each) => each.bonds);
+  if (ports && bonds.length > ports)
+    throw new Refusal(`L’énergie ${node.label} n’a plus de port libre : choisissez un autre nom.`);
+  if (!ports && mentionsIn(draft).filter((each) => each.node === node).length > 1)
+    throw new Refusal("Cet élément a plusieurs ports : son étiquette doit nommer une énergie, E(q, x) = …");
 }
 
 /**
