@@ -47,7 +47,10 @@ def pace(system: System, graph: Structure) -> Pace:
 
 def speed_for(duration: float) -> float:
     """Real time if that is pleasant. Otherwise the motion plays in a few seconds."""
-    return 1.0 if REAL_TIME[0] <= duration <= REAL_TIME[1] else _round_up(duration / WATCHED, (1, 2, 5))
+    if REAL_TIME[0] <= duration <= REAL_TIME[1]:
+        return 1.0
+    unit = 3600 if duration >= 3 * 3600 else 60 if duration >= 30 * 60 else 1  # as the player's clock
+    return unit * _round_up(duration / unit / WATCHED, (1, 2, 5))
 
 
 def _round_duration(seconds: float) -> float:

@@ -1,5 +1,6 @@
 """What a stage shows, as plain data. js/study/blocks.js makes elements of it, and keeps `text` text."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,8 @@ from ..model import Model
 Answer = dict[str, Any]
 Block = dict[str, Any]
 MOST_NAMED = 8
+LONGEST_PIECE = 75  # characters of LaTeX: about what a phone holds
+TOKENS = re.compile(r"([{}]|\\left|\\right|\\quad| [-+] )")
 
 
 def paragraph(text: str, tone: str = "plain", title: str = "") -> Block:
@@ -21,7 +24,21 @@ def heading(text: str) -> Block:
 
 
 def formula(tex: str) -> Block:
-    return {"kind": "formula", "tex": tex}
+    r"""In pieces, between which a narrow screen may break the line: MathJax breaks none itself.
+
+    >>> formula("y = " + "a" * 60 + r" - \frac{b + c}{d} + e")["pieces"][1]
+    ' - \\frac{b + c}{d} + e'
+    """
+    terms, depth = [""], 0
+    for token in TOKENS.split(tex):
+        depth += (token in ("{", r"\left")) - (token in ("}", r"\right"))
+        if not depth and token in (" + ", " - ", r"\quad") and not terms[-1].endswith("="):
+            terms.append("")
+        terms[-1] += token
+    pieces = terms[:1]
+    for term in terms[1:]:
+        pieces[-1:] = [pieces[-1] + term] if len(pieces[-1] + term) <= LONGEST_PIECE else [pieces[-1], term]
+    return {"kind": "formula", "pieces": pieces}
 
 
 def legend(entries: Iterable[tuple[str, str]]) -> Block:

@@ -14,7 +14,8 @@ PLAIN_NAME = re.compile(r"[^\W\d_]+\d*(_[^\W_]+)*")
 
 def name_tex(name: str, dotted: bool = False) -> str:
     if PLAIN_NAME.fullmatch(name) and not (dotted and re.search("_d?dot|_0$", name)):
-        return symbol_tex(name + "_dot" * dotted)
+        # The state of 1:v2 is written with the junction's own v₂.
+        return re.sub(r"\\mathrm\{([a-zA-Z])(\d+)\}", r"\1_{\2}", symbol_tex(name + "_dot" * dotted))
     bare = name_tex(name) if dotted else r"\mathrm{" + re.sub(r"\W", "", name).replace("_", r"\_") + "}"
     return rf"\dot{{{bare}}}" if dotted else bare
 

@@ -41,7 +41,7 @@ def _assigned(causality: Causality) -> Answer:
     found = [f"{_counted(len(derivative), 'élément')} en causalité dérivée"] * bool(derivative)
     found += [f"{_counted(loops, 'boucle')} algébrique{'s' * (loops > 1)}"] * bool(loops)
     has_stores = bool(causality.graph.written.stores)
-    plain = "Causalité intégrale, sans boucle algébrique" if has_stores else "Causalité sans conflit"
+    plain = "Causalité intégrale, sans boucle" if has_stores else "Causalité sans conflit"
     return {
         "state": "sound",
         "summary": f"{french.listed(found).capitalize() or plain}.",

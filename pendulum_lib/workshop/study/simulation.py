@@ -49,7 +49,9 @@ def answer(model: Model, first: str = "", second: str = "", duration: str = "") 
         speed=speed_for(seconds),
         diagrams=[replace(diagram, opening=None) for diagram in view.drawn_diagrams],
     )
-    notes += [paragraph(text, "quiet") for text in (_pushed(push), IN_NUMBERS * model.is_numeric) if text]
+    is_converted = any(worth(unit) != 1 for unit in model.units.values())
+    said = (_pushed(push), IN_NUMBERS * model.is_numeric, "Les courbes sont en unités SI." * is_converted)
+    notes += [paragraph(text, "quiet") for text in said if text]
     options = {key: _option(key, curve.caption) for key, curve in view.curves.items()}
     fields = [
         choice("first", "Courbe 1", options, keys[0]),

@@ -19,7 +19,10 @@ COMMANDS = r"dot|frac|left|right|mathrm|mathbf|text|begin|end|q?quad|times|pm|sq
 
 
 def asked(stage, text, **choices):
-    return json.loads(json.dumps(report(None, stage, text, **choices), allow_nan=False))
+    def whole(block):
+        return block | {"tex": "".join(block["pieces"])} if "pieces" in block else block
+
+    return json.loads(json.dumps(report(None, stage, text, **choices), allow_nan=False), object_hook=whole)
 
 
 def blocks_of(answer, *kinds):
@@ -244,7 +247,7 @@ def test_hostile_labels_stay_text():
                 *blocks_of(answer, "formula"),
                 *(e for b in blocks_of(answer, "legend") for e in b["entries"]),
             ]
-            for tex in (each["tex"] for each in formulas):
+            for tex in (piece for each in formulas for piece in each.get("pieces", [each["tex"]])):
                 assert all(
                     re.fullmatch(COMMANDS, word) for word in re.findall(r"(?<!\\)\\([a-zA-Z]+)", tex)
                 ), tex

@@ -47,7 +47,8 @@ export function transportPart(session) {
     scrub.value = String((NOTCHES * state.time) / (span() || 1));
     if (!state.playing) setAttribute(scrub, "aria-valuetext", time);
     pace.toggleAttribute("hidden", spec.speed === 1);
-    setText(pace, `vitesse ×${formatNumber(spec.speed * (state.slow ? SLOW : 1))}`);
+    const speed = formatNumber(spec.speed * (state.slow ? SLOW : 1) * factor);
+    setText(pace, unit === "s" ? `vitesse ×${speed}` : `${speed}\u00a0${unit} par seconde`);
   }
   return { element, update };
 }

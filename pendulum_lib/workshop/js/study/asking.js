@@ -26,8 +26,8 @@ export async function ask(stage, values, listener, isWanted) {
   const call = (name, more, seconds) =>
     callPython({ target: `${STUDY}:${name}`, values: { stage, ...more }, seconds }, listener);
   let answer = loaded.has(stage) ? {} : await call("load", {}, LOADING);
-  if (!answer.fault) {
-    loaded.add(stage);
+  if (!answer.fault) loaded.add(stage);
+  if (!answer.fault && isWanted()) {
     const hasLetters = stage !== "causality";
     answer = await call("report", values, hasLetters ? WITH_LETTERS : LONGEST);
     if (hasLetters && answer.late && isWanted())

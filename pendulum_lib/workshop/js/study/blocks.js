@@ -25,8 +25,11 @@ function elementOf(block, setting) {
     }
     case "heading":
       return html("div", { class: "pl-study-heading", role: "heading", "aria-level": 2 }, block.text);
-    case "formula":
-      return html("div", { class: "pl-study-formula" }, formula(`\\displaystyle ${block.tex}`));
+    case "formula": {
+      // After an empty group, a leading sign keeps the spacing of an operator.
+      const pieces = block.pieces.map((tex) => formula(`\\displaystyle {}${tex}`));
+      return html("div", { class: "pl-study-formula" }, ...pieces);
+    }
     case "legend": {
       const entry = (/** @type {{tex: string, text: string}} */ { tex, text }) =>
         html("li", {}, formula(tex), `\u00a0: ${text}`);

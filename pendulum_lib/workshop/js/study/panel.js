@@ -1,7 +1,7 @@
 /** What Python says of the graph on the board. Nothing about the graph is computed here. */
 
 /** @import { Progress } from "../../../live/js/types.js" */
-/** @import { Answer } from "./types.js" */
+/** @import { Answer, Editor } from "./types.js" */
 import { statusLine } from "../../../live/js/pad.js";
 import { button, html, setAttribute, setText } from "../../../widgets/js/dom.js";
 import { ask } from "./asking.js";
@@ -10,8 +10,6 @@ import { fieldRow } from "./fields.js";
 import { players } from "./players.js";
 import { stepper } from "./stepper.js";
 import { tabs } from "./tabs.js";
-
-/** @typedef {{text(): string, places(): object, mark(marks: any): void}} Editor */
 
 const STAGES = {
   causality: "Causalité",
@@ -26,7 +24,7 @@ const WELCOME =
 
 /** @param {Editor} editor */
 export function studyPanel(editor) {
-  const steps = stepper((marks) => editor.mark(marks));
+  const steps = stepper(editor);
   const pages = Object.entries(STAGES).map(([stage, title]) => page(stage, title, () => work()));
   const [loading, verdict] = [statusLine(), verdictLine()];
   const start = Object.assign(button("Étudier ce graphe", refresh), { className: "pl-check" });
@@ -41,13 +39,15 @@ export function studyPanel(editor) {
   });
   const head = html("div", { class: "pl-study-head" }, verdict.element, loading.element);
   const element = html("div", { class: "pl-study mathjax_ignore", "aria-busy": "false" }, head, row, body);
-  pages[0].element.append(steps.element);
+  pages[0].element.prepend(steps.element);
   verdict.show({ summary: WELCOME, blocks: [] });
   /** @type {{edits: number, answer: Answer} | null} */
   let causality = null;
 
   function refresh() {
     edits++;
+    // What lies below the panel must not move up and down with each edit.
+    body.style.minHeight = `${Math.min(body.offsetHeight, innerHeight)}px`;
     setAttribute(element, "aria-busy", true);
     clearTimeout(timer);
     timer = window.setTimeout(() => ((timer = 0), work()), PAUSE_MS);
@@ -84,8 +84,6 @@ export function studyPanel(editor) {
       steps.show(answer);
     }
     if ("failed" in answer && answer.failed) [offer.hidden, start.textContent] = [false, "Réessayer"];
-    // What lies below the panel must not move up and down with each edit.
-    body.style.minHeight = `${Math.min(body.offsetHeight, innerHeight)}px`;
     if (target === shown) await target.show(answer, asked, choices);
   }
 

@@ -3,7 +3,7 @@
 /**
  * @typedef {{kind: "paragraph", text: string, tone: string, title: string}
  *   | {kind: "heading", text: string}
- *   | {kind: "formula", tex: string}
+ *   | {kind: "formula", pieces: string[]}
  *   | {kind: "legend", entries: {tex: string, text: string}[]}
  *   | {kind: "fold", text: string, blocks: Block[]}
  *   | {kind: "figure", markup: string}
@@ -28,5 +28,7 @@
  * @property {Record<string, any>} [marks]
  * @property {Step[]} [steps]
  */
+
+/** @typedef {import("../editor/editor.js").GraphEditor} Editor */
 
 export {};
