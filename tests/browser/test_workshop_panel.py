@@ -1,7 +1,7 @@
 """The panel of « Atelier », with the real Python behind it. Its tests share one page, and so one Python."""
 
 import pytest
-from auditing import AXE
+from auditing import faults
 from coding import press
 from driving import light, player, slider, type_value
 from playwright.sync_api import expect
@@ -35,7 +35,7 @@ def studied(page, text, tab):
 
 
 def stroked(page):
-    return light(page, '[data-bond][aria-label*="trait"]')
+    return light(page, '[data-bond][aria-label*="causal"]')
 
 
 def test_edits_made_while_python_starts_are_answered_once(page):
@@ -91,11 +91,10 @@ def test_a_slow_graph_is_stopped_and_the_next_edit_works(page):
 def test_each_tab_fits_a_phone_and_keeps_a_strangers_words_as_text(page, axe):
     junction = "1:$\\href{//x}{y}$`\"'&lt{{"
     text = f"Se:F > {junction} > I:__proto__\n{junction} > I:n\n{junction} > R:a__b # <img src=x> \\(x\\)"
-    page.evaluate(axe)
     for tab in ("Causalité", "Équations", "Simulation", "Transfert"):
         shown = studied(page, text, tab)
         expect(shown.locator("mjx-merror, a, img, [data-tone=alert]")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        assert page.evaluate(AXE, [["light", "dark"], ".pl-study"]) == []
+        assert faults(page, axe, scope=".pl-study") == []
     shown = studied(page, "Se:F > 1:v > I:\\(x\\)&lt$a$", "Équations")
     expect(shown).to_contain_text("« \\(x\\)&lt$a$ » est illisible")
