@@ -39,11 +39,16 @@ def stroked(page):
 
 
 def test_edits_made_while_python_starts_are_answered_once(page):
-    for count in range(4):
+    held = []
+    page.route("**/python.json", lambda route: held.append(route))
+    for count in (3, 2, 1, 0):
         light(page, ".pl-bg textarea").fill(OSCILLATOR + "\n1:v > R:c" * count)
         expect(light(page, ".pl-study progress")).to_be_visible()
-    shown = studied(page, OSCILLATOR, "Équations")
-    expect(shown.locator("mjx-container")).to_have_count(5)
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    page.unroute("**/python.json")
+    expect(light(page, ".pl-study mjx-container")).to_have_count(5)
     assert page.evaluate("calls") == [["causality", OSCILLATOR], ["equations", OSCILLATOR]]
 
 

@@ -66,14 +66,18 @@ export function studyPanel(editor) {
     }
   }
 
+  /** @param {Progress | null} bytes Null once Python runs. It then has SymPy to import, the first time. */
+  function progress(bytes) {
+    if (bytes || !causality) loading.show(bytes ?? { received: 1, expected: 1 });
+    else loading.say("");
+  }
+
   /** The causality if it is stale, or else the page in sight. */
   async function advance() {
     const known = causality?.edits === edits ? causality.answer : null;
     const [asked, target] = [edits, known ? shown : pages[0]];
     const [choices, isWanted] = [{ ...target.choices }, () => asked === edits];
     const values = { text: editor.text(), places: editor.places(), ...choices };
-    const progress = (/** @type {Progress | null} */ bytes) =>
-      bytes ? loading.show(bytes) : loading.say("");
     const isBlocked = known && (known.state !== "sound" || target === pages[0]);
     const answer = isBlocked ? known : await ask(target.stage, values, { progress }, isWanted);
     loading.say("");
