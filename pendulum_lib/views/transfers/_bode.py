@@ -7,6 +7,7 @@ import numpy as np
 
 from ... import french
 from ...bondgraph.transfer import Transfer
+from ...mechanics.printing import symbol_tex
 from ...plotting import Chart, plot, stacked
 
 POINTS = 400
@@ -43,7 +44,11 @@ def bode(transfer: Transfer, ends: tuple[float, float] | None = None) -> Chart:
 
 
 def _title(transfer: Transfer) -> str:
-    return f"Diagramme de Bode, de {transfer.input} à {transfer.output}"
+    source, result = (
+        f"${symbol_tex(name)}$" if name.isidentifier() and name.isascii() and name[0] != "_" else name
+        for name in (transfer.input, transfer.output)
+    )
+    return f"Diagramme de Bode, de {source} à {result}"
 
 
 def _range(transfer: Transfer, corners: Any) -> tuple[float, float]:

@@ -39,7 +39,7 @@ def formulas(transfer: Transfer) -> list[str]:
     top, bottom = ([_polynomial(side)] * (len(side) > 1) for side in sides)
     lines += [f"{symbol_tex(name)} = {latex(value)}" for name, value in transfer.constants.items()]
     if RENAMED_P in transfer.letters:
-        lines.append(r"p' \text{ est le paramètre } p \text{ du graphe}")
+        lines.append(r"p' = p \text{ du graphe}")
     return [_quotient(gain, transfer.integrators, top, bottom), *lines]
 
 
@@ -71,7 +71,7 @@ def _in_numbers(transfer: Transfer) -> list[str]:
     if transfer.constants:
         lines.append(_constants(transfer.constants))
     if len(transfer.denominator) > 3 or len(bottom) > 1:
-        lines += [rf"\text{{pôle : }} {line}" for line in root_formulas(transfer.poles)]
+        lines += [f"p_{{{rank}}} = {line}" for rank, line in enumerate(root_formulas(transfer.poles), 1)]
     return lines
 
 
