@@ -131,6 +131,21 @@ class Structure:
     def stores(self) -> dict[Node, Law]:
         return {node: node.law for node in self.nodes if node.law and node.kind in STORES}
 
+    @cached_property
+    def states(self) -> list[sp.Symbol]:
+        """Those of all the stores, dependent or not, then the integrated signals."""
+        stored = [state for law in self.stores.values() for state in law.arguments]
+        return stored + [state for integral in self.integrals for state in integral.symbols]
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        """In the order of the text."""
+        signals = [x for node in self.nodes if node.kind in JUNCTIONS for x in node.value]
+        varying = {sp.Symbol("t"), *self.states, *signals}
+        formulas = [n.value for n in self.nodes if n.kind not in JUNCTIONS and n.value is not None]
+        formulas += [rate for integral in self.integrals for rate in integral.rates]
+        return list(dict.fromkeys(x for f in formulas for x in sorted(map(str, f.free_symbols - varying))))
+
     def sides(self, node: Node) -> tuple[list[Bond], list[Bond]]:
         """The bonds that point to the node, and those that leave it."""
         bonds = self.around[node]

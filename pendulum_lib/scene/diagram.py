@@ -2,10 +2,12 @@
 
 import hashlib
 import html
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 import sympy as sp
 
@@ -64,7 +66,7 @@ def outlined(tex: str) -> dict[str, Any]:
 class Diagram(Printable):
     """`box` is (left, top, width, height). In a widget, the first diagram whose `when` holds is shown.
 
-    The `opening` of a bond graph gives its link in the workshop, from the system that plays it or None.
+    The `opening` of a bond graph gives its text for the workshop, from the system that plays it or None.
     """
 
     lines: Sequence[Line]
@@ -132,7 +134,7 @@ class Diagram(Printable):
 def openings(*panels: object) -> str:
     """The links that open these bond graphs in the workshop. They show only in a site that has it."""
     drawn = [each.opening for each in panels if isinstance(each, Diagram) and each.opening]
-    targets = list(dict.fromkeys(html.escape(opening(None)) for opening in drawn))
+    targets = list(dict.fromkeys(html.escape(_fragment(opening(None))) for opening in drawn))
     if not targets:
         return ""
     links = f'<a href="{targets[0]}">Ouvrir dans l’atelier</a>'
@@ -140,6 +142,11 @@ def openings(*panels: object) -> str:
         ranked = (f'<a href="{target}">graphe\u00a0{rank}</a>' for rank, target in enumerate(targets, 1))
         links = f"Ouvrir dans l’atelier\u00a0: {', '.join(ranked)}"
     return f'<template data-opening><span class="pl-opening">{links}</span></template>'
+
+
+def _fragment(document: str) -> str:
+    """As widgets/js/graph_link.js writes it."""
+    return f"#graphe?somme={zlib.adler32(document.encode()):x}&texte={quote(document, safe='')}"
 
 
 @lru_cache(maxsize=4096)

@@ -34,11 +34,18 @@ def scene_data(scene: Scene, formulas: Formulas) -> Data:
 def diagram_data(diagram: Diagram, formulas: Formulas, system: System) -> Data:
     return {
         "svg": diagram.svg(),
-        "opening": diagram.opening(system) if diagram.opening else "",
+        "opening": _opening(diagram.opening(system), system) if diagram.opening else None,
         "when": formulas([diagram.when]),
         "powers": formulas(channel.power for channel in diagram.channels),
         "channels": [{"start": each.start, "end": each.end, "name": each.name} for each in diagram.channels],
     }
+
+
+def _opening(text: str, system: System) -> Data:
+    """With the place of each parameter and of each start in the first sample of a motion."""
+    starts = {f"{state.name}_0": slot for slot, state in enumerate(system.states, 1 + len(system.values))}
+    slots = starts | {name: slot for slot, name in enumerate(system.values, 1)}
+    return {"text": text, "slots": {name: slot for name, slot in slots.items() if f"\n{name} = " in text}}
 
 
 def plot_data(plot: Plot, formulas: Formulas) -> Data:

@@ -102,18 +102,11 @@ def marks_of(error: Exception) -> dict[str, Any]:
 
 
 def states_of(graph: BondGraph) -> list[sp.Symbol]:
-    """Those of all the stores, dependent or not, then the integrated signals."""
-    stored = [state for law in graph.written.stores.values() for state in law.arguments]
-    return stored + [state for integral in graph.written.integrals for state in integral.symbols]
+    return graph.written.states
 
 
 def parameters_of(graph: BondGraph) -> list[str]:
-    """In the order of the text."""
-    nodes = graph.written.nodes
-    varying = {sp.Symbol("t"), *states_of(graph), *(x for n in nodes if n.kind in JUNCTIONS for x in n.value)}
-    formulas = [node.value for node in nodes if node.kind not in JUNCTIONS and node.value is not None]
-    formulas += [rate for integral in graph.written.integrals for rate in integral.rates]
-    return list(dict.fromkeys(name for f in formulas for name in sorted(map(str, f.free_symbols - varying))))
+    return graph.written.parameters
 
 
 def _names_to_value(graph: BondGraph) -> set[str]:

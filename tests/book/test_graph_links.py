@@ -30,19 +30,21 @@ SCRIPT = re.compile(r"<script\b.*?</script>", re.DOTALL)
 MAKES_A_GRAPH = re.compile(r"BondGraph\.parse\(|\.expanded\(|\.graphs\[")
 
 
-def opened(fragment):
+def text_of(fragment):
     parts = {key: value for key, [value] in parse_qs(fragment.removeprefix("#graphe?")).items()}
     assert int(parts["somme"], 16) == zlib.adler32(parts["texte"].encode())
-    return read(parts["texte"])
+    return parts["texte"]
 
 
 def drawings(markup):
-    """The description of each drawing, with the links that follow it before the next figure or question."""
+    """The description of each drawing, with the documents that the links of its output hold."""
     for player in PLAYER.findall(markup):
         for each in json.loads(player)["diagrams"]:
-            yield from ((html.unescape(drawn), [each["opening"]]) for drawn in DRAWN.findall(each["svg"]))
+            yield from (
+                (html.unescape(drawn), [each["opening"]["text"]]) for drawn in DRAWN.findall(each["svg"])
+            )
     for output in SCRIPT.sub("", markup).split('<div class="output '):
-        links = [html.unescape(fragment) for _, fragment in LINK.findall(output)]
+        links = [text_of(html.unescape(fragment)) for _, fragment in LINK.findall(output)]
         yield from ((html.unescape(drawn), links) for drawn in DRAWN.findall(output))
 
 
@@ -94,7 +96,7 @@ def test_each_drawn_graph_has_a_link_that_gives_its_equations(site, page):
     assert {(file.parent / to).resolve() for to, _ in LINK.findall(markup)} <= {(site / WORKSHOP).resolve()}
     drawn = {(each, *links) for each, links in drawings(markup)}
     known = graphs_of(page) if drawn else {}
-    models = {link: opened(link) for _, *links in drawn for link in links}
+    models = {link: read(link) for _, *links in drawn for link in links}
     reached = {link: behaviour(model.graph) for link, model in models.items()}
     right = set()
     for each, *links in drawn:
@@ -137,7 +139,7 @@ def test_a_site_without_the_workshop_has_no_link_to_it(tmp_path):
 )
 def test_the_link_of_a_widget_gives_its_motion(name, values, seconds):
     system = getattr(systems, name)(**values)
-    model = opened(system.view.drawn_diagrams[-1].opening(system))
+    model = read(system.view.drawn_diagrams[-1].opening(system))
     assert not model.unvalued
     ours, theirs = (each.simulate([seconds]) for each in (model.graph.system(**model.numbers), system))
     for state in model.graph.equations():
@@ -147,6 +149,9 @@ def test_the_link_of_a_widget_gives_its_motion(name, values, seconds):
 def test_a_widget_carries_its_own_values_and_a_figure_those_of_the_declaration():
     system = systems.oscillator(m=3, x0=0.1)
     [diagram] = play(system)._spec["diagrams"]
-    played, drawn = opened(diagram["opening"]), opened(system.graphs["oscillator"].draw().opening(None))
-    assert (played.values, played.units["K"]) == ({"F": 10, "m": 3, "K": 50, "b": 2, "x_0": 0.1}, "N/m")
-    assert drawn.values == {"F": 10, "m": 2, "K": 50, "b": 2}
+    played, drawn = read(diagram["opening"]["text"]), read(system.graphs["oscillator"].draw().opening(None))
+    assert (played.values, played.units["K"]) == (
+        {"F": 10, "m": 3, "K": 50, "b": 2, "p_0": 0, "x_0": 0.1},
+        "N/m",
+    )
+    assert drawn.values == played.values | {"m": 2, "x_0": 0}

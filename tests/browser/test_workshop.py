@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from book_files import workshop_examples
 from coding import press
-from driving import light, player
+from driving import light, player, type_value
 from playwright.sync_api import expect
 
 PAGE = "book/bond-graphs/atelier.html"
@@ -18,7 +18,7 @@ MINE, THEIRS = "Sf:V > 0:F > C:c\n0:F > R:mien", "Se:U > 1:i > I:L\n1:i > R:autr
 NO_PYTHON = "delete window.DecompressionStream"
 # For each fragment: its text, null, or the refusal.
 READ = """async (fragments) => {
-    const { textOf } = await import("./workshop/js/link.js");
+    const { textOf } = await import("./widgets/js/graph_link.js");
     return fragments.map((each) => {
         try { return textOf(each) } catch (error) { return { refused: error.message } }
     });
@@ -48,9 +48,11 @@ def test_a_graph_of_the_book_is_opened_changed_studied_and_exported(visit, site_
     page = visit(
         f"{site_url}/book/bond-graphs/langage.html", permissions=["clipboard-read", "clipboard-write"]
     )
-    player(page, "treuil").get_by_role("link", name="Ouvrir ce graphe dans l’atelier").click()
-    expect(light(page, ".pl-study-verdict")).to_contain_text("dérivée")
-    assert "U = 12 V" in field(page).input_value()
+    type_value(cart := player(page, "chariot"), "masse", "3,5")
+    type_value(cart, "allongement initial", "20")
+    cart.get_by_role("link", name="Ouvrir ce graphe dans l’atelier").click()
+    expect(light(page, ".pl-study-verdict")).to_contain_text("intégrale")
+    assert {"F = 10 N", "m = 3,5 kg", "x_0 = 0,2 m"} <= set(field(page).input_value().splitlines())
 
     # The five gestures of the page.
     press(workshop := light(page, "#graphe"), "Nouveau")
@@ -134,7 +136,7 @@ def test_a_link_gives_its_own_text_or_none(visit, modules_url):
     page, dice = visit(modules_url), random.Random(0)
     texts = ["".join(dice.choices("a1:> \n+%&#=é€𝜔'\"(*).", k=dice.randrange(60))) + "x" for _ in range(50)]
     links = page.evaluate(
-        "async (texts) => texts.map((await import('./workshop/js/link.js')).fragmentOf)", texts
+        "async (texts) => texts.map((await import('./widgets/js/graph_link.js')).fragmentOf)", texts
     )
     assert links == [link_to(text) for text in texts]
     by_hand = [f"#graphe?{urlencode({'texte': text})}" for text in texts]

@@ -16,7 +16,7 @@ from ...simulation import System
 from ._drawing import Marks, drawing
 from ._labels import label_tex, readable, signals
 from ._layout import MOST_NODES, layout
-from ._opening import fragment
+from ._opening import document
 from ._pace import pace, speed_for
 from ._response import GraphView, curves_of, telling
 
@@ -99,7 +99,7 @@ def in_notebook(shown: BondGraph | Causality) -> dict[str, Any]:
 
 def _drawn(graph: BondGraph, marks: Marks) -> Diagram:
     drawn = drawing(graph.written, _places(graph), graph.tex, marks)
-    return replace(drawn, opening=partial(fragment, graph, _places(graph)))
+    return replace(drawn, opening=partial(document, graph, _places(graph)))
 
 
 @lru_cache(maxsize=64)

@@ -2,7 +2,7 @@
 
 import { callPython } from "../../live/js/python.js";
 import { button, download, html } from "../../widgets/js/dom.js";
-import { fragmentOf } from "./link.js";
+import { fragmentOf } from "../../widgets/js/graph_link.js";
 
 const SECONDS = 60;
 

@@ -7,8 +7,8 @@
 
 import { keeping } from "../../live/js/keeping.js";
 import { button, html } from "../../widgets/js/dom.js";
+import { textOf } from "../../widgets/js/graph_link.js";
 import { graphEditor } from "./editor/editor.js";
-import { textOf } from "./link.js";
 import { sharingButtons } from "./sharing.js";
 import { studyPanel } from "./study/panel.js";
 

@@ -3,15 +3,14 @@
 /** @import { Session } from "./session.js" */
 /** @import { Trajectory } from "./trajectory.js" */
 /** @import { Diagram, Part } from "./types.js" */
-import { html, icon, setText, svg } from "../dom.js";
+import { html, setText, svg } from "../dom.js";
 import { formatNumber, withUnit } from "../format.js";
-import { workshopAddress } from "../opening.js";
+import { openingLink } from "../opening.js";
 import { clickedBond } from "../segments.js";
 import { flowsUnder } from "./flows.js";
 import { SUSPECT } from "./roundoff.js";
 
 const NEGLIGIBLE = 1e-9; // of the largest power
-const PENCIL = "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5";
 
 /**
  * @param {Session} session
@@ -98,7 +97,13 @@ function diagramPart(session, diagram) {
       flows.element,
       drawing,
     ),
-    html("div", { class: "pl-meter" }, chosen, html("span", {}, "P = ", reading), opener(diagram)),
+    html(
+      "div",
+      { class: "pl-meter" },
+      chosen,
+      html("span", {}, "P = ", reading),
+      openingLink(diagram.opening, () => session.exact.samples[0]),
+    ),
     html(
       "div",
       { class: "pl-meter pl-key" },
@@ -107,13 +112,6 @@ function diagramPart(session, diagram) {
     ),
   );
   return { element, update };
-}
-
-/** @param {Diagram} diagram */
-function opener({ opening }) {
-  const [address, title] = [workshopAddress(), "Ouvrir ce graphe dans l’atelier"];
-  const attributes = { class: "pl-opening", href: address + opening, title, "aria-label": title };
-  return address && opening ? html("a", attributes, icon(PENCIL), html("span", {}, "atelier")) : "";
 }
 
 /**

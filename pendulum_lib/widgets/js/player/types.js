@@ -58,7 +58,8 @@
  * @typedef {{description: string, frame: Formula, camera: Camera | null, shapes: Shape[], handles: Handle[]}} Scene
  * @typedef {{name: string, unit: string, limits: Formula | null}} Axis
  * @typedef {{description: string, x: Axis, y: Axis, againstTime: boolean, shapes: Shape[], survey: Survey | null}} Plot
- * @typedef {{svg: string, opening: string, when: Formula, powers: Formula, channels: {start: number[], end: number[], name: string}[]}} Diagram
+ * @typedef {{text: string, slots: Record<string, number>}} Opening A graph as a document of the workshop.
+ * @typedef {{svg: string, opening: Opening | null, when: Formula, powers: Formula, channels: {start: number[], end: number[], name: string}[]}} Diagram
  * @typedef {{outlines: string[], formulas: Record<string, {box: number[], marks: number[][]}>}} Typeset
  */
 

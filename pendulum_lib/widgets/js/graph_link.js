@@ -1,7 +1,7 @@
-/** A graph in an address. views/graphs/_opening.py writes the same links for the book's graphs. */
+/** A graph in an address. scene/diagram.py writes the same links for the book's figures. */
 
 const START = "#graphe?";
-const LONGEST_TEXT = 20_000;
+export const LONGEST_TEXT = 20_000;
 // A character takes at most nine in an address.
 const LONGEST_LINK = 200_000;
 const TOO_LONG = "dépasse 20\u00a0000\u00a0caractères";
