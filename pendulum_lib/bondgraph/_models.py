@@ -89,7 +89,7 @@ def as_system(
         for name in (*constants, *starts)
     }
     shown = {y: value for y, value in outputs.items() if y.name not in parameters and value is not sp.nan}
-    system = System(
+    system: System = System(
         name="bond_graph",
         title="Bond graph",
         parameters=list(parameters.values()),

@@ -4,6 +4,8 @@ import csv
 
 import numpy as np
 
+from pendulum_lib.workshop.values import quantity
+
 FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 TYPESET = "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready; }"
 SETTLED = """async (player) => {
@@ -61,7 +63,7 @@ def use_tool(widget, label):
 
 
 def clock(widget):
-    return float(widget.locator(".pl-clock").inner_text().split()[0].replace(",", "."))
+    return quantity(widget.locator(".pl-clock").inner_text())[0]
 
 
 def center(element):

@@ -37,8 +37,7 @@ def pace(system: System, graph: Structure) -> Pace:
     with np.errstate(all="ignore"):
         poles, settling, sizes = _transient(system, [0.0, *dates][:MOST_STARTS], is_linear)
     duration = max([settling, *delays, *(PERIODS / 2 * period for period in periods)])
-    lasting = [math.tau / abs(z.imag) for z in poles if -z.real * MOST_PERIODS < abs(z.imag) and z.imag]
-    duration = min([duration, *(MOST_PERIODS * period for period in (*periods, *lasting))])
+    duration = min([duration, *(MOST_PERIODS * period for period in (*periods, *_lasting(poles)))])
     if dates:
         duration = dates[-1] + max(duration, dates[-1] / 2)
     named = {state.name: float(size) for state, size in zip(system.states, sizes, strict=True)}
@@ -126,7 +125,7 @@ def _explored(rates: Rates, start: float, y: Array, is_linear: bool) -> tuple[Ar
         nearly = before if before < NEAR * elapsed else 0
         settling = _settling(poles, is_linear) or nearly
         if 0 < settling <= elapsed:
-            return poles, max(settling, min(nearly, elapsed)), sizes
+            return poles, max(settling, min(nearly, elapsed), elapsed / 2), sizes
         try:
             rate = rates(time, y[:, None])[:, 0] / scales
             y = y + scales * np.linalg.solve(np.eye(len(y)) / elapsed - jacobians[0], rate)
@@ -162,4 +161,11 @@ def _settling(poles: Array, is_linear: bool) -> float:
     decay = np.where(is_growing, np.inf, TIME_CONSTANTS / abs(poles.real))
     swings = PERIODS * math.tau / np.where(is_growing, abs(poles), abs(poles.imag))
     blowing = GROWTH / poles.real[is_growing & is_linear]
-    return float(min([np.minimum(decay, swings).max(initial=0), *blowing]))
+    # Far past a lasting swing, a nonlinear motion has nothing to do with the steps that explore it.
+    blurred = (MOST_PERIODS if is_linear else 2 * PERIODS) * _lasting(poles)
+    return float(min([np.minimum(decay, swings).max(initial=0), *blowing, *blurred]))
+
+
+def _lasting(poles: Array) -> Array:
+    """The periods of the swings that hardly die down."""
+    return math.tau / poles.imag[poles.imag > np.maximum(0, -poles.real * MOST_PERIODS)]

@@ -61,7 +61,7 @@ def curves_of(
 
 
 def telling(graph: BondGraph, system: System, curves: Mapping[str, Curve]) -> tuple[str, ...]:
-    """Two of them: a position, then the junctions at the two ends of the chain, then what the stores hold."""
+    """Two that differ: a position, the junctions at the two ends of the chain, then a C, then an R."""
     written = graph.written
     given = {t, *(parameter.symbol for parameter in system.parameters)}
     explicit = {y.name: y.value for y in system.outputs if system.states and y.value is not None}
@@ -69,11 +69,13 @@ def telling(graph: BondGraph, system: System, curves: Mapping[str, Curve]) -> tu
     junctions = [x.name for node in written.nodes if node.kind in JUNCTIONS for x in node.value]
     free = [name for name in junctions if name in curves and name not in imposed]
     signals = [each.symbols[0].name for each in written.integrals if len(each.symbols) == 1]
-    stores = sorted(written.stores, key=lambda node: node.kind)
-    stored = [x.name for node in stores for x in written.stores[node].arguments]
+    stored = [x.name for node, law in written.stores.items() if node.kind == "C" for x in law.arguments]
     unnamed = [f"{side}({node.name})" for node in written.nodes if node.kind == "R" for side in "fe"]
-    ranked = [*(signals[:1] or free[:1]), *free[-1:], *stored, *unnamed, *curves]
-    return tuple(dict.fromkeys(name for name in ranked if name in curves))[:2]
+    distinct: dict[sp.Expr, str] = {}
+    for name in (*(signals[:1] or free[:1]), *free[-1:], *stored, *unnamed, *curves):
+        if name in curves:
+            distinct.setdefault(explicit.get(name, curves[name].value), name)
+    return tuple(distinct.values())[:2]
 
 
 def _caption(meaning: str) -> str:

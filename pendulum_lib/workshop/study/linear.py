@@ -34,7 +34,7 @@ def answer(model: Model, input: str = "", output: str = "") -> Answer:
     input = input if input in linear.inputs else usual_input
     output = output if output in linear.outputs else usual_output
     values = {name: model.numbers[name] for name in parameters_of(model.graph)}
-    fields, figures, poles, zeros = [], [], linear.poles(values), np.zeros(0)
+    fields, figures, poles, zeros = [], [], linear.poles(values), np.zeros(0, complex)
     if input:
         transfer = linear.transfer(output, input, values)
         blocks = [heading("Fonction de transfert"), *_transfer(model, transfer)]

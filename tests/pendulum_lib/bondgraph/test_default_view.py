@@ -35,6 +35,7 @@ def test_a_circuit_has_just_settled_at_the_end(scale, resistance):
         ("Se:800 > 1:v > I:80 ; 1:v > R:d ; d(f) = f*abs(f)/4", {}, 2 * math.sqrt(3200) / 10),
         ("MSe:-1e4*sin(x) > 1:w > I:1 ; x = integral(w)", {"x_0": 3}, 4 * math.tau / 100),
         ("Se:1e4 > 1:Q > R:hole ; 1:Q > C:1e-3 ; hole(f) = 1e10*f*abs(f)", {}, 2e4),  # the same, solved for Q
+        ("Se:[0.2, 0.1, 0] > 1:w[3] > I:diag(1, 2, 3) ; 1:w > EJS-C", {"p_w_z_0": 3}, 30),  # it spins up
         (RC.format("step(t - 0.05)"), {}, 0.055),
         (RC.format("step(t - 0.01) - step(t - 0.0101)"), {}, 0.015),
         (RC.format("sin(100*pi*t)"), {}, 3 / 50),

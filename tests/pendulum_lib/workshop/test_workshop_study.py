@@ -39,7 +39,7 @@ def words(answer):
 def as_python(tex):
     """A line of the panel, read back as a reader would: its name, and its formula."""
     text = NAME.sub(
-        lambda name: name[1] + re.sub(r"\\mathrm|\W", "", name[2]), re.sub(r"\\dot\{(.)\}", r"d_\1", tex)
+        lambda name: name[1] + re.sub(r"\\mathrm|[\W_]", "", name[2]), re.sub(r"\\dot\{(.)\}", r"d_\1", tex)
     )
     for old, new in {"{,}": ".", r"\,": "*", r"\times": "*", r"\left": "", r"\right": "", "^": "**"}.items():
         text = text.replace(old, new)
