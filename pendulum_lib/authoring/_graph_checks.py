@@ -1,6 +1,7 @@
 """A bond graph, held against equations that were written without it."""
 
 import re
+from typing import Any
 
 import sympy as sp
 
@@ -22,7 +23,7 @@ def check_graph(graph: BondGraph | str, *equations: str) -> None:
     known = {str(state): state for state in rates}
     known |= {str(name): value for name, value in graph.variables().items()}
     named = set(re.findall(r"\w+", " ".join(equations)))
-    derivatives = {
+    derivatives: dict[str, Any] = {
         f"{name}_dot": sum(value.diff(state) * rate for state, rate in rates.items())
         for name, value in known.items()
         if f"{name}_dot" in named
