@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
+from ..simulation.routine import with_signs
 from ._algebra import Formulas
 from .strokes import receives_effort
 from .structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, Node, Structure
@@ -88,7 +89,7 @@ def _resistor(laws: Laws, node: Node, fed: dict[Bond, bool]) -> None:
     assert node.law
     inputs, results = (laws.effort, laws.flow) if node.law.conducts else (laws.flow, laws.effort)
     arguments = dict(zip(node.law.arguments, (inputs[bond] for bond in fed), strict=True))
-    for bond, law in zip(fed, node.law.values, strict=True):
+    for bond, law in zip(fed, map(with_signs, node.law.values), strict=True):
         forward = fed[bond] == node.law.conducts
         if node.law.linear and not node.value.is_Matrix:
             laws.relate(results[bond], node.value, inputs[bond], forward, node.modulated)

@@ -4,14 +4,13 @@ The unknowns are what the nonlinear laws read. Each has the residual of the law 
 of passive elements each residual rises with its own unknown, and the solver can rely on that.
 """
 
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
 
 from .. import french
-from ..simulation import Implicit, t
-from ._algebra import STEPS, Formulas, jumps, partial, size_of, vanishes
+from ._algebra import STEPS, Formulas, size_of, vanishes
 from ._elimination import linear_form, lowest_terms
 from ._laws import Laws, knots
 from .structure import JUNCTIONS, CausalityError, Node, Structure, component_names
@@ -79,11 +78,15 @@ def _fewer(residuals: Formulas, last: Collection[sp.Symbol]) -> tuple[Formulas, 
     known: Formulas = {}
     while True:
         leaders, options = list(knots(residuals).items()), {}
+        powers = sp.Tuple(*residuals.values()).atoms(sp.Pow)
+        under_roots = {x for power in powers if not power.exp.is_Integer for x in power.base.free_symbols}
         for x, leader in leaders:
             form = linear_form(residuals[x], {x})
             if form and x in form[0] and not form[0][x].free_symbols & residuals.keys():
                 is_alone = sum(other == leader for _, other in leaders) == 1
-                if is_alone or (form[0][x].is_number and size_of(form[1]) <= LONGEST):
+                # The root of a difference would magnify its round-off: a shut valve would leak.
+                is_plain = size_of(form[1]) <= LONGEST and not (x in under_roots and form[1].is_Add)
+                if is_alone or (form[0][x].is_number and is_plain):
                     options[x] = -form[1] / form[0][x]
         if not options:
             return residuals, known
@@ -136,85 +139,33 @@ def _check(unknowns: Sequence[sp.Symbol], residuals: Sequence[sp.Expr], culprits
             "passe par une loi qui saute, et n'a donc pas toujours de solution : adoucissez le saut, "
             "en écrivant par exemple tanh(f/v0) pour sign(f), ou ouvrez la boucle avec un I ou un C"
         )
-    elif any(all(vanishes(partial(each, x)) for each in residuals) for x in unknowns):
+    elif not sp.Tuple(*residuals).free_symbols.issuperset(unknowns):
         fault = "laisse une grandeur libre : ajoutez-y un élément R, C ou I"
     elif len(unknowns) > MOST_UNKNOWNS:
         fault = f"a {len(unknowns)} inconnues, pour {MOST_UNKNOWNS} au plus : coupez-la avec un I ou un C"
     else:
         return
     raise CausalityError(
-        f"L'équation de {_listed(culprits)} {fault}.", nodes=(node.written.name for node in culprits)
+        f"L'équation de {french.listed(dict.fromkeys(map(str, culprits)))} {fault}.",
+        nodes=(node.written.name for node in culprits),
     )
 
 
 def _jumps(residual: sp.Expr, unknowns: Sequence[sp.Symbol]) -> bool:
-    """As sign(f) does, and not sign(e)·√|e|."""
-    for step in (each for each in residual.atoms(*STEPS) if each.has(*unknowns)):
-        edge, level = step.args[0], sp.Dummy()
-        gap = partial(residual.xreplace({step: level}), level)
-        at_edge = {edge: 0, -edge: 0}
-        for x in unknowns:
-            if (form := linear_form(edge, {x})) and x in form[0]:
-                at_edge[x] = -form[1] / form[0][x]
-                break
-        if isinstance(step, sp.floor) or not vanishes(gap.xreplace(at_edge)):
-            return True
-    # u/|u| is a sign too.
-    divisors = {sp.sign(each.args[0]) for each in residual.atoms(sp.Abs) if residual.has(1 / each)}
-    return any(step in divisors and step.has(*unknowns) for step in jumps(residual))
-
-
-def _listed(nodes: Iterable[Node]) -> str:
-    return french.listed(dict.fromkeys(map(str, nodes)))
-
-
-def as_solve(loop: Loop, residuals: Sequence[sp.Expr], parameters: Set[sp.Symbol]) -> Implicit:
-    """For a `System`, which writes the `residuals` its own way."""
-    subject = f"l'équation de {_listed(loop.culprits)}"
-    faults = (
-        f"{subject} n'a pas de solution. On demande sans doute à une loi plus qu'elle ne peut donner : "
-        "changez les valeurs, ou ajoutez-lui un terme linéaire, comme une fuite.",
-        f"{subject} a plusieurs solutions, et rien ne dit laquelle suivre. Prenez des lois strictement "
-        "croissantes (f*abs(f) plutôt que f**2, une fuite sur un palier), ou ajoutez un I ou un C.",
-    )
-    return Implicit(loop.unknowns, residuals, faults, _rising(loop, parameters))
-
-
-def _rising(loop: Loop, parameters: Set[sp.Symbol]) -> sp.Expr:
-    """1 for the values of the parameters at which the loop is proved to have no two roots apart."""
-    laws = []
-    for node in loop.nodes:
-        if node.kind == "R" and node.law and len(node.law.values) == 1:
-            laws.append((node.law.values[0], node.law.arguments[0]))
-        elif node.kind not in (*JUNCTIONS, "TF", "GY"):
-            laws.append((sp.nan, t))
-    has_signal = any(node.modulated and node.value.free_symbols & _signals(loop) for node in loop.nodes)
-    proofs = [] if has_signal else [laws]
-    proofs += [list(zip(loop.residuals, loop.unknowns, strict=True))] if len(loop.unknowns) == 1 else []
-    for proof in proofs:
-        if all(_rises(law, x, parameters) for law, x in proof):
-            letters = {y for law, x in proof for y in law.free_symbols & parameters}
-            return sp.Piecewise((1, sp.And(*(y >= 0 for y in sp.ordered(letters)))), (0, True))
-    return sp.S.Zero
-
-
-def _signals(loop: Loop) -> set[sp.Symbol]:
-    return {node.value[0] for node in loop.nodes if node.kind in JUNCTIONS}
-
-
-def _rises(law: sp.Expr, x: sp.Symbol, parameters: Set[sp.Symbol]) -> bool:
-    """Whether its slope is plainly nowhere negative, if the parameters are positive."""
-    if law.has(sp.nan, sp.tan) or any(p.exp.is_negative and p.base.has(x) for p in law.atoms(sp.Pow)):
-        return False
-    signed = {
-        y: sp.Dummy(positive=True) if y in parameters else sp.Dummy(real=True) for y in law.free_symbols
+    """As sign(f) and f/|f| do, and not sign(e)·√|e|."""
+    sides = dict.fromkeys(residual.atoms(*STEPS), (1, 0))
+    sides |= {
+        size: (size.args[0], -size.args[0]) for size in residual.atoms(sp.Abs) if residual.has(1 / size)
     }
-    distance = sp.Dummy(positive=True)
-    for way in (1, -1):
-        # arctan rises as tanh does, and its slope shows it.
-        half = law.replace(sp.tanh, sp.atan).xreplace(signed | {x: way * distance})
-        slope = way * partial(half, distance)
-        slope = slope.xreplace({step: sp.Dummy(nonnegative=True) for step in slope.atoms(sp.Heaviside)})
-        if not slope.is_nonnegative:
-            return False
-    return True
+    for call, (above, below) in sides.items():
+        if (edge := call.args[0]).has(*unknowns):
+            terms = sp.Add(*(term for term in sp.Add.make_args(residual) if term.has(call)))
+            gap = (terms.xreplace({call: sp.S(above)}) - terms.xreplace({call: sp.S(below)})).xreplace(
+                {edge: 0, -edge: 0}
+            )
+            for x in unknowns:
+                if gap != 0 and (form := linear_form(edge, {x})) and x in form[0]:
+                    gap = gap.xreplace({x: -form[1] / form[0][x]})
+            if isinstance(call, sp.floor) or not vanishes(gap):
+                return True
+    return False

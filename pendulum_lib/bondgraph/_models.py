@@ -15,8 +15,8 @@ from ._jumps.events import events
 from ._jumps.impulses import Motion
 from ._jumps.roots import Roots
 from ._jumps.start import initial_states, start_of
-from ._loops import as_solve
 from ._meanings import meanings
+from ._solving import as_solve
 from .structure import JUNCTIONS, Structure
 
 

@@ -1,9 +1,9 @@
 """Declare a physical system once, in SymPy, and simulate it."""
 
-from ._implicit import Implicit
 from ._modes import Event, Linear, Mode
 from ._run import Ensemble, Run, SimulationError
 from ._system import System
+from .implicit import Implicit
 from .quantities import NON_NEGATIVE, POSITIVE, Condition, Domain, Output, Parameter, Result, State, t
 
 __all__ = [

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ._implicit import Root
 from ._overflow import Shift, exp
 from ._switches import Cusp, Fold, Held, Plan
+from .implicit import Root
 from .loops import Item
 from .routine import Routine
 from .tables import PATTERNS

@@ -15,6 +15,7 @@ from . import tuning
 from .codegen import Array, solve
 
 SOLVED, NO_ROOT, SEVERAL_ROOTS = 0, 1, 2
+STRICTLY = 2
 # Of the unknowns and of what is given: the residuals, their sizes, then their slopes row by row.
 Equations = Callable[[Array, Array], Sequence[Any]]
 
@@ -24,7 +25,7 @@ _latest: dict[int, Array] = {}  # only ever a place to start from
 def root(key: int, count: int, equations: Equations, given: Sequence[Any]) -> Array:
     """The `count` unknowns, NaN unless there is just one root, then the verdict.
 
-    `key` stands for the equations. The first number `given` is positive if the residuals are known to rise.
+    `key` stands for the equations, or is 0 to start from zero. What is `given` starts with `rising`.
     """
     if any(getattr(each, "ndim", 0) for each in given):
         columns = np.array(np.broadcast_arrays(*given), dtype=float)
@@ -34,11 +35,11 @@ def root(key: int, count: int, equations: Equations, given: Sequence[Any]) -> Ar
     answer[count] = SOLVED
     if all(map(math.isfinite, given)):
         search = _Search(equations, np.array(given, dtype=float), _latest.get(key, np.zeros(count)).copy())
-        answer[count] = search.verdict(rising=given[0] > 0)
+        answer[count] = search.verdict(rising=given[0])
         if answer[count] == SOLVED:
             answer[:count] = search.x
-            # A step that is far too long leads to absurd roots.
-            _latest[key] = search.x * (abs(search.x) < tuning.ROOT_WIDEST)
+            if key:
+                _latest[key] = search.x if search.is_sharp() else np.zeros(count)
     return answer
 
 
@@ -50,31 +51,46 @@ class _Search:
         self.all, self.looks_left = range(len(x)), tuning.ROOT_LOOKS
         self.values: Sequence[Any] = ()
 
-    def verdict(self, rising: bool) -> int:
+    def verdict(self, rising: float) -> int:
         latest, rest = self.x.copy(), np.zeros(len(self.x))
         found = self._newton(self.all) or self._from(latest) or (latest.any() and self._from(rest))
         if not (found or (not rising and any(self._others(rest)))):
             return NO_ROOT
-        x, n = self.x, len(self.x)
-        blur = abs(self._solved(self.all, self.values[n : 2 * n])) * tuning.TOLERANCE
+        if rising == STRICTLY:
+            return SOLVED
+        x, values, blur = self.x, self.values, self._blur()
         blur = np.where(blur < np.inf, blur, 0) + tuning.ROOT_APART * abs(x) + tuning.ROOT_NUDGE
         several = self._is_flat_at(x - blur) or self._is_flat_at(x + blur)
         several = several or (not rising and any((abs(self.x - x) > blur).any() for _ in self._others(x)))
-        self.x = x
+        self.x, self.values = x, values
         return SEVERAL_ROOTS if several else SOLVED
 
-    def _solved(self, rows: range, vector: Sequence[Any]) -> Array:
-        n = len(self.x)
-        slopes = [self.values[(2 + i) * n + j] for i in rows for j in rows]
-        return solve(slopes, vector) if len(rows) > 1 else np.array(vector, dtype=float) / slopes[0]
+    def is_sharp(self) -> bool:
+        """A step far too long leads to absurd roots, where round-off would hide any change of the data."""
+        size = max(map(abs, self.x))
+        return size < tuning.ROOT_WIDEST and (
+            len(self.x) == 1 or self._blur().max() <= tuning.ROOT_BESIDE * size
+        )
 
-    def _step(self, rows: range) -> Array | None:
+    def _blur(self) -> Array:
+        """How far the root moves if the terms of the residuals do by the integrator's tolerance."""
+        n = len(self.x)
+        return tuning.TOLERANCE * np.abs(self._solved(self.all, self.values[n : 2 * n]))
+
+    def _solved(self, rows: range, vector: Sequence[Any]) -> list[float]:
+        n = len(self.x)
+        if len(rows) == 1:
+            return [vector[0] / np.float64(self.values[(2 + rows[0]) * n + rows[0]])]
+        return list(solve([self.values[(2 + i) * n + j] for i in rows for j in rows], vector))
+
+    def _step(self, rows: range) -> list[float] | None:
         """Newton's, or None if nothing but round-off is left in the residuals."""
         self.looks_left -= 1
         self.values = values = self.equations(self.x, self.given)
-        if all(abs(values[i]) <= tuning.ROOT_NOISE * values[len(self.x) + i] < math.inf for i in rows):
-            return None
-        return self._solved(rows, values[rows.start : rows.stop])
+        for i in rows:
+            if not abs(values[i]) <= tuning.ROOT_NOISE * values[len(self.x) + i] < math.inf:
+                return self._solved(rows, values[rows.start : rows.stop])
+        return None
 
     def _newton(self, rows: range, iterations: int = tuning.ROOT_ITERATIONS) -> bool:
         """If it fails, nothing has moved."""
@@ -82,9 +98,10 @@ class _Search:
         for _ in range(iterations):
             if (step := self._step(rows)) is None:
                 return True
-            if not math.isfinite(step.sum()):
+            if not math.isfinite(sum(step)):
                 break
-            self.x[rows.start : rows.stop] -= step
+            for i, move in zip(rows, step, strict=True):
+                self.x[i] = _moved(self.x[i], move)
         self.x = start
         return False
 
@@ -94,12 +111,34 @@ class _Search:
         if self._step(self.all) is None:
             return True
         self.x = np.where(start == 0, tuning.ROOT_NUDGE, start)
-        for _ in range(tuning.ROOT_SWEEPS if len(self.x) > 1 else 0):
-            for i in self.all:
-                self._settle(range(i, i + 1))
-            if self._newton(self.all, 2 * tuning.ROOT_ITERATIONS):
-                return True
-        return self._bracket(self.all)
+        return (len(start) > 1 and self._by_stages()) or self._bracket(self.all)
+
+    def _by_stages(self) -> bool:
+        """Take away what the residuals hold here a part at a time, as if the sources rose slowly."""
+        equations, n, start = self.equations, len(self.x), self.x.copy()
+        first, left, part = equations(start, self.given)[:n], 1.0, 1.0
+
+        def eased(x: Array, given: Array) -> list[Any]:
+            values = equations(x, given)
+            return [*(values[i] - max(left - part, 0) * first[i] for i in range(n)), *values[n:]]
+
+        self.equations = eased
+        for _ in range(tuning.ROOT_STAGES):
+            before = self.x.copy()
+            if self._newton(self.all) or self._swept():
+                left, part = max(left - part, 0), 2 * part
+            else:
+                self.x, part = before, min(part, left) / 4
+            if not left:
+                break
+        self.equations, self.x = equations, start if left else self.x
+        return not left
+
+    def _swept(self) -> bool:
+        """Each unknown in turn, then all together."""
+        for i in self.all:
+            self._settle(range(i, i + 1))
+        return self._newton(self.all, 2 * tuning.ROOT_ITERATIONS)
 
     def _settle(self, rows: range) -> bool:
         return self._newton(rows) or self._bracket(rows)
@@ -176,6 +215,14 @@ class _Search:
                     self.x = points[:, j].copy()
                     if self.looks_left > 0 and self._newton(self.all, 2 * tuning.ROOT_ITERATIONS):
                         yield True
+
+
+def _moved(x: float, step: float) -> float:
+    """On √x, Newton's method would swing from x to −x for ever. Such a step is made on √x instead."""
+    if not 1.5 < step / x < 4:
+        return x - step
+    share = 1 - step / x / 2
+    return x * share * abs(share) or tuning.ROOT_NUDGE
 
 
 def _middle(low: float, high: float) -> float:

@@ -13,10 +13,10 @@ import sympy as sp
 
 from .. import french
 from ._calculus import shaken, slopes
-from ._implicit import Implicit
 from ._modes import Mode
 from ._switches import Plan, planned
 from .codegen import Function, to_columns
+from .implicit import Implicit
 from .routine import Routine, routine
 
 if TYPE_CHECKING:

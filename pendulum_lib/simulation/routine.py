@@ -152,18 +152,21 @@ def _rebuilt(value: sp.Expr, renaming: tuple[tuple[sp.Symbol, sp.Symbol], ...]) 
             lambda part: isinstance(part, sp.Max | sp.Min),
             lambda part: (Max if isinstance(part, sp.Max) else Min)(*part.args),
         )
-    if value.has(sp.Abs):
-        value = value.replace(lambda part: part.is_Mul, _signed)
-    return without_overflow(value).xreplace(dict(renaming))
+    return without_overflow(with_signs(value)).xreplace(dict(renaming))
+
+
+def with_signs(value: sp.Expr) -> sp.Expr:
+    """u/√(k|u|) is 0/0 at zero, unlike √|u| sign(u)/√k."""
+    return value.replace(lambda part: part.is_Mul, _signed) if value.has(sp.Abs) else value
 
 
 def _signed(product: sp.Mul) -> sp.Expr:
-    """u/√|u| is 0/0 at zero, unlike √|u| sign(u)."""
-    for size, exponent in (factor.as_base_exp() for factor in product.args):
-        if isinstance(size, sp.Abs) and exponent.is_number and -1 <= exponent < 0:
-            for way in (1, -1):
+    for base, exponent in (factor.as_base_exp() for factor in product.args):
+        for size in sp.Mul.make_args(base) if exponent.is_number and -1 <= exponent < 0 else ():
+            for way in (1, -1) if isinstance(size, sp.Abs) else ():
                 if (u := way * size.args[0]) in product.args:
-                    return product / u * size * sp.sign(u)
+                    others = product / u / base**exponent * (base / size) ** exponent
+                    return others * size ** (exponent + 1) * sp.sign(u)
     return product
 
 

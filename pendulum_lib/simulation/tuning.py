@@ -62,7 +62,7 @@ OUTGROWN = 10  # times its width: a step that rounds a norm by more is too long
 
 # Implicit unknowns
 ROOT_NOISE = 4e-16  # of the size of its terms: a residual under this is cancelled
-ROOT_ITERATIONS, ROOT_SWEEPS = 8, 3  # of Newton's method; of solving each unknown in turn, where that fails
+ROOT_ITERATIONS, ROOT_STAGES = 8, 30  # of Newton's method; by which a root is approached, where that fails
 ROOT_LOOKS = 20_000  # evaluations, after which a root is given up
 ROOT_NUDGE = 1e-40  # from rest, to where a flat law has a slope
 ROOT_PROGRESS = 0.4  # within a bracket, a step of Newton's must be under this share of the one before

@@ -10,6 +10,7 @@ import { factored, solve } from "./linear.js";
  */
 
 const [SOLVED, NO_ROOT, SEVERAL_ROOTS] = [0, 1, 2];
+const STRICTLY = 2;
 
 /**
  * The `root` that formulas call. It gives the unknowns, NaN unless there is just one root, then the verdict.
@@ -17,19 +18,15 @@ const [SOLVED, NO_ROOT, SEVERAL_ROOTS] = [0, 1, 2];
  * @returns {(key: number, count: number, equations: Equations, given: number[]) => number[]}
  */
 export function rootFinder(tuning) {
-  /** @type {Map<number, number[]>} Only ever a place to start from. */
+  /** @type {Map<number, number[]>} Only ever a place to start from. The key 0 has none. */
   const latest = new Map();
   return (key, count, equations, given) => {
     let verdict = SOLVED;
     if (given.every(Number.isFinite)) {
       const search = new Search(tuning, equations, given, latest.get(key)?.slice() ?? Array(count).fill(0));
-      verdict = search.verdict(given[0] > 0);
+      verdict = search.verdict(given[0]);
       if (verdict === SOLVED) {
-        // A step that is far too long leads to absurd roots.
-        latest.set(
-          key,
-          search.x.map((x) => (Math.abs(x) < tuning.ROOT_WIDEST ? x : 0)),
-        );
+        if (key) latest.set(key, search.isSharp() ? search.x : Array(count).fill(0));
         return [...search.x, SOLVED];
       }
     }
@@ -51,24 +48,37 @@ class Search {
     this.looksLeft = tuning.ROOT_LOOKS;
   }
 
-  /** @param {boolean} rising */
+  /** @param {number} rising */
   verdict(rising) {
-    const { TOLERANCE, ROOT_APART, ROOT_NUDGE } = this.tuning;
-    const n = this.x.length;
+    const { ROOT_APART, ROOT_NUDGE } = this.tuning;
     const [latest, rest] = [this.x.slice(), this.x.map(() => 0)];
     const found = this.#newton(this.all) || this.#from(latest) || (latest.some(Boolean) && this.#from(rest));
     if (!found && (rising || !this.#findsOther(rest, () => true))) return NO_ROOT;
-    const { x } = this;
-    const blur = this.#solved(this.all, this.values.slice(n, 2 * n)).map(
-      (each, i) =>
-        (Number.isFinite(each) ? TOLERANCE * Math.abs(each) : 0) + ROOT_APART * Math.abs(x[i]) + ROOT_NUDGE,
+    if (rising === STRICTLY) return SOLVED;
+    const { x, values } = this;
+    const blur = this.#blur().map(
+      (each, i) => (Number.isFinite(each) ? each : 0) + ROOT_APART * Math.abs(x[i]) + ROOT_NUDGE,
     );
     const several =
       this.#isFlatAt(x.map((each, i) => each - blur[i])) ||
       this.#isFlatAt(x.map((each, i) => each + blur[i])) ||
       (!rising && this.#findsOther(x, () => this.x.some((each, i) => Math.abs(each - x[i]) > blur[i])));
     this.x = x;
+    this.values = values;
     return several ? SEVERAL_ROOTS : SOLVED;
+  }
+
+  /** A step far too long leads to absurd roots, where round-off would hide any later change of the data. */
+  isSharp() {
+    const { ROOT_WIDEST, ROOT_BESIDE } = this.tuning;
+    const size = Math.max(...this.x.map(Math.abs));
+    return size < ROOT_WIDEST && (this.x.length === 1 || Math.max(...this.#blur()) <= ROOT_BESIDE * size);
+  }
+
+  /** How far the root moves if the terms of the residuals do by the integrator's tolerance. */
+  #blur() {
+    const sizes = this.values.slice(this.x.length, 2 * this.x.length);
+    return this.#solved(this.all, sizes).map((each) => this.tuning.TOLERANCE * Math.abs(each));
   }
 
   /** @param {Rows} rows @param {number[]} vector */
@@ -98,7 +108,8 @@ class Search {
       const step = this.#step(rows);
       if (!step) return true;
       if (!step.every(Number.isFinite)) break;
-      for (let i = 0; i < step.length; i++) this.x[rows.first + i] -= step[i];
+      for (let i = 0; i < step.length; i++)
+        this.x[rows.first + i] = moved(this.x[rows.first + i], step[i], this.tuning.ROOT_NUDGE);
     }
     this.x = start;
     return false;
@@ -106,17 +117,38 @@ class Search {
 
   /** @param {number[]} start */
   #from(start) {
-    const { ROOT_NUDGE, ROOT_SWEEPS, ROOT_ITERATIONS } = this.tuning;
     // Newton's method only creeps toward the rest of a flat law, and cannot leave it.
     this.looksLeft = this.tuning.ROOT_LOOKS;
     this.x = start.map(() => 0);
     if (!this.#step(this.all)) return true;
-    this.x = start.map((each) => each || ROOT_NUDGE);
-    for (let sweep = 0; sweep < ROOT_SWEEPS && start.length > 1; sweep++) {
-      for (let i = 0; i < start.length; i++) this.#settle({ first: i, last: i });
-      if (this.#newton(this.all, 2 * ROOT_ITERATIONS)) return true;
+    this.x = start.map((each) => each || this.tuning.ROOT_NUDGE);
+    return (start.length > 1 && this.#byStages()) || this.#bracket(this.all);
+  }
+
+  /** Takes away what the residuals hold here a part at a time, as if the sources were slowly turned up. */
+  #byStages() {
+    const [equations, start] = [this.equations, this.x.slice()];
+    const first = equations(start, this.given).slice(0, start.length);
+    let [left, part] = [1, 1];
+    this.equations = (x, given) => {
+      const values = equations(x, given);
+      first.forEach((error, i) => (values[i] -= Math.max(left - part, 0) * error));
+      return values;
+    };
+    for (let stage = 0; stage < this.tuning.ROOT_STAGES && left; stage++) {
+      const before = this.x.slice();
+      if (this.#newton(this.all) || this.#swept()) [left, part] = [Math.max(left - part, 0), 2 * part];
+      else [this.x, part] = [before, Math.min(part, left) / 4];
     }
-    return this.#bracket(this.all);
+    this.equations = equations;
+    if (left) this.x = start;
+    return !left;
+  }
+
+  /** Each unknown in turn, then all together. */
+  #swept() {
+    for (let i = 0; i < this.x.length; i++) this.#settle({ first: i, last: i });
+    return this.#newton(this.all, 2 * this.tuning.ROOT_ITERATIONS);
   }
 
   /** @type {(rows: Rows) => boolean} */
@@ -235,6 +267,16 @@ function signOfDeterminant(matrix, n) {
   factored(matrix, n, pivots);
   if (pivots.length < n) return 0;
   return pivots.reduce((sign, pivot, k) => sign * Math.sign(matrix[k * n + k]) * (pivot === k ? 1 : -1), 1);
+}
+
+/**
+ * On √x, Newton's method would swing from x to −x for ever. Such a step is made on √x instead.
+ * @type {(x: number, step: number, nudge: number) => number}
+ */
+function moved(x, step, nudge) {
+  if (!(1.5 < step / x && step / x < 4)) return x - step;
+  const share = 1 - step / x / 2;
+  return x * share * Math.abs(share) || nudge;
 }
 
 /**

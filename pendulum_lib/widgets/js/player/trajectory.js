@@ -128,6 +128,7 @@ export class Trajectory {
         const values = this.#values(knot);
         // A root may be lost too briefly for the step to have seen it.
         const fault = values.some(Number.isNaN) && walk.faultAt(t, knot.y);
+        if (fault && cut && until - t < walk.tuning.ROOT_AHEAD * until) break;
         if (fault) {
           const sound = Math.max(samples[samples.length - 1][0], start.t);
           walk.reach(sound, step.at(sound));

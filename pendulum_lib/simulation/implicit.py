@@ -9,10 +9,11 @@ import sympy as sp
 from sympy.printing.codeprinter import CodePrinter
 
 from ._overflow import Shift
+from ._roots import STRICTLY
 from ._switches import Fold, Steep
 from .codegen import NumPyPrinter
 from .loops import Item, assignments
-from .routine import Recipes, Routine, routine
+from .routine import Recipes, Routine, routine, with_signs
 from .tuning import ROOT_APART, ROOT_NUDGE, ROUNDING
 
 TINY = sp.Float(1e-300)  # keeps the slope of a square root finite at zero
@@ -22,9 +23,9 @@ TINY = sp.Float(1e-300)  # keeps the slope of a square root finite at zero
 class Implicit:
     """Symbols that cancel the `residuals`, which are continuous. They are solved for at each evaluation.
 
-    Each residual goes with the unknown of the same rank. `rising` is positive if each is known to rise with
-    its own when the others follow: no second root is then looked for. A run stops with the first of the
-    `faults` where there is no root, and with the second where there are several.
+    Each residual goes with the unknown of the same rank. `rising` is 1 if each is known to rise with its own
+    when the others follow, and 2 if strictly: that spares the search for a second root. A run stops with the
+    first of the `faults` where there is no root, and with the second where there are several.
     """
 
     unknowns: Sequence[sp.Symbol]
@@ -39,18 +40,10 @@ class Implicit:
 
     @cached_property
     def recipes(self) -> Recipes:
-        inner = sp.symbols(f"x:{len(self.unknowns)}", cls=sp.Dummy)
-        given: dict[sp.Expr, sp.Symbol] = {}
-        renamed = (each.xreplace(dict(zip(self.unknowns, inner, strict=True))) for each in self.residuals)
-        residuals = [_hoisted(_spread(each, set(inner)), set(inner), given) for each in renamed]
-        x, a = sp.symbols(f"x:{len(inner)}"), list(given.values())
-        residuals = [each.xreplace(dict(zip(inner, x, strict=True))) for each in residuals]
-        fields = {"unknowns": x, "given": a, "residuals": residuals, "equations": _equations(residuals, x, a)}
-        found = sp.Symbol(f"#root {self.unknowns[0]}")
-        values = {found: type("Root", (Root,), fields)(self.rising, *given, evaluate=False)}
+        found, call = sp.Symbol(f"#root {self.unknowns[0]}"), root(self.unknowns, self.residuals, self.rising)
+        values = {found: call, self.verdict: Item(found, len(self.unknowns))}
         for i, unknown in enumerate(self.unknowns):
-            values[unknown] = (Steep if _has_flat_law(residuals, x[i]) else Item)(found, i)
-        values[self.verdict] = Item(found, len(x))
+            values[unknown] = (Steep if _has_flat_law(call.residuals, call.unknowns[i]) else Item)(found, i)
         return {symbol.name: ((symbol.name,), [value]) for symbol, value in values.items()}
 
 
@@ -61,6 +54,7 @@ class Root(sp.Function):
     given: Sequence[sp.Symbol]
     residuals: Sequence[sp.Expr]
     equations: Routine
+    remembers: bool
     is_number = False
 
     def tangent(self, found: sp.Symbol, changes: Sequence[sp.Expr]) -> list[sp.Expr]:
@@ -76,17 +70,33 @@ class Root(sp.Function):
         return [*matrix, *(-sp.Add(*(slope(each, a) * da for a, da in moves)) for each in self.residuals)]
 
     def _call(self, printer: CodePrinter, function: str) -> str:
-        key = zlib.crc32(function.encode())
+        key = zlib.crc32(function.encode()) if self.remembers else 0
         return f"root({key},{len(self.unknowns)},{function},[{printer.stringify(self.args, ',')}])"
 
     def _numpycode(self, printer: CodePrinter) -> str:
-        body = assignments(self.equations, NumPyPrinter({"strict": True}), "", ":=")
+        body = assignments(self.equations, _Inner({"strict": True}), "", ":=")
         return "roots." + self._call(printer, f"lambda x,a:({body},)[-1]")
 
     def _javascript(self, printer: CodePrinter) -> str:
         return self._call(
             printer, f"(x,a)=>{{const {assignments(self.equations, printer, '', '=')};return b}}"
         )
+
+
+class _Inner(NumPyPrinter):
+    def _print_Fold(self, value: sp.Function) -> str:
+        return f"abs({self._print(value.args[0])})"  # on one number, NumPy's is ten times slower
+
+
+def root(unknowns: Sequence[sp.Symbol], residuals: Sequence[sp.Expr], rising: sp.Expr | None = None) -> Root:
+    """Without `rising`, the root is sought from zero each time, and the first one found will do."""
+    x, given = sp.symbols(f"#x:{len(unknowns)}"), dict[sp.Expr, sp.Symbol]()
+    renamed = (with_signs(each).xreplace(dict(zip(unknowns, x, strict=True))) for each in residuals)
+    rows = [_hoisted(_spread(each, set(x)), set(x), given) for each in renamed]
+    a = list(given.values())
+    fields = {"unknowns": x, "given": a, "residuals": rows, "equations": _equations(rows, x, a)}
+    kind = type("Root", (Root,), fields | {"remembers": rising is not None})
+    return kind(STRICTLY if rising is None else rising, *given, evaluate=False)
 
 
 def _spread(value: sp.Expr, unknowns: Set[sp.Symbol]) -> sp.Expr:
@@ -102,7 +112,7 @@ def _hoisted(value: sp.Expr, unknowns: Set[sp.Symbol], given: dict[sp.Expr, sp.S
     if value.is_Number or value in unknowns:
         return value
     if unknowns.isdisjoint(value.free_symbols):
-        return given.setdefault(value, sp.Symbol(f"a{len(given)}"))
+        return given.setdefault(value, sp.Symbol(f"#a{len(given)}"))
     parts = value.args
     if value.is_Add or value.is_Mul:
         fixed = value.func(*(part for part in parts if unknowns.isdisjoint(part.free_symbols)))
