@@ -210,7 +210,8 @@ class _Search:
             cramer = np.where(np.arange(n) == k, values[:n].T[:, :, None], slopes)
             matrices = np.array([slopes, cramer])
             signs = np.sign(matrices[..., 0, 0]) if n == 1 else np.linalg.slogdet(matrices)[0]
-            for i in np.flatnonzero((signs[:, 1:] * signs[:, :-1] < 0).any(axis=0)):
+            turned_twice = np.diff(values[k]) * slopes[1:, k, k] < 0
+            for i in np.flatnonzero((signs[:, 1:] * signs[:, :-1] < 0).any(axis=0) | turned_twice):
                 for j in (i, i + 1):
                     self.x = points[:, j].copy()
                     if self.looks_left > 0 and self._newton(self.all, 2 * tuning.ROOT_ITERATIONS):

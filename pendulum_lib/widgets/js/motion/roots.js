@@ -229,15 +229,20 @@ class Search {
     for (let k = 0; k < n; k++) {
       const least = Math.max(ROOT_NEAREST, ROOT_BESIDE * Math.abs(center[k]));
       const widest = least * 2 ** Math.ceil(Math.log2(Math.max(ROOT_WIDEST / least, 2)) - 1);
-      let [before, turn, side] = [NaN, 0, 0];
+      let [before, error, turn, side] = [NaN, NaN, 0, 0];
       for (let at = -widest; at <= widest; at = at === -least ? least : at * (at < 0 ? 0.5 : 2)) {
         point[k] = center[k] + at;
-        const [newTurn, newSide] = signsAt(this.equations(point, this.given), n, k);
-        for (const start of newTurn * turn < 0 || newSide * side < 0 ? [before, point[k]] : []) {
+        const values = this.equations(point, this.given);
+        const [newTurn, newSide] = signsAt(values, n, k);
+        const turnedTwice = (values[k] - error) * values[(2 + k) * n + k] < 0;
+        for (const start of newTurn * turn < 0 || newSide * side < 0 || turnedTwice
+          ? [before, point[k]]
+          : []) {
           this.x = center.map((each, i) => (i === k ? start : each));
           if (this.looksLeft > 0 && this.#newton(this.all, 2 * ROOT_ITERATIONS) && counts()) return true;
         }
         before = point[k];
+        error = values[k];
         turn = newTurn;
         side = newSide;
       }
