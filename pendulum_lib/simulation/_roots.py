@@ -223,7 +223,7 @@ def _moved(x: float, step: float) -> float:
     if not 1.5 < step / x < 4:
         return x - step
     share = 1 - step / x / 2
-    return x * share * abs(share) or tuning.ROOT_NUDGE
+    return x * share * abs(share) if abs(share) > tuning.ROUNDING else 0.0
 
 
 def _middle(low: float, high: float) -> float:

@@ -135,6 +135,9 @@ def _equations(residuals: Sequence[sp.Expr], x: Sequence[sp.Symbol], a: Sequence
             residual = residual.xreplace({each: sp.exp(each.exp - top) for each in waves})
         rows.append(residual)
     slopes = [_slope(row, each) for row in rows for each in x]
+    # At zero, sign(x)·√|x| is steep, and not flat.
+    squares = {sign**2: sp.S.One for sign in sp.Tuple(*slopes).atoms(sp.sign)}
+    slopes = [slope.xreplace(squares) for slope in slopes]
     arguments = {"x": [each.name for each in x], "a": ["rising", *(each.name for each in a)]}
     return routine(arguments, [*rows, *map(_size, rows), *slopes], tops)
 

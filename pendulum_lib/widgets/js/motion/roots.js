@@ -109,7 +109,7 @@ class Search {
       if (!step) return true;
       if (!step.every(Number.isFinite)) break;
       for (let i = 0; i < step.length; i++)
-        this.x[rows.first + i] = moved(this.x[rows.first + i], step[i], this.tuning.ROOT_NUDGE);
+        this.x[rows.first + i] = moved(this.x[rows.first + i], step[i], this.tuning.ROUNDING);
     }
     this.x = start;
     return false;
@@ -276,12 +276,12 @@ function signOfDeterminant(matrix, n) {
 
 /**
  * On √x, Newton's method would swing from x to −x for ever. Such a step is made on √x instead.
- * @type {(x: number, step: number, nudge: number) => number}
+ * @type {(x: number, step: number, rounding: number) => number}
  */
-function moved(x, step, nudge) {
+function moved(x, step, rounding) {
   if (!(1.5 < step / x && step / x < 4)) return x - step;
   const share = 1 - step / x / 2;
-  return x * share * Math.abs(share) || nudge;
+  return Math.abs(share) > rounding ? x * share * Math.abs(share) : 0;
 }
 
 /**
