@@ -152,8 +152,8 @@ def _remaining(sketch: Outline) -> str:
     junctions = [node.name for node in halves if node.kind in JUNCTIONS]
     sentences = [f"Il reste à relier {french.listed(alone, MOST_LISTED)}."] if alone else []
     if junctions:
-        verb = "attendent" if len(junctions) > 1 else "attend"
-        sentences.append(f"{french.listed(junctions, MOST_LISTED)} {verb} un deuxième lien.")
+        subject, verb = ("Les jonctions", "attendent") if len(junctions) > 1 else ("La jonction", "attend")
+        sentences.append(f"{subject} {french.listed(junctions, MOST_LISTED)} {verb} un deuxième lien.")
     for node in [node for node in halves if node.kind in TWO_PORTS][:MOST_LISTED]:
         sentences.append(f"{node.name} attend un lien qui {'en sorte' if halves[node][0] else 'y entre'}.")
     return " ".join(sentences)

@@ -25,8 +25,10 @@ def reduced(coefficient: sp.Expr) -> sp.Expr:
     )
     if not is_nested or size_of(coefficient, LONGEST_REDUCED) > LONGEST_REDUCED:
         return coefficient
-    top, bottom = sp.fraction(sp.cancel(coefficient))
-    return min(sp.factor_terms(top) / sp.factor_terms(bottom), coefficient, key=lambda x: size_of(x, 999))
+    number, top, bottom = sp.cancel(coefficient.as_numer_denom())
+    return min(
+        number * sp.factor_terms(top) / sp.factor_terms(bottom), coefficient, key=lambda x: size_of(x, 999)
+    )
 
 
 def _terms(value: sp.Expr, varying: Set[sp.Symbol]) -> dict[sp.Expr, sp.Expr]:

@@ -116,7 +116,8 @@ def test_an_unfinished_graph_says_all_that_is_left_to_join():
     with pytest.raises(Unfinished) as waiting:
         read("R:b\nI:m\nSe:F > 1:v > TF:k\nI:m > 0:u")
     assert str(waiting.value) == (
-        "Il reste à relier R:b et I:m. 0:u attend un deuxième lien. TF:k attend un lien qui en sorte."
+        "Il reste à relier R:b et I:m. La jonction 0:u attend un deuxième lien. "
+        "TF:k attend un lien qui en sorte."
     )
 
 
