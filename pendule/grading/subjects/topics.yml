@@ -33,14 +33,14 @@ dm3-bond-graphs:
   q1: { page: book/bond-graphs/langage, section: Construire un graphe, skills: [bond-graph] }
   q1-moteur: { page: book/bond-graphs/langage, section: "D'un domaine à l'autre : le treuil", skills: [bond-graph] }
   q2: { page: book/bond-graphs/langage, section: Du graphe aux équations, skills: [causality, equations] }
-  q3: { page: book/bond-graphs/langage, section: Neuf éléments, skills: [bond-graph] }
-  q4: { page: book/bond-graphs/langage, section: Du graphe aux équations, skills: [causality, interpret] }
+  q3: { page: book/bond-graphs/construire, section: Relier les domaines, skills: [bond-graph] }
+  q4: { page: book/bond-graphs/langage, section: Du graphe à la fonction de transfert, skills: [causality, interpret] }
   q5: { page: book/bond-graphs/langage, section: Ce que la causalité révèle, skills: [causality] }
-  q6: { page: book/bond-graphs/langage, section: Construire un graphe, skills: [bond-graph] }
+  q6: { page: book/bond-graphs/construire, section: Relier les domaines, skills: [bond-graph] }
   q7: { page: book/bond-graphs/langage, section: Du graphe aux équations, skills: [causality, equations] }
-  q8: { page: book/bond-graphs/langage, section: Du graphe aux équations, skills: [interpret] }
-  q9: { page: book/bond-graphs/langage, section: Du graphe aux équations, skills: [equations] }
-  q10: { page: book/bond-graphs/langage, section: Du graphe aux équations, skills: [interpret] }
+  q8: { page: book/bond-graphs/langage, section: Du graphe à la fonction de transfert, skills: [interpret] }
+  q9: { page: book/bond-graphs/langage, section: Du graphe à la fonction de transfert, skills: [equations] }
+  q10: { page: book/bond-graphs/langage, section: Du graphe à la fonction de transfert, skills: [interpret] }
 
 dm4-multibond:
   q1: { page: book/bond-graphs/multiports, section: Les multiports qui ne stockent pas, skills: [bond-graph] }
