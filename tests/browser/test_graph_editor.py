@@ -106,7 +106,7 @@ def test_a_finger_joins_and_moves_nodes_and_still_scrolls_the_page(phone):
     expect(phone.locator("[data-bond]")).to_have_count(3)
     assert text_of(phone) == "Se:F > 1:v > I:m\n1:v > R:b"
     before, (x, y) = phone.evaluate("editor.places()"), middle(node(phone, "Se:F"))
-    swipe(phone, (x, y), (x, y + 75))
+    swipe(phone, (x, y), (x, y + 90))
     expect(phone.get_by_role("status")).to_contain_text("Déplacement")
     assert phone.evaluate("editor.places()") == before | {"Se:F": [before["Se:F"][0], before["Se:F"][1] - 1]}
     assert phone.evaluate("scrollY") == 0
@@ -119,7 +119,7 @@ def test_moved_nodes_are_saved_until_the_graph_is_tidied(laptop):
     automatic, (x, y) = laptop.evaluate("editor.places()"), middle(node(laptop, "Se:F"))
     laptop.mouse.move(x, y)
     laptop.mouse.down()
-    laptop.mouse.move(x, y - 80, steps=3)
+    laptop.mouse.move(x, y - 90, steps=3)
     laptop.mouse.up()
     document, places = laptop.evaluate("[editor.text(), editor.places()]")
     assert places != automatic
@@ -152,6 +152,7 @@ def test_the_keyboard_does_everything(laptop):
     assert keys("Escape", "r", "l", "PageUp", "PageUp", "Enter") == "Se:F > 1:v > I:J\n1:v > R:b\n"
     assert keys("ArrowLeft", "Enter") == "1:v > Se:F\n1:v > I:J\n1:v > R:b\n"
     assert keys("t") == "1:v > TF:r > Se:F\n1:v > I:J\n1:v > R:b\n"
+    expect(laptop.get_by_text("Flux côté Se:F = rapport × flux côté 1:v.")).to_be_visible()
     assert "# positions" in keys("Shift+ArrowUp")
     assert keys("Control+z", "Delete") == "Se:F\n1:v > I:J\n1:v > R:b\n"
     assert keys("Control+z", "Control+z", "Control+Shift+Z").startswith("1:v > TF:r > Se:F")

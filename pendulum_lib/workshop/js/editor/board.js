@@ -1,7 +1,7 @@
 /** The drawing, under which each node and each bond has a button: that is what a finger, a key or a screen reader reaches. */
 
 import { html, setAttribute } from "../../../widgets/js/dom.js";
-import { Camera } from "./camera.js";
+import { Camera, clamp } from "./camera.js";
 import { Drawing, standalone } from "./drawing.js";
 import { CELL, gridOf, halfOf } from "./grid.js";
 import { about } from "./kinds.js";
@@ -144,7 +144,7 @@ export class Board {
   place(key, point, length, words) {
     const { camera } = this;
     const button = this.buttons.get(key) ?? camera.plane.appendChild(html("button", { type: "button" }));
-    const side = Math.min(TARGET, CELL * camera.scale);
+    const side = clamp(TARGET * camera.scale, TARGET, CELL * camera.scale);
     const [left, top] = camera.onPlane(point);
     const sizes = Object.entries({ left, top, width: Math.max(side, length * camera.scale), height: side });
     for (const [property, pixels] of sizes) button.style.setProperty(property, `${pixels.toFixed(1)}px`);

@@ -8,7 +8,7 @@ import { html, svg } from "../../../widgets/js/dom.js";
 const MARGIN = 16;
 const HEIGHT = { least: 290, most: 580, ofScreen: 0.62 };
 /** Below `legible`, a graph scrolls rather than shrinks. It shrinks less to fit the height than the width. */
-const SCALE = { least: 0.25, legible: 0.62, tall: 0.8, most: 1.6 };
+const SCALE = { least: 0.25, legible: 0.62, tall: 0.8, roomy: 1.2, most: 1.6 };
 const SCROLLBAR = 16;
 
 /** @type {(low: number, value: number, high: number) => number} */
@@ -33,7 +33,8 @@ export class Camera {
     const needed = [box.right + MARGIN - low[0], box.bottom + MARGIN - low[1]];
     const tallest = clamp(HEIGHT.least, HEIGHT.ofScreen * innerHeight, HEIGHT.most);
     const whole = (this.element.offsetWidth || 360) - 3;
-    const upright = clamp(SCALE.tall, tallest / needed[1], 1);
+    const roomy = Math.min(SCALE.roomy, HEIGHT.least / needed[1]);
+    const upright = Math.max(roomy, clamp(SCALE.tall, tallest / needed[1], 1));
     const scrolls = needed[1] * (this.zoom ?? Math.min(upright, whole / needed[0])) > tallest + 1;
     const width = whole - (scrolls ? SCROLLBAR : 0);
     const scale = this.zoom ?? clamp(SCALE.legible, width / needed[0], upright);

@@ -3,11 +3,11 @@
 import { html, setText } from "../../../widgets/js/dom.js";
 import { controlRow } from "./controls.js";
 import { factor, inverse, opposite } from "./formulas.js";
-import { FAMILIES, about, isJunction, isStore } from "./kinds.js";
+import { FAMILIES, about, isJunction, isStore, isTwoPort, plainKind } from "./kinds.js";
 import { giveValue, integrate, nameIntegral, nameState, relabel } from "./labelling.js";
 import { applyLaw, lawOf, lawsFor } from "./laws.js";
 import { htmlText, labelRuns, run, spoken, unbroken } from "./maths.js";
-import { integralsOf, reachedFrom, signalsOf, statesOf, varyingNames } from "./names.js";
+import { hasLaw, integralsOf, reachedFrom, signalsOf, statesOf, varyingNames } from "./names.js";
 import { changeKind, flip, remove } from "./wiring.js";
 
 /** @import { Control } from "./controls.js" */
@@ -55,10 +55,7 @@ function nature(session, node) {
       key: "kind",
       type: "menu",
       caption: ["Type"],
-      options: kinds.map((kind) => [
-        kind,
-        isJunction(node) ? `Jonction ${kind}` : `${kind} : ${about({ kind }).title}`,
-      ]),
+      options: kinds.map((kind) => [kind, `${kind} (${about({ kind }).caption})`]),
       value: node.kind,
       act: onNode(session, changeKind),
     },
@@ -143,7 +140,7 @@ function memory(session, node, withValues) {
  * @type {(session: Session, node: GraphNode) => Control[]}
  */
 function keypad(session, node) {
-  if (isJunction(node) || node.shared || !session.offered.length) return [];
+  if (isJunction(node) || hasLaw(session.state.outline, node) || !session.offered.length) return [];
   const { label } = node;
   /** @type {(name: string, caption: Node, result: string) => Control} */
   const key = (name, caption, result) => ({
@@ -169,6 +166,17 @@ function keypad(session, node) {
   ];
 }
 
+/** @type {(session: Session, item: GraphNode | Bond) => string} */
+function meaningOf({ state }, item) {
+  if ("tail" in item) return `La puissance est comptée de ${spoken(item.tail)} vers ${spoken(item.head)}.`;
+  const [entering, leaving, more] = item.bonds;
+  if (isTwoPort(item) && leaving && !more) {
+    const given = plainKind(item) === "TF" ? "Flux" : "Effort";
+    return `${given} côté ${spoken(leaving.head)} = rapport × flux côté ${spoken(entering.tail)}.`;
+  }
+  return hasLaw(state.outline, item) ? "" : about(item).law;
+}
+
 /**
  * @param {Session} session
  * @param {boolean} withValues
@@ -188,11 +196,8 @@ export function inspector(session, withValues, toBoard) {
     if (!item) return;
     const hadFocus = element.contains(document.activeElement);
     const node = "kind" in item ? item : undefined;
-    const isNonlinear = node && session.state.outline.definitions.get(node.label)?.inputs.length;
     setText(title, "kind" in item ? spoken(item) : `Lien ${item.number}`);
-    if ("tail" in item)
-      setText(note, `La puissance est comptée de ${spoken(item.tail)} vers ${spoken(item.head)}.`);
-    else setText(note, isNonlinear ? "" : unbroken(about(item).law));
+    setText(note, unbroken(meaningOf(session, item)));
     buttons.show(actions(session, item, toBoard));
     keys.show(node ? keypad(session, node) : []);
     fields.show(

@@ -45,7 +45,7 @@ export const PALETTE = [
   ["R", "résistance", "pertes", "r", "Résistance", "Effort = résistance × flux."],
 ].map(([kind, title, caption, key, field, law]) => ({ kind, title, caption, key, field, law }));
 
-const EULER = { title: "structure d’Euler", field: "Vecteur rotation", law: "" };
+const EULER = { title: "structure d’Euler", caption: "Euler", field: "Vecteur rotation", law: "" };
 /** A node can become another of its family and keep its bonds. */
 export const FAMILIES = [
   ["0", "1"],
@@ -77,9 +77,11 @@ export const isModulated = ({ kind }) => kind.startsWith("M");
 
 /** @param {Kinded} node */
 export function about(node) {
-  const { title, field, law } = PALETTE.find(({ kind }) => kind === plainKind(node)) ?? EULER;
+  const { title, caption, field, law } = PALETTE.find(({ kind }) => kind === plainKind(node)) ?? EULER;
   const modulated = isTwoPort(node) ? " modulé" : " modulée";
-  return { title: isModulated(node) ? title + modulated : title, field, law };
+  return isModulated(node)
+    ? { title: title + modulated, caption: modulated.trim(), field, law }
+    : { title, caption, field, law };
 }
 
 /** An edit that is not made. Its message tells the reader why, and what to do instead. */

@@ -86,7 +86,8 @@ export function lawOf({ definitions }, node) {
 export function applyLaw(draft, node, title) {
   const law = /** @type {Law} */ (lawsFor(node).find((each) => each.title === title));
   const [current, [state], old] = [lawOf(draft, node), chosenStates(draft, node), node.label];
-  if (!node.label) throw new Refusal("Donnez d’abord une étiquette à cet élément.");
+  if (!node.label || node.label === "?")
+    throw new Refusal("Donnez d’abord une étiquette à cet élément : elle sera le coefficient de sa loi.");
   // The names that only the old law used are free again. A law that the reader wrote stays in the text.
   respell(draft, node, { label: current?.coefficient ?? "", states: state ? [state] : [], shared: false });
   if (current?.law.name && !namesRead(draft).has(old)) define(draft, old, "");

@@ -21,6 +21,13 @@ export const isParameter = ({ inputs, formula }) => !inputs.length && isValue(fo
 export const readBy = (definition) =>
   isParameter(definition) ? [] : namesOf(definition.formula).filter((n) => !definition.inputs.includes(n));
 
+/**
+ * Whether its label names a function: an energy, or the law of an R.
+ * @type {(outline: Outline, node: GraphNode) => boolean}
+ */
+export const hasLaw = ({ definitions }, node) =>
+  !isJunction(node) && Boolean(definitions.get(node.label)?.inputs.length);
+
 /** @type {(outline: Outline) => GraphNode[]} */
 const elementsOf = ({ nodes }) => nodes.filter((node) => !isJunction(node));
 /** @type {(outline: Outline) => Definition[]} */

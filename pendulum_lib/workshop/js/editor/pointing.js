@@ -60,7 +60,7 @@ function preview(board, node, at, marker) {
 /** @type {(board: Board, node: GraphNode, press: PointerEvent, dragged: () => void) => void} */
 function drag(board, node, press, dragged) {
   const { session, camera, element } = board;
-  const [button, listening] = [/** @type {HTMLElement} */ (press.target), new AbortController()];
+  const [{ state }, listening] = [session, new AbortController()];
   const marker = html("div", { class: "pl-bg-marker" });
   /** @param {Event} event */
   function end(event) {
@@ -69,7 +69,8 @@ function drag(board, node, press, dragged) {
     marker.remove();
     element.classList.remove("pl-bg-dragging");
     dragged();
-    const at = event.type === "pointerup" && camera.pointUnder(/** @type {PointerEvent} */ (event));
+    const isDropped = event.type === "pointerup" && session.state === state;
+    const at = isDropped && camera.pointUnder(/** @type {PointerEvent} */ (event));
     const { target, place } = at ? dropAt(board, node, at) : {};
     if (target) session.join(node.name, target.name);
     else if (place) session.move(node.name, place);
@@ -88,11 +89,11 @@ function drag(board, node, press, dragged) {
     preview(board, node, camera.pointUnder(event), marker);
   }
   const { signal } = listening;
-  button.setPointerCapture(press.pointerId);
-  button.addEventListener("pointermove", follow, { signal });
-  for (const type of ["pointerup", "pointercancel"]) button.addEventListener(type, end, { signal });
-  // A key could change the graph under the pointer, so any key gives up the drag.
-  addEventListener("keydown", end, { signal, capture: true });
+  board.buttons.get(node.name)?.setPointerCapture(press.pointerId);
+  addEventListener("pointermove", follow, { signal });
+  // A key or a second finger gives up the drag.
+  for (const type of ["pointerup", "pointercancel", "pointerdown", "keydown"])
+    addEventListener(type, end, { signal, capture: true });
 }
 
 /**

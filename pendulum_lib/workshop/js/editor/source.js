@@ -24,7 +24,7 @@ function write(field, text) {
 
 /** @param {Session} session */
 export function sourceField(session) {
-  const placeholder = "Ou écrivez ici :\nA > B > C";
+  const placeholder = "Ou écrivez ici, comme\nSe:F > 1:v > I:m";
   const field = html("textarea", { "aria-label": "Texte du graphe", placeholder, ...VERBATIM });
   const rows = html("div", { class: "pl-bg-rows", "aria-hidden": "true" });
   const scroller = html("div", {}, html("div", { class: "pl-bg-page" }, rows, field));

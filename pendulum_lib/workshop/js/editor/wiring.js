@@ -3,7 +3,7 @@
 import { addNode, cut, link, removeNode, respell } from "./draft.js";
 import { Refusal, about, isJunction, isPassive, isSource, isStore, isTwoPort, plainKind } from "./kinds.js";
 import { spoken } from "./maths.js";
-import { freshLabel, namesRead, signalsOf } from "./names.js";
+import { freshLabel, hasLaw, namesRead, signalsOf } from "./names.js";
 import { nameOf, otherEnd } from "./outline.js";
 
 /** @import { Draft } from "./draft.js" */
@@ -169,10 +169,9 @@ export function remove(draft, item) {
  */
 export function changeKind(draft, node, kind) {
   const [old, becomes, [bond, second]] = [spoken(node), { kind, label: node.label }, node.bonds];
-  const hasLaw = !isJunction(node) && draft.definitions.get(node.label)?.inputs.length;
   if (isJunction(node) && node.shared && draft.nodes.some(({ name }) => name === nameOf(becomes)))
     throw new Refusal(`${spoken(becomes)} existe déjà : renommez d’abord l’une des deux jonctions.`);
-  if (hasLaw && plainKind(becomes) !== plainKind(node))
+  if (hasLaw(draft, node) && plainKind(becomes) !== plainKind(node))
     throw new Refusal(`${old} a une loi non linéaire : rendez-la linéaire avant de changer de type.`);
   const mustTurn = bond?.tail === node && isPassive(becomes);
   const mayTurn =
