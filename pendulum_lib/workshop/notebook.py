@@ -34,6 +34,12 @@ EQUATIONS = """\
 equations = graphe.equations()
 for etat, taux in equations.items():
     display(show(sp.Eq(dot(etat), taux, evaluate=False)))"""
+IMPLICIT = """\
+implicites = graphe.implicit_equations()
+for etat, taux in implicites.rates.items():
+    display(show(sp.Eq(dot(etat), taux, evaluate=False)))
+for contrainte in implicites.constraints:
+    display(show(contrainte))"""
 MATRICES = """\
 modele = graphe.state_space()
 print("x =", modele.states, "; u =", modele.inputs, "; y =", modele.outputs)
@@ -48,7 +54,7 @@ def export(_: Emit, text: str, places: Mapping[str, Sequence[float]] | None = No
         return {"fault": {"advice": f"Le notebook demande un graphe que Python sait lire. {error}"}}
     with suppress(ValueError):
         try:
-            model.graph.equations()
+            model.graph.implicit_equations()
         except TooLarge:
             model = model.numeric
     return {"notebook": json.dumps(_notebook(list(_cells(model))), ensure_ascii=False, indent=1)}
@@ -83,11 +89,7 @@ def _cells(model: Model) -> Iterator[Cell]:
         return
     yield "code", "causalite = graphe.causality()\nprint(causalite.explain())\ncausalite.draw(numbers=True)"
     yield "markdown", "## Les équations d’état"
-    try:
-        model.graph.equations()
-        yield "code", EQUATIONS
-    except ValueError:
-        yield from _refused("Ce graphe n’a pas d’équations explicites.", "graphe.equations()")
+    yield from _equations(model)
     yield (
         "markdown",
         "## La simulation\n\nLes valeurs sont en unités SI. `x_0` est la valeur initiale de `x`.",
@@ -124,6 +126,18 @@ def _escaped(text: str) -> str:
     # \"a\" \\ \x00
     """
     return "".join(c if c == "\n" else '\\"' if c == '"' else repr(c)[1:-1] for c in text)
+
+
+def _equations(model: Model) -> Iterator[Cell]:
+    try:
+        if model.graph.implicit_equations().unknowns:
+            yield "markdown", "Les dernières équations définissent des inconnues, calculées numériquement."
+            yield "code", IMPLICIT
+        else:
+            model.graph.equations()
+            yield "code", EQUATIONS
+    except ValueError:
+        yield from _refused("Ce graphe n’a pas d’équations explicites.", "graphe.equations()")
 
 
 def _values(model: Model, added: Mapping[str, float]) -> str:

@@ -82,7 +82,9 @@ def test_nothing_that_is_opened_loses_the_readers_graph(visit, site_url):
     page = visit(f"{site_url}/{PAGE}", before=NO_PYTHON)
     expect(field(page)).to_have_value(EXAMPLES["Masse"])
     write(page, MINE)
-    page.get_by_label("Ouvrir un exemple").select_option(index=2)
+    for rank in (2, 3):
+        page.get_by_label("Ouvrir un exemple").select_option(index=rank)
+    press(light(page, ".pl-bg"), "Annuler")
     expect(field(page)).to_have_value(EXAMPLES["Filtre"])
     page.goto(f"{site_url}/{PAGE}{link_to(THEIRS)}")
     page.reload()
@@ -102,6 +104,7 @@ def test_nothing_that_is_opened_loses_the_readers_graph(visit, site_url):
     assert not other.workers
     page.reload()
     expect(field(page)).to_have_value(edited)
+    expect(workshop.get_by_role("button", name="Annuler")).to_be_disabled()
 
     press(workshop, "Nouveau")
     press(workshop, "Versions")

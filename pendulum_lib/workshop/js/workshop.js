@@ -1,124 +1,65 @@
-/**
- * The page « Atelier »: the editor, the study, and what comes in and out of them.
- *
- * A link, an example or a blank sheet is only on show. It takes the place of the reader's saved graph at its
- * first edit, so that one may open all the graphs of the book and still find one's own.
- */
+/** The page « Atelier »: the editor, the study, and what comes in and out of them. */
 
-import { keeping } from "../../live/js/keeping.js";
 import { button, html } from "../../widgets/js/dom.js";
 import { textOf } from "../../widgets/js/graph_link.js";
 import { graphEditor } from "./editor/editor.js";
+import { SavedGraph, forgetLink } from "./saving.js";
 import { sharingButtons } from "./sharing.js";
 import { studyPanel } from "./study/panel.js";
 
-const SUBJECT = { id: "atelier", title: "Graphe de l’atelier" };
-const TOO_LARGE = "Ce graphe dépasse les 200\u00a0éléments de l’atelier, et n’a pas été ouvert.";
+const TOO_LARGE =
+  "Ce graphe dépasse les 200\u00a0éléments ou les 600\u00a0liens de l’atelier, et n’a pas été ouvert.";
 
 /** @param {HTMLElement} root */
 export function startWorkshop(root) {
   /** @type {string[]} */
   const examples = JSON.parse(root.querySelector("script")?.textContent ?? "");
-  const [original] = examples;
-  let [own, isOnShow, isStudied] = [original, false, false];
+  const editor = graphEditor({ changed: () => (saved.edited(), study()) });
+  const [panel, refusal, outcome] = [studyPanel(editor), notice(), notice()];
+  const saved = new SavedGraph(editor, { anchor: root.id, original: examples[0] }, () => hasActed && study());
+  let hasActed = false;
 
-  const editor = graphEditor({ text: original, changed });
-  const panel = studyPanel(editor);
-  const [refusal, outcome] = [notice(), notice()];
-  const kept = keeping({ ...SUBJECT, anchor: root.id, original }, { text: () => own, setText: adopt });
-  const [, restore, versions] = kept.buttons;
-  const back = button("Revenir à mon graphe", backToOwn);
-  restore.textContent = "Rétablir mon graphe";
-  back.hidden = true;
-
-  /** @param {string} text */
-  function draw(text) {
-    if (text === editor.text()) return;
-    editor.setText(text);
-    if (isStudied) panel.refresh();
-  }
-
+  /** The first call starts Python. */
   function study() {
-    isStudied = true;
+    hasActed = true;
+    for (const each of [refusal, outcome]) each.say("");
     panel.refresh();
   }
 
-  /** @param {string} text The saved one, a version, or another tab's. */
-  function adopt(text) {
-    own = text;
-    if (!isOnShow) draw(text);
-    back.hidden = !isOnShow || own === original;
-  }
+  const show = (/** @type {string} */ text) => (saved.show(text) ? study() : refusal.say("wrong", TOO_LARGE));
+  const open = (/** @type {string} */ text) => (forgetLink(), show(text));
+  const opening = [button("Nouveau", () => open("")), exampleMenu(examples, open), ...saved.buttons];
+  root.classList.add("pl-workshop", "pl-pad");
+  root.replaceChildren(
+    html("div", { class: "pl-actions pl-workshop-in" }, ...opening),
+    html("div", { class: "pl-workshop-said" }, refusal.element, saved.versions),
+    html("div", { class: "pl-workshop-board" }, editor.element, saved.note),
+    html("div", { class: "pl-workshop-study" }, panel.element),
+    html("div", { class: "pl-actions pl-workshop-out" }, ...sharingButtons(editor, outcome.say)),
+    html("div", { class: "pl-workshop-told" }, outcome.element),
+  );
+  followLinks(show, (why) => refusal.say("wrong", why));
+}
 
-  /** @param {boolean} isShown */
-  function setOnShow(isShown) {
-    isOnShow = isShown;
-    root.classList.toggle("pl-on-show", isShown);
-    back.hidden = !isShown || own === original;
-    for (const each of [refusal, outcome]) each.say("");
-  }
-
-  /** A reload must not bring a link back over what has replaced it. */
-  function forgetLink() {
-    if (location.hash.includes("?")) history.replaceState(null, "", location.href.replace(/#.*/, ""));
-  }
-
-  /** @param {string} text */
-  function show(text) {
-    if (!editor.setText(text)) return refusal.say("wrong", TOO_LARGE);
-    setOnShow(true);
-    study();
-  }
-
-  function backToOwn() {
-    forgetLink();
-    setOnShow(false);
-    draw(own);
-    blank.focus();
-  }
-
-  function changed() {
-    const wasOnShow = isOnShow;
-    forgetLink();
-    setOnShow(false);
-    if (wasOnShow) kept.replace(editor.text());
-    else {
-      own = editor.text();
-      kept.edited();
-    }
-    study();
-  }
-
-  function followLink() {
+/** @type {(show: (text: string) => void, refuse: (why: string) => void) => void} */
+function followLinks(show, refuse) {
+  function follow() {
     try {
       const text = textOf(location.hash);
       if (text === null) return;
       show(text);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      refusal.say("wrong", error.message);
+      refuse(error.message);
     }
     scrollTo({ top: 0, behavior: "instant" });
   }
-
-  const open = (/** @type {string} */ text) => (forgetLink(), show(text));
-  const blank = button("Nouveau", () => open(""));
-  const [list, note] = kept.below;
-  // Before the version's own button acts.
-  list.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && backToOwn(), true);
-  restore.classList.add("pl-restore");
-  const opening = [blank, exampleMenu(examples, open), back, restore, versions];
-  root.classList.add("pl-workshop", "pl-pad");
-  root.replaceChildren(
-    html("div", { class: "pl-actions pl-workshop-in" }, ...opening),
-    html("div", { class: "pl-workshop-said" }, refusal.element, list),
-    html("div", { class: "pl-workshop-board" }, editor.element, note),
-    html("div", { class: "pl-workshop-study" }, panel.element),
-    html("div", { class: "pl-actions pl-workshop-out" }, ...sharingButtons(editor, outcome.say)),
-    html("div", { class: "pl-workshop-told" }, outcome.element),
-  );
-  followLink();
-  addEventListener("hashchange", followLink);
+  follow();
+  addEventListener("hashchange", follow);
+  // The page's own link, when it is in the address already.
+  addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLAnchorElement && target.href === location.href) follow();
+  });
 }
 
 function notice() {

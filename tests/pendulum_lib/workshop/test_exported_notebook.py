@@ -43,6 +43,12 @@ def test_a_nonlinear_graph_has_no_linear_study():
     assert "poles" not in names
 
 
+def test_a_nonlinear_loop_gives_its_equation_and_its_motion():
+    names = executed("d(f) = k*f**3 \n Se:P > 1:Q > R:d \n 1:Q > R:b \n P = 10 \n k = 1 \n b = 1")
+    assert len(names["implicites"].constraints) == 1
+    np.testing.assert_allclose(names["mouvement"]["Q"], 2)
+
+
 @pytest.mark.parametrize(
     ("text", "said"), [(EXAMPLES["Deux"], "Se:U2"), ("Se:F > 1:v > I:m \n m = -1", "positive")]
 )
