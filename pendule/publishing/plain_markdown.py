@@ -21,7 +21,7 @@ MARKUP = re.compile(r"[\\`*_\[\]<>|~#&]")
 ALIGNMENTS = {"text-align:right": "--:", "text-align:center": ":-:"}
 CODE = ("code", "code-block", "sourcecode")
 SITE_ONLY = {
-    "atelier": "L’atelier ne s’affiche que sur le site. Son bouton « Notebook » exporte un graphe.",
+    "atelier": "L’atelier ne s’affiche que sur le site. Voici le texte de ses exemples.",
     "sujet": "Le sujet est un autre notebook, `{}.ipynb` : téléchargez-le depuis cette page du site.",
     "entrainement": "Les exercices d’entraînement ne s’affichent que sur le site.",
     "progression": "Le tableau de votre progression ne s’affiche que sur le site.",
@@ -94,7 +94,8 @@ class PlainMarkdown:
         parsed = parse_directive_text(_AnyDirective, argument, content, validate_options=False)
         text = "\n".join(parsed.body)
         if name in SITE_ONLY:
-            return _quoted(SITE_ONLY[name].format(argument))
+            examples = f"\n\n{_fenced('text', text)}" if name == "atelier" else ""
+            return _quoted(SITE_ONLY[name].format(argument)) + examples
         if name in CODE:
             return _fenced(argument, text)
         if name == "math":

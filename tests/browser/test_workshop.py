@@ -48,7 +48,8 @@ def test_a_graph_of_the_book_is_opened_changed_studied_and_exported(visit, site_
     page = visit(
         f"{site_url}/book/bond-graphs/langage.html", permissions=["clipboard-read", "clipboard-write"]
     )
-    type_value(cart := player(page, "chariot"), "masse", "3,5")
+    (cart := player(page, "chariot")).get_by_text("Autres réglages").click()
+    type_value(cart, "masse", "3,5")
     type_value(cart, "allongement initial", "20")
     cart.get_by_role("link", name="Ouvrir ce graphe dans l’atelier").click()
     expect(light(page, ".pl-study-verdict")).to_contain_text("intégrale")
