@@ -9,7 +9,7 @@ import sympy as sp
 from .. import french
 from ..simulation import Condition, Mode, Output, Parameter, System, t
 from ..simulation.quantities import as_real
-from ._algebra import Formulas
+from ._algebra import Formulas, size_of
 from ._equations import Solution
 from ._jumps.events import events
 from ._jumps.impulses import Motion
@@ -18,6 +18,8 @@ from ._jumps.start import initial_states, start_of
 from ._meanings import meanings
 from ._solving import as_solve
 from .structure import JUNCTIONS, Structure
+
+LONGEST_SHOWN = 20  # nodes of a formula in a message
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def as_system(
     states = motion.states(labels, initial)
     rates = {state.symbol: motion.written(motion.rates.get(state.symbol, sp.S.Zero)) for state in states}
     guesses = dict.fromkeys(motion.solved, sp.S.Zero)
-    named = {} if motion.held else roots.solve(motion.residuals, guesses, in_rates=True)
+    named = {} if motion.held else roots.solve(motion.residuals, guesses)
     parameters = {
         name: _parameter(name, meaning.get(name, f"paramètre {name}"), values.get(name, starts.get(name)))
         for name in (*constants, *starts)
@@ -128,16 +130,17 @@ def _regular(graph: Structure, formulas: Sequence[sp.Expr], parameters: set[sp.S
         return {power.base for power in sp.Tuple(*values).atoms(sp.Pow) if power.exp.is_negative}
 
     elements = [node for node in graph.nodes if node.kind not in JUNCTIONS]
-    written = divisors(node.value for node in elements) | {node.value for node in graph.stores}
+    declared = divisors(node.value for node in elements) | {node.value for node in graph.stores}
     conditions = []
-    for divisor in sp.ordered(divisors(formulas) - written):
+    for divisor in sp.ordered(divisors(formulas) - declared):
         if divisor.free_symbols and divisor.free_symbols <= parameters:
             names = (node.written.name for node in elements if node.value.free_symbols & divisor.free_symbols)
+            written = divisor if size_of(divisor) <= LONGEST_SHOWN else "un déterminant"
             message = (
-                f"Les équations divisent par {divisor}, qui s'annule : elles ne fixent plus ce qui passe par "
+                f"Les équations divisent par {written}, qui s'annule : elles ne fixent plus ce qui passe par "
                 f"{french.listed(dict.fromkeys(names))}. Changez une valeur, ou retirez un élément nul."
             )
-            conditions.append(Condition(sp.Ne(divisor, 0), message))
+            conditions.append(Condition(sp.Ne(divisor, 0, evaluate=False), message))
     return conditions
 
 

@@ -12,8 +12,9 @@ import pytest
 from pendulum_lib import widgets
 from pendulum_lib.bondgraph import BondGraph
 from pendulum_lib.widgets._javascript import to_javascript
+from pendulum_lib.widgets._motion import motion_data
 
-SOLVE = Path(widgets.__file__).parent / "js/motion/linear.js"
+MOTION = (Path(widgets.__file__).parent / "js/motion").as_uri()
 DIVIDER = "Se:{} > 1:i > C(q1):1 ; 1:i > 0:u > C(q2):3 ; 0:u > R:1"
 READING = "Se:{} > 1:i > C(q):1 ; 1:i > 0:u > C:2 ; 0:u > MTF:1 + q**2 > 0:w > C:3"
 A, B, C = "A(p_a) = p_a**2/2 + p_a**4/4", "B(p_b) = exp(p_b) - p_b", "C(p_c) = p_c**2 + p_c**4"
@@ -39,7 +40,10 @@ def reset_in_node(system):
         pytest.skip("Node is missing.")
     reset, initial = map(to_javascript, (system.program.modes[0].resets[0], system.program.initial))
     p = list(system.values.values())
-    script = f"import {{ solve }} from {json.dumps(SOLVE.as_uri())};"
+    script = (
+        f'import {{ solve }} from "{MOTION}/linear.js"; import {{ rootFinder }} from "{MOTION}/roots.js";'
+    )
+    script += f"const root = rootFinder({json.dumps(motion_data(system)['tables']['tuning'])});"
     script += f"console.log(JSON.stringify(({reset})(1, ({initial})({p}), {p})))"
     node = ["node", "--input-type=module"]
     after = subprocess.run(node, input=script, text=True, capture_output=True, check=True).stdout

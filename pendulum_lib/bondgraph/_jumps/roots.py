@@ -6,16 +6,15 @@ from itertools import combinations
 import sympy as sp
 
 from ...simulation import Linear
+from ...simulation.implicit import root
 from ...simulation.loops import Item, loop
 from .._algebra import Formulas, partial, vanishes
 from .._elimination import eliminate, linear_form
 
-ITERATIONS = 30
 DAMPED_ITERATIONS = 60
 TOLERANCE = 1e-12
 TINY = 1e-300  # keeps 0/0 away from an exact root
 NUDGE = 1e-30  # from rest, to where a flat store has a slope
-PROBES = 11
 
 
 def is_flat(residuals: Sequence[sp.Expr], unknowns: Collection[sp.Symbol]) -> bool:
@@ -39,7 +38,7 @@ class Roots:
         self.names: dict[sp.Expr, sp.Symbol] = {}
         self.solves: list[Linear] = []
         self.count = 0
-        self.in_loop = self.in_rates = False
+        self.in_loop = False
 
     def named(self, value: sp.Expr) -> sp.Symbol:
         if value not in self.names:
@@ -50,14 +49,8 @@ class Roots:
     def definitions(self) -> Formulas:
         return {symbol: value for value, symbol in self.names.items()}
 
-    def solve(
-        self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr], in_rates: bool = False
-    ) -> Formulas:
-        """The values that cancel the residuals, or NaN. Newton's method starts from the `guesses`.
-
-        `in_rates` writes its iterations out, since the rates are differentiated and compiled.
-        """
-        self.in_rates = in_rates
+    def solve(self, residuals: Sequence[sp.Expr], guesses: Mapping[sp.Symbol, sp.Expr]) -> Formulas:
+        """The values that cancel the residuals, or NaN. Newton's method starts from the `guesses`."""
         if not guesses or all(residual.xreplace(guesses) == 0 for residual in residuals):
             return dict(guesses)
         if not is_flat(residuals, guesses):
@@ -78,7 +71,7 @@ class Roots:
             rest = -errors.xreplace(dict.fromkeys(unknowns, sp.S.Zero))
             point = self._linear(slopes, rest) if len(rest) > 1 else [self.named(rest[0] / slopes[0])]
         else:
-            point = (self._from_flat if flat else self._newton)(errors, slopes, guesses)
+            point = self._from_flat(errors, guesses) if flat else self._newton(errors, slopes, guesses)
         return dict(zip(unknowns, point, strict=True))
 
     def _newton(
@@ -108,36 +101,16 @@ class Roots:
             [sp.Piecewise((a, first), (b, last), (sp.nan, True)) for a, b in zip(start, point, strict=True)]
         )
 
-    def _from_flat(
-        self, errors: sp.Matrix, slopes: sp.Matrix, guesses: Mapping[sp.Symbol, sp.Expr]
-    ) -> sp.Matrix:
-        """Newton's method where no tangent at rest tells the scale of the root.
-
-        It has no quotient and no Piecewise: within the rates, the integrator would watch each of them.
-        """
-        at = _evaluation(guesses)
-        start, ones = sp.Matrix(list(guesses.values())), sp.ones(len(guesses), 1)
-
-        def step(point: sp.Matrix, reach: sp.Expr) -> sp.Matrix:
-            return self._linear(at(slopes, point + reach * ones), at(errors, point))
-
-        def rescaled(reach: sp.Matrix) -> sp.Matrix:
-            """The scale is the distance at which a tangent asks for a step of that length."""
-            asked = step(start, reach[0])
-            return sp.Matrix([reach[0] ** sp.Rational(5, 6) * asked.dot(asked) ** sp.Rational(1, 12) + NUDGE])
-
-        reach = self.repeated(PROBES, rescaled, sp.Matrix([1e-3]))[0]
-        point = self.repeated(ITERATIONS, lambda x: x - step(x, NUDGE), start - step(start, reach))
-        slack = [self.named(at(each, point)) for each in _slacks(errors, slopes, guesses)]
-        return point * self.named(1 + TINY * sum(map(sp.sqrt, slack)))  # times 1, or NaN
+    def _from_flat(self, errors: sp.Matrix, guesses: Mapping[sp.Symbol, sp.Expr]) -> list[sp.Expr]:
+        """No tangent at rest tells the scale of the root, so it is bracketed, as that of a loop is."""
+        moves = [sp.Dummy() for _ in guesses]
+        moved = errors.xreplace({x: guesses[x] + move for x, move in zip(guesses, moves, strict=True)})
+        found = self.named(root(moves, list(moved)))
+        return [guess + self.named(Item(found, i)) for i, guess in enumerate(guesses.values())]
 
     def repeated(
         self, turns: int, turn: Callable[[sp.Matrix], sp.Matrix], point: sp.Matrix, until_one: bool = False
     ) -> sp.Matrix:
-        if self.in_rates and not until_one:
-            for _ in range(turns):
-                point = turn(point).applyfunc(self.named)
-            return point
         start = {self._symbol(): value for value in point}
         outer, self.names, self.in_loop = self.names, {}, True
         following = list(turn(sp.Matrix(list(start))))
