@@ -48,24 +48,10 @@ def solve(
 
     With `steady`, the states that remain are those that need no division by a modulus, whatever the strokes.
     """
-    aside: list[sp.Symbol] = []
-    while True:
-        values, residuals = _substituted(laws, aside)
-        rates = {state: rate.xreplace(values) for state, rate in laws.rates.items()}
-        if not residuals:
-            return Solution(rates, values)
-        held_back = {x: residuals.pop(x) for x in aside}
-        reduction = Reduction(graph, laws, rates, {t: 1, **(input_rates or {})}, set(residuals), steady)
-        if not (left := reduction.run(list(residuals.values()), held_back)):
-            break
-        unsolved = [
-            x
-            for x, value in values.items()
-            if value.xreplace(reduction.known).free_symbols & reduction.unknowns
-        ]
-        if aside or not (aside := nonlinear_inputs(laws, unsolved)):
-            raise reduction.unsolvable(left)
-    loops = reduction.loops(values) if aside else ()
+    values, rates, reduction = _reduced(graph, laws, {t: 1, **(input_rates or {})}, steady)
+    if not reduction:
+        return Solution(rates, values)
+    loops = reduction.loops(values) if reduction.aside else ()
     dependent = tuple(state for state in rates if state in reduction.known)
     rates = {x: reduction.between_jumps(reduction.rate(x)) for x in rates if x not in dependent}
     if undetermined := [str(state) for state, rate in rates.items() if rate is sp.nan]:
@@ -82,6 +68,28 @@ def solve(
         reduction if dependent or reduction.ties else None,
         loops,
     )
+
+
+def _reduced(
+    graph: Structure,
+    laws: Laws,
+    input_rates: Mapping[sp.Symbol, sp.Expr],
+    steady: bool,
+    aside: Collection[sp.Symbol] = (),
+) -> tuple[Formulas, Formulas, "Reduction | None"]:
+    """The values and the rates, in terms of the unknowns, and the solving of these if there are any."""
+    values, residuals = _substituted(laws, aside)
+    rates = {state: rate.xreplace(values) for state, rate in laws.rates.items()}
+    if not residuals:
+        return values, rates, None
+    held_back = {x: residuals.pop(x) for x in aside}
+    reduction = Reduction(graph, laws, rates, input_rates, set(residuals), steady)
+    if not (left := reduction.run(list(residuals.values()), held_back)):
+        return values, rates, reduction
+    unsolved = [x for x, y in values.items() if y.xreplace(reduction.known).free_symbols & reduction.unknowns]
+    if aside or not (aside := nonlinear_inputs(laws, unsolved)):
+        raise reduction.unsolvable(left)
+    return _reduced(graph, laws, input_rates, steady, aside)
 
 
 def _substituted(laws: Laws, aside: Collection[sp.Symbol]) -> tuple[Formulas, Formulas]:

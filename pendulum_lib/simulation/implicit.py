@@ -125,14 +125,14 @@ def _equations(residuals: Sequence[sp.Expr], x: Sequence[sp.Symbol], a: Sequence
     rows, tops = [], {}
     for rank, residual in enumerate(residuals):
         # A sum of exponentials is divided by the greatest of them, or it would vanish with them all.
-        waves = [
-            next((each for each in sp.Mul.make_args(term) if isinstance(each, sp.exp)), None)
-            for term in sp.Add.make_args(residual)
-        ]
-        if len(waves) > 1 and all(waves):
-            tops[f"top{rank}"] = reduce(Shift, (each.exp for each in waves))
+        terms = sp.Add.make_args(residual)
+        growths = [each for term in terms for each in sp.Mul.make_args(term) if isinstance(each, sp.exp)]
+        if len(terms) > 1 and all(
+            sum(each in growths for each in sp.Mul.make_args(term)) == 1 for term in terms
+        ):
+            tops[f"top{rank}"] = reduce(Shift, (each.exp for each in growths))
             top = sp.Symbol(f"top{rank}")
-            residual = residual.xreplace({each: sp.exp(each.exp - top) for each in waves})
+            residual = residual.xreplace({each: sp.exp(each.exp - top) for each in growths})
         rows.append(residual)
     slopes = [_slope(row, each) for row in rows for each in x]
     # At zero, sign(x)·√|x| is steep, and not flat.

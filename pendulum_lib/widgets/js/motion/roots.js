@@ -83,7 +83,8 @@ class Search {
 
   /** @param {Rows} rows @param {number[]} vector */
   #solved({ first, last }, vector) {
-    const [n, slopes] = [this.x.length, []];
+    const n = this.x.length;
+    const slopes = [];
     for (let i = first; i <= last; i++)
       for (let j = first; j <= last; j++) slopes.push(this.values[(2 + i) * n + j]);
     return first < last ? solve(slopes, vector) : [vector[0] / slopes[0]];
@@ -130,7 +131,7 @@ class Search {
     const [equations, start] = [this.equations, this.x.slice()];
     const first = equations(start, this.given).slice(0, start.length);
     let [left, part] = [1, 1];
-    this.equations = (x, given) => {
+    this.equations = (/** @type {number[]} */ x, /** @type {number[]} */ given) => {
       const values = equations(x, given);
       first.forEach((error, i) => (values[i] -= Math.max(left - part, 0) * error));
       return values;
@@ -176,7 +177,8 @@ class Search {
     let [error, step] = this.#tried(rows, start);
     for (let next = ROOT_FIRST_START; Number.isNaN(error) && Math.abs(next) < ROOT_LAST_START; next *= -4)
       [error, step] = this.#tried(rows, (start = next));
-    const [side, longest, ends] = [error < 0 ? -1 : 1, 1 + 2 * Math.abs(start), []];
+    const [side, longest] = [error < 0 ? -1 : 1, 1 + 2 * Math.abs(start)];
+    const ends = [];
     const stride = Math.max(Math.min(Math.abs(step) || longest, longest), ROUNDING * Math.abs(start));
     for (const way of [-side, side]) {
       let [near, far, reach, growth, there] = [start, start, stride, 2, [error, step]];
