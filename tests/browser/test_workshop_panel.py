@@ -93,6 +93,15 @@ def test_a_slow_graph_is_stopped_and_the_next_edit_works(page):
     expect(studied(page, RLC, "Transfert")).to_contain_text("Stable")
 
 
+def test_a_fold_is_filled_when_opened_and_follows_the_edits(page):
+    shown = studied(page, RLC, "Transfert")
+    shown.locator("summary").press("Enter")
+    expect(matrix := shown.locator('[data-tex*="A ="] mtable mtr')).to_have_count(2)
+    expect(shown.locator("summary")).to_be_focused()
+    studied(page, f"{RLC}\n0:u > I:M", "Transfert")
+    expect(matrix).to_have_count(3)
+
+
 def test_each_tab_fits_a_phone_and_keeps_a_strangers_words_as_text(page, axe):
     junction = "1:$\\href{//x}{y}$`\"'&lt{{"
     text = f"Se:F > {junction} > I:__proto__\n{junction} > I:n\n{junction} > R:a__b # <img src=x> \\(x\\)"

@@ -49,9 +49,9 @@ def legend(entries: Iterable[tuple[str, str]]) -> Block:
     }
 
 
-def fold(text: str, blocks: Sequence[Block]) -> Block:
-    """Its formulas are typeset only once it is opened."""
-    return {"kind": "fold", "text": french.typeset(text), "blocks": list(blocks)}
+def fold(text: str, blocks: Sequence[Block], asks: str = "") -> Block:
+    """While it is open, the stage gets the keyword that it `asks`, and need only fill it then."""
+    return {"kind": "fold", "text": french.typeset(text), "blocks": list(blocks), "asks": asks}
 
 
 def unvalued(model: Model, among: Collection[str] | None = None) -> list[Block]:

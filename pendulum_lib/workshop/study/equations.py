@@ -26,18 +26,18 @@ IN_NUMBERS = (
 )
 
 
-def answer(model: Model) -> Answer:
+def answer(model: Model, junctions: str = "") -> Answer:
     if not model.is_numeric and is_tangled(model):
-        return answer(model.numeric)
+        return answer(model.numeric, junctions)
     found, states = model.graph.implicit_equations(), states_of(model.graph)
     rates, unknowns = found.rates, found.unknowns
     variables = {y: value for y, value in model.graph.variables().items() if y != value}
     sizes = [size_of(each, LONGEST) for each in [*rates.values(), *found.constraints] or variables.values()]
     if not model.is_numeric and (max(sizes, default=0) > LONGEST or sum(sizes) > LONGEST_IN_ALL):
-        return answer(model.numeric)
+        return answer(model.numeric, junctions)
     row = partial(_row, {*rates, *variables, *unknowns, t, *_inputs(model)}, model.is_numeric)
     dependent = [x for x in variables if x in states]
-    junctions = [row(y, value) for y, value in variables.items() if y not in states]
+    named = [y for y in variables if y not in states]
 
     blocks = [paragraph(IN_NUMBERS, "quiet"), *unvalued(model)] if model.is_numeric else []
     blocks += [row(x, rate, dotted=True) for x, rate in rates.items()] or [paragraph(NO_STATE)]
@@ -48,9 +48,11 @@ def answer(model: Model) -> Answer:
     blocks += [paragraph(JUMPING, "quiet")] * bool(found.jumping)
     if dependent:
         blocks += [heading("États dépendants"), *(row(x, variables[x]) for x in dependent)]
-    if junctions:
+    is_folded = len(named) > MOST_UNFOLDED
+    rows = [row(y, variables[y]) for y in named if junctions or not is_folded]
+    if named:
         title = "Variables des jonctions"
-        blocks += [fold(title, junctions)] if len(junctions) > MOST_UNFOLDED else [heading(title), *junctions]
+        blocks += [fold(title, rows, asks="junctions")] if is_folded else [heading(title), *rows]
     return {"blocks": blocks}
 
 

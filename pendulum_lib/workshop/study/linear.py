@@ -22,7 +22,7 @@ LAWS = (r"\dot{\mathbf{x}} = A\,\mathbf{x} + B\,\mathbf{u}", r"\mathbf{y} = C\,\
 IN_NUMBERS = "Avec des lettres, {} trop long à lire ou à calculer : le voici avec vos valeurs."
 
 
-def answer(model: Model, input: str = "", output: str = "") -> Answer:
+def answer(model: Model, input: str = "", output: str = "", matrices: str = "") -> Answer:
     """An input or an output that the graph no longer has gives way to the default."""
     try:
         linear = model.graph.linear
@@ -52,7 +52,7 @@ def answer(model: Model, input: str = "", output: str = "") -> Answer:
             *unvalued(model, None if model.is_numeric else linear.parameters),
             *figures,
             *_poles(poles, zeros),
-            _matrices(model, len(poles)),
+            fold("Matrices A, B, C et D", _matrices(model, len(poles)) if matrices else [], asks="matrices"),
         ],
     }
 
@@ -124,12 +124,9 @@ def _figure(chart: Chart) -> Block:
     return {"kind": "figure", "markup": chart.html}
 
 
-def _matrices(model: Model, order: int) -> Block:
-    title = "Matrices A, B, C et D"
+def _matrices(model: Model, order: int) -> list[Block]:
     if order > MOST_ROWS:
-        return fold(
-            title, [paragraph("Elles ne tiendraient pas ici : le notebook les donne, par state_space().")]
-        )
+        return [paragraph("Elles ne tiendraient pas ici : le notebook les donne, par state_space().")]
     if not model.is_numeric and is_tangled(model):
         return _matrices(model.numeric, order)
     space = model.graph.state_space()
@@ -147,4 +144,4 @@ def _matrices(model: Model, order: int) -> Block:
         *(f"{name} = {tex(matrix.applyfunc(written))}" for name, matrix in matrices.items()),
     ]
     notes = [paragraph(IN_NUMBERS.format("ce modèle serait"), "quiet")] * model.is_numeric
-    return fold(title, [*notes, *map(formula, lines)])
+    return [*notes, *map(formula, lines)]

@@ -58,7 +58,7 @@ def test_the_equations_on_screen_are_those_of_the_graph():
     for seed in range(60):
         bonds, values, text = generated(seed)
         told = asked("causality", text)
-        if told["state"] != "sound" or (answer := asked("equations", text)).get("state"):
+        if told["state"] != "sound" or (answer := asked("equations", text, junctions="open")).get("state"):
             continue
         lines = dict(as_python(block["tex"]) for block in blocks_of(answer, "formula"))
         states = [name.removeprefix("d_") for name in lines if name.startswith("d_")]
@@ -241,7 +241,7 @@ def test_hostile_labels_stay_text():
         label = "".join(dice.choices(signs, k=3)) + "PWN" + "".join(dice.choices(signs, k=3))
         text = f"Se:F > 1:{label} > I:{name}\n1:{label} > R:PWN # <b>PWN</b> \\(x\\)\n{name} = 2"
         for stage in STAGES:
-            answer = asked(stage, text)
+            answer = asked(stage, text, **{"matrices": "open"} if stage == "linear" else {})
             sound += answer.get("state", "sound") == "sound"
             formulas = [
                 *blocks_of(answer, "formula"),

@@ -5,7 +5,10 @@ import { html } from "../../../widgets/js/dom.js";
 
 /**
  * What outlasts an edit.
- * @typedef {{opened: Set<string>, player: (spec: any) => HTMLElement}} Setting
+ * @typedef {object} Setting
+ * @property {Set<string>} opened The titles of folds.
+ * @property {(name: string, value: string) => void} choose
+ * @property {(spec: any) => HTMLElement} player
  */
 
 /**
@@ -36,7 +39,7 @@ function elementOf(block, setting) {
       return html("ul", { class: "pl-study-legend" }, ...block.entries.map(entry));
     }
     case "fold":
-      return fold(block.text, elementsOf(block.blocks, setting), setting.opened);
+      return fold(block, setting);
     case "figure":
       // From pendulum_lib.plotting, which was given none of the reader's words.
       return Object.assign(html("div", { class: "pl-study-figure" }), { innerHTML: block.markup });
@@ -50,12 +53,14 @@ function formula(tex) {
   return html("span", { "data-tex": tex });
 }
 
-/** @type {(title: string, content: HTMLElement[], opened: Set<string>) => HTMLElement} */
-function fold(title, content, opened) {
-  const element = html("details", {}, html("summary", {}, title), ...content);
-  element.open = opened.has(title);
+/** @type {(block: Block & {kind: "fold"}, setting: Setting) => HTMLElement} */
+function fold({ text, blocks, asks }, setting) {
+  const { opened, choose } = setting;
+  const element = html("details", {}, html("summary", {}, text), ...elementsOf(blocks, setting));
+  element.open = opened.has(text);
   element.addEventListener("toggle", () => {
-    opened[element.open ? "add" : "delete"](title);
+    opened[element.open ? "add" : "delete"](text);
+    if (asks) choose(asks, element.open ? "open" : "");
     typeset(element);
   });
   return element;

@@ -14,15 +14,18 @@ export function fieldRow(changed) {
   /** @type {Map<string, HTMLInputElement | HTMLSelectElement>} */
   const controls = new Map();
 
+  /** @type {(name: string, value: string) => void} */
+  const choose = (name, value) => {
+    choices[name] = value;
+    changed();
+  };
+
   /** @param {Field} field */
   function add({ name, label, options }) {
     const control = options
       ? html("select", { name })
       : html("input", { type: "text", name, maxlength: 24, autocomplete: "off", spellcheck: "false" });
-    control.addEventListener("change", () => {
-      choices[name] = control.value;
-      changed();
-    });
+    control.addEventListener("change", () => choose(name, control.value));
     element.append(html("label", {}, html("span", {}, label), control));
     controls.set(name, control);
     return control;
@@ -44,5 +47,5 @@ export function fieldRow(changed) {
   }
 
   show([]);
-  return { element, choices, show };
+  return { element, choices, choose, show };
 }

@@ -18,7 +18,7 @@ const STAGES = {
   linear: "Transfert",
 };
 const FIRST_SHOWN = 1;
-const PAUSE_MS = 120;
+const PAUSE_MS = 100;
 const WELCOME =
   "Python assigne la causalité, écrit les équations et simule le graphe. Il se charge à votre première modification.";
 
@@ -119,7 +119,7 @@ function page(stage, title, changed) {
     players(),
     html("div", { class: "pl-study-content" }),
   ];
-  const setting = { opened: new Set(), player: playing.element };
+  const setting = { opened: new Set(), choose: fields.choose, player: playing.element };
   let [answers, drawn] = ["", ""];
   return {
     stage,
@@ -132,7 +132,9 @@ function page(stage, title, changed) {
       answers = JSON.stringify([edits, choices]);
       if (JSON.stringify(choices) === JSON.stringify(fields.choices)) fields.show(answer.fields ?? []);
       if (drawn === (drawn = JSON.stringify(answer.blocks))) return;
+      const focused = [...content.querySelectorAll("summary")].findIndex((each) => each.matches(":focus"));
       content.replaceChildren(...elementsOf(answer.blocks, setting));
+      content.querySelectorAll("summary")[focused]?.focus({ preventScroll: true });
       playing.start();
       await typeset(content);
     },

@@ -5,7 +5,7 @@
  *   | {kind: "heading", text: string}
  *   | {kind: "formula", pieces: string[]}
  *   | {kind: "legend", entries: {tex: string, text: string}[]}
- *   | {kind: "fold", text: string, blocks: Block[]}
+ *   | {kind: "fold", text: string, blocks: Block[], asks: string}
  *   | {kind: "figure", markup: string}
  *   | {kind: "player", spec: any}} Block
  */
