@@ -31,6 +31,7 @@ SLOW = (
     "book/assignments/test_stock_nbgrader.py",
     "book/test_pages.py",
     "book/test_revision_sheets.py",
+    "pendulum_lib/workshop/test_graph_judging.py",
     "pendule/desk/",
     "pendule/folder/test_migration.py",
     "pendule/folder/test_refresh.py",

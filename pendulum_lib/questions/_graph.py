@@ -38,6 +38,7 @@ SHEETS = (
     "workshop/editor.css",
     "workshop/question.css",
 )
+SOLVED = "Voici un graphe qui convient."
 VARIABLE = re.compile(r"([ef])\((.+:.+)\)")
 INTEGRAL = re.compile(r"integral\((\w+)\)")
 SIDES = {"0": "e", "1": "f"}
@@ -99,28 +100,33 @@ def graph(
         duration=float(duration),
     )
     _check_starts(id, task, true)
-    widget = response_widget(id, checked(id, task), letters, quantities, figure, curves.split(), view or {})
+    plotted = curves.split() or [*observed][:2]
+    widget = response_widget(id, checked(id, task), letters, quantities, figure, plotted, view or {})
     true.sample = _sample(task, letters, true)
+    slots = list(formulas_of(widget.system, repr).slots)
+    spec = {"kind": "graph", "task": asdict(task), "stub": stub, "curves": plotted, "slots": slots}
     picture, printed_picture = pictured(figure, widget.system, title)
-    drawn, laws = true.draw(), "\n".join(line.strip() for line in answer.splitlines() if "=" in line)
-    spec = {"kind": "graph", "task": asdict(task), "stub": stub, "curves": curves.split() or [*observed][:2]}
-    return GraphQuestion(
-        text,
-        Body(
-            spec=spec | {"slots": list(formulas_of(widget.system, repr).slots)},
-            asked=f'{picture}{_listed(letters)}<p class="pl-note">{prose(_watched(quantities))}</p>'
-            f"{stub and listing(stub)}{templates([], mistakes.values())}"
-            f'<div class="pl-driven" hidden>{widget.script}</div>',
-            answer=f'Voici un graphe qui convient.<span class="pl-board">{drawn.svg()}</span>'
-            f"{openings(drawn)}{laws and listing(laws)}",
-            asked_markdown=_paragraphs(
-                printed_picture, _printed_data(letters), stub and f"```text\n{stub}\n```"
-            ),
-            answer_markdown=_paragraphs(
-                "Voici un graphe qui convient.", image(drawn), laws and f"```text\n{laws}\n```"
-            ),
-        ),
+    watched = _watched([each for each in quantities if each.name in (*task.measured, *plotted)])
+    asked = (
+        f'{picture}{_listed(letters)}<p class="pl-note">{prose(watched)}</p>{stub and listing(stub)}'
+        f'{templates([], mistakes.values())}<div class="pl-driven" hidden>{widget.script}</div>'
     )
+    printed = _paragraphs(printed_picture, _printed_data(letters), _fenced(stub))
+    shown, printed_answer = _solution(true)
+    return GraphQuestion(text, Body(spec, asked, shown, printed, printed_answer))
+
+
+def _solution(true: BondGraph) -> tuple[str, str]:
+    """Its drawing, and the laws that a drawing does not show. In HTML, and in Markdown."""
+    drawn, laws = true.draw(), "\n".join(line.strip() for line in true.text.splitlines() if "=" in line)
+    return (
+        f'{SOLVED}<span class="pl-board">{drawn.svg()}</span>{openings(drawn)}{laws and listing(laws)}',
+        _paragraphs(SOLVED, image(drawn), _fenced(laws)),
+    )
+
+
+def _fenced(text: str) -> str:
+    return text and f"```text\n{text}\n```"
 
 
 def _letter(id: str, name: str, row: Sequence[Any], shown_in: str | None, tex: str | None) -> Parameter:
@@ -205,10 +211,10 @@ def _value(letter: Parameter) -> str:
 def _listed(letters: Sequence[Parameter]) -> str:
     items = (
         f'<li><span class="pl-nowrap">{prose(f"${tex_of(p)}$")} = {html.escape(_value(p))}</span> '
-        f'<span class="pl-note">{prose(p.label)}</span></li>'
+        f"<span>{prose(p.label)}</span></li>"
         for p in letters
     )
-    return f'<ul class="pl-data pl-letters">{"".join(items)}</ul>'
+    return f'<ul class="pl-letters">{"".join(items)}</ul>'
 
 
 def _printed_data(letters: Sequence[Parameter]) -> str:
@@ -218,7 +224,7 @@ def _printed_data(letters: Sequence[Parameter]) -> str:
 
 def _watched(quantities: Sequence[Output]) -> str:
     listed = french.listed(f"${tex_of(each)}$ ({each.label})" for each in quantities)
-    return f"Écrivez les étiquettes avec ces lettres, et non avec leurs valeurs. On observe {listed}."
+    return f"Les étiquettes s'écrivent avec ces lettres. On observe {listed}."
 
 
 def _paragraphs(*texts: str) -> str:

@@ -51,7 +51,7 @@ def response_widget(
     sliders = list(view.get("sliders", acting[:MAIN_SLIDERS]))
     defaults = {
         "scene": replace(shown, handles=()) if moves else None,
-        "plots": [driven_plot(system, [name], "votre graphe") for name in curves or [*wording][:2]],
+        "plots": [driven_plot(system, [name], "votre graphe") for name in curves],
         "duration": task.duration,
         "speed": speed_for(task.duration),
         "sliders": sliders,

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -140,6 +141,21 @@ def test_an_isolation_is_chosen_and_judged(notebook):
     expect(asked.locator("[data-unknown]:visible")).to_have_count(1)
     asked.get_by_label("z0 ou z1").press("Enter")
     expect(asked.locator(".pl-verdict")).to_contain_text("Juste")
+
+
+def test_a_graph_is_judged_by_the_kernel(notebook):
+    support = Path(__file__).parents[1] / "support"
+    source = (
+        f"import sys\nsys.path.append({str(support)!r})\nfrom graph_questions import made\nmade('chariot')"
+    )
+    page, run = notebook(nbformat.v4.new_code_cell(source))
+    run(0)
+    asked = question(page, "chariot")
+    asked.get_by_role("button", name="Construire le graphe").click()
+    asked.get_by_label("Texte du graphe").fill("Se:F > 1:v > I:m\n1:v > C:K\n1:v > R:b")
+    expect(checked(asked)).to_contain_text("souplesse")
+    expect(asked.locator('[data-node="C:K"]')).to_have_accessible_name(re.compile("en défaut"))
+    expect(asked.locator(".pl-regime")).to_contain_text("dépasse 10 fois")
 
 
 def test_a_page_downloads_on_a_phone_and_runs_in_plain_jupyterlab(notebook, visit, site_url):

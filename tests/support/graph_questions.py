@@ -1,14 +1,19 @@
 """Graph questions of every kind that the judge must handle, apart from those of the book."""
 
 import json
+import random
 import re
 from functools import cache
 
 import sympy as sp
+from graph_rewriting import REWRITINGS, move_alike, mutants, rewritten
 
 from pendulum_lib import scene as sc
 from pendulum_lib.questions import graph
 from pendulum_lib.workshop.judging.verdict import judge
+
+# In a symmetric graph, another edit undoes a mutation as well.
+AS_GOOD = {"place": ["swap"], "swap": ["junction"], "junction": ["swap"]}
 
 x = sp.Symbol("x")
 CART = sc.Scene(
@@ -94,6 +99,11 @@ SAMPLES = {
         "data": "F m K a",
         "observed": "v",
     },
+    "lame": {
+        "answer": "Se:U > 1:i > R:R \n 1:i > C:E \n 1:v > C:E \n 1:v > I:m \n E(q, x) = q**2/(2*(C + a*x))",
+        "data": "U R m C a",
+        "observed": "v",
+    },
     "demi-voiture": {
         "answer": """
             Sf:V1*step(T - t) > 0:A > 1:vA
@@ -128,3 +138,30 @@ def task_of(name):
 
 def verdict(task, text, plays=False):
     return judge(lambda output: None, task, text, plays)
+
+
+def check_rewritings(task, seed):
+    """Two graphs, which have been through all the rewritings between them."""
+    chance = random.Random(seed)
+    shuffled = chance.sample(REWRITINGS, len(REWRITINGS))
+    for rewritings in (shuffled[::2], shuffled[1::2]):
+        text = rewritten(task, chance, rewritings)
+        assert (said := verdict(task, text))["outcome"] == "right", (text, said)
+
+
+def check_mutants(task, seed, count):
+    """One of each kind. Counts those that are wrong, and those that are told the very edit that was made."""
+    chance, found = random.Random(seed), list(mutants(task))
+    of_each_kind = {mutant.fault: mutant for mutant in chance.sample(found, len(found))}
+    wrong = exact = 0
+    for mutant in chance.sample(list(of_each_kind.values()), min(count, len(of_each_kind))):
+        said = verdict(task, mutant.text)
+        if said["outcome"] == "right":
+            assert move_alike(task, mutant.text), mutant
+            continue
+        assert said["outcome"] == "wrong", (mutant, said)
+        assert said["cause"] in (mutant.fault, *AS_GOOD.get(mutant.fault, ())), (mutant, said)
+        assert said["marks"]["nodes"] or said["marks"]["bonds"]
+        is_marked = not mutant.nodes or bool({*mutant.nodes} & {*said["marks"]["nodes"]})
+        wrong, exact = wrong + 1, exact + (said["cause"] == mutant.fault and is_marked)
+    return wrong, exact

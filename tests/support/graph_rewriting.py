@@ -4,11 +4,16 @@ They work on the text, and share nothing with the judge's own edits.
 """
 
 import copy
+import random
 import re
 from dataclasses import dataclass
 from itertools import combinations, count
 
+import numpy as np
+import sympy as sp
+
 from pendulum_lib.bondgraph import BondGraph
+from pendulum_lib.workshop.model import parameters_of, states_of
 
 JUNCTIONS, SOURCES, TWO_PORTS = ("0", "1"), ("Se", "Sf"), ("TF", "GY")
 RESPELT = {"omega": "ω", "theta": "θ", "rho": "ρ", "alpha": "α"}
@@ -220,7 +225,13 @@ def mutants(task):
             yield mutant("swap", _swapped, a, b)
     for part in true.of("I", "C", "R", *SOURCES):
         home = true.neighbour(part)
-        if home.kind in JUNCTIONS and len(true.around(home)) > 2 and not true.is_read(part.states[1:-1]):
+        is_single = len(true.around(part)) == 1
+        if (
+            is_single
+            and home.kind in JUNCTIONS
+            and len(true.around(home)) > 2
+            and not true.is_read(part.states[1:-1])
+        ):
             yield mutant("missing", _removed, part)
             others = [each for each in true.of(home.kind) if each is not home]
             yield from (mutant("place", _moved, part, other) for other in others)
@@ -248,3 +259,17 @@ def _moved(sketch, part, junction):
     bond = sketch.around(part)[0]
     bond[bond[0] is part] = junction
     return [part]
+
+
+def move_alike(task, text):
+    """By a route of its own: the library's stored energy, at other values and instants than the judge's."""
+    chance = random.Random(text)
+    values = {name: chance.uniform(*bounds) for name, (_, _, bounds) in task["letters"].items()}
+    symbols = {name: sp.Symbol(name) for name in values}
+    energies = []
+    for graph in map(BondGraph.parse, (task["answer"], text)):
+        given = {name: values[name] for name in parameters_of(graph)}
+        for state in {x.name for x in states_of(graph)} & task["starts"].keys():
+            given[f"{state}_0"] = float(sp.sympify(task["starts"][state], symbols).subs(values))
+        energies.append(graph.system(**given).simulate([0.7, 1.9, 5.3])["energy"])
+    return np.allclose(*energies, rtol=1e-8, atol=0)

@@ -18,6 +18,7 @@ SECRETS = (
     "Litchi",  # the solution of a question
     "Mangue",  # the reason for an option
     "nefle",  # the source of a code question's solution
+    "quetsche",  # the text of a graph question's solution
     "pasteque",  # the hidden model
 )
 TOC = """
@@ -55,9 +56,9 @@ PAGES = {
     ),
     "suite/frein": f"{HEADER}# Exercice 2.6 Le frein\n\n"
     + hidden(
-        """from pendulum_lib import play, systems
+        """from pendulum_lib import play, scene, systems
 from pendulum_lib.authoring import boxed, chart, figure
-from pendulum_lib.questions import code, number
+from pendulum_lib.questions import code, graph, number
 with open("../../runs.txt", "a") as runs:
     runs.write("run ")
 masse = 1400
@@ -86,6 +87,13 @@ Kumquat.
     answer="def tension(m, g, L, a, w):\\n    nefle = m*g*np.cos(a)\\n    return nefle + m*L*w**2",
     cases="2, 9.81, draw(1, 3), draw(-1, 1), draw(-3, 3)",
     drive="N = tension(m, g, L, theta, theta_dot)", curves="N")"""
+    )
+    + hidden(
+        """graph("frein-graphe", "Traînée", "Construisez son graphe.",
+    "Se:F > 1:v > I:m \\n 1:v > R:quetsche \\n quetsche(f) = c*f*abs(f)",
+    figure=scene.Scene([scene.block((0, 0), 1, 0.5, "m")], "Un bloc.", size=(3, 1)),
+    data=dict(F=("poussée", "N", 9), m=("masse", "kg", 2), c=("traînée", "kg/m", 1)),
+    observed=dict(v=("vitesse", "m/s")), duration=3)"""
     )
     + ":::{dropdown} Solution\nGoyave.\n:::\n\n"
     + "(reponse)=\n## Corrigé\n\nAbricot[^note].\n\n[^note]: Figue.\n\n"

@@ -13,7 +13,7 @@ import { startQuestion } from "./question.js";
 import { bringIntoView, stageIn } from "./staging.js";
 
 const VERDICT = "pendulum_lib.workshop.judging.verdict";
-const SECONDS = 20;
+const SECONDS = 30;
 const UNFINISHED =
   "Le calcul de ce graphe n’aboutit pas. Cherchez une étiquette qui contient un nombre très grand ou très " +
   "petit, ou simplifiez-le.";

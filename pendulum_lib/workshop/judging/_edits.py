@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import combinations, product
+from itertools import combinations, islice, permutations, product
 
 import sympy as sp
 
 from ...bondgraph.structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Bond, Law, Node, Structure
 from ._elements import ONE_PORTS, letters_in, renamed_node, spelling, symbols_in, varying_in
 
+MOST_ORDERS = 6
 OTHER_KINDS = {"TF": ["GY"], "GY": ["TF"], "Se": ["Sf"], "Sf": ["Se"], "I": "CR", "C": "IR", "R": "IC"}
 
 Place = Node | tuple[Bond, str]  # a junction, or a new one of that kind in the middle of a bond
@@ -27,12 +28,26 @@ class Edit:
 
 
 def is_editable(graph: Structure) -> bool:
-    """Whether it has scalar bonds, and no multiport."""
+    """Whether it has scalar bonds and labels only."""
     ports = dict.fromkeys(ONE_PORTS, 1) | dict.fromkeys(TWO_PORTS, 2)
-    elements = [node for node in graph.nodes if node.kind not in JUNCTIONS]
     return all(bond.size == 1 for bond in graph.bonds) and all(
-        len(graph.around[node]) == ports.get(node.kind) and not node.value.is_Matrix for node in elements
+        len(graph.around[node]) == ports.get(node.kind) and not node.value.is_Matrix
+        for node in filter(_has_label, graph.nodes)
     )
+
+
+def one_ports(graph: Structure) -> list[Node]:
+    return [node for node in _of_kinds(graph, ONE_PORTS) if len(graph.around[node]) == 1]
+
+
+def port_orders(graph: Structure) -> Iterator[Edit]:
+    """The other ways to share the arguments of a law among its bonds. They all have the same drawing."""
+    for node in graph.nodes if is_editable(graph) else ():
+        if law := node.law:
+            for order in islice(permutations(zip(law.arguments, law.values, strict=True)), 1, MOST_ORDERS):
+                arguments, values = zip(*order, strict=True)
+                changed = replace(node, law=replace(law, arguments=arguments, values=values))
+                yield Edit("ports", _changed(graph, {node: changed}), [node])
 
 
 def edits(graph: Structure, answer: Structure) -> Iterator[Edit]:
@@ -43,7 +58,7 @@ def edits(graph: Structure, answer: Structure) -> Iterator[Edit]:
         yield from _relabelled(graph, lent)
         yield from _completed(graph, lent)
         return
-    for node in _of_kinds(graph, ONE_PORTS):
+    for node in one_ports(graph):
         yield Edit("extra", without(graph, node), [node])
     # A wrong kind may also be made up for by a second one, as Sf for Se is by a GY for the TF beside it.
     true = {(node.kind, frozenset(symbols_in(node))) for node in answer.nodes}
@@ -57,6 +72,7 @@ def edits(graph: Structure, answer: Structure) -> Iterator[Edit]:
         yield Edit("extra", _changed(graph, {node: _element(node, "TF", sp.S.One)}), [node])
     yield from _relabelled(graph, lent)
     yield from _moves(graph)
+    yield from _exchanges(graph)
     yield from _completed(graph, lent)
     yield from _rewirings(graph)
 
@@ -123,23 +139,31 @@ def _swaps(graph: Structure) -> Iterator[Edit]:
         if a.value != b.value and 0 not in (a.value, b.value):
             changes = {a: _element(a, a.kind, b.value, b), b: _element(b, b.kind, a.value, a)}
             yield Edit("swap" if a.kind == b.kind else "labels", _changed(graph, changes), [a, b])
-    for a, b in combinations(_of_kinds(graph, ("R", *STORES)), 2):
-        if a.kind != b.kind or not (_has_label(a) and _has_label(b)):
-            yield Edit("swap", _changed(graph, {a: b, b: a}), [a, b])
+
+
+def _exchanges(graph: Structure) -> Iterator[Edit]:
+    for a, b in combinations([node for node in one_ports(graph) if node.law], 2):
+        yield Edit("swap", _changed(graph, {a: b, b: a}), [a, b])
 
 
 def _relabelled(graph: Structure, lent: Sequence[Node]) -> Iterator[Edit]:
     for node, true in product(graph.nodes, lent):
-        if node.kind == true.kind and node.value != true.value:
+        if node.kind == true.kind and _arity(node) == _arity(true):
             for each in [true, *_either_way(true)]:
                 changed = replace(each, name=node.name)
-                if node.law and changed.law:  # a signal may read its state
-                    changed = renamed_node(changed, {changed.law.arguments[0]: node.law.arguments[0]})
+                if node.law and changed.law:  # a signal may read its states
+                    changed = renamed_node(
+                        changed, dict(zip(changed.law.arguments, node.law.arguments, strict=True))
+                    )
                 yield Edit("label", _changed(graph, {node: changed}), [node])
 
 
+def _arity(node: Node) -> int:
+    return len(node.law.arguments) if node.law else 1
+
+
 def _moves(graph: Structure) -> Iterator[Edit]:
-    for node in _of_kinds(graph, ONE_PORTS):
+    for node in one_ports(graph):
         rest = without(graph, node)
         for place, moved in product(_places(rest), [node, *_either_way(node)]):
             yield Edit("place", _attached(rest, place, moved), [node])
@@ -148,7 +172,7 @@ def _moves(graph: Structure) -> Iterator[Edit]:
 def _completed(graph: Structure, lent: Sequence[Node]) -> Iterator[Edit]:
     for true in lent:
         for node in [true, *_either_way(true)]:
-            for place in _places(graph) if true.kind in ONE_PORTS else ():
+            for place in _places(graph) if true.kind in ONE_PORTS and _arity(true) == 1 else ():
                 nodes, bonds = ([place], []) if isinstance(place, Node) else ([], [place[0]])
                 yield Edit("missing", _attached(graph, place, node), nodes, bonds, true.kind)
             for bond in graph.bonds if true.kind in TWO_PORTS else ():
@@ -166,7 +190,7 @@ def _rewirings(graph: Structure) -> Iterator[Edit]:
         if len(ends) == 2:
             yield Edit("joined", _with_bond(graph, bond), (), [bond])
         for end, junction in product(ends, junctions):
-            if junction not in (bond.tail, bond.head) and bond.other(end).kind not in ONE_PORTS:
+            if junction not in (bond.tail, bond.head) and len(graph.around[bond.other(end)]) > 1:
                 tail, head = (junction if each is end else each for each in (bond.tail, bond.head))
                 moved = Bond(tail, head, bond.number)
                 yield Edit("end", _with_bond(graph, bond, moved), [end], [bond])
@@ -180,10 +204,14 @@ def _lent(answer: Structure, graph: Structure) -> Iterator[Node]:
         names[answer.integrals[0].symbols[0]] = graph.integrals[0].symbols[0]
     known = {*letters_in(answer), *names, sp.Symbol("t")}
     for node in answer.nodes:
-        is_single = node.kind in TWO_PORTS or (node.kind in ONE_PORTS and len(answer.around[node]) == 1)
-        if is_single and not node.value.is_Matrix and node.value != 0 and symbols_in(node) <= known:
-            own = {node.law.arguments[0]: sp.Symbol("#lent")} if node.law and node.kind in STORES else {}
-            yield renamed_node(node, names | own)
+        if (
+            node.kind in OTHER_KINDS
+            and not node.value.is_Matrix
+            and node.value != 0
+            and symbols_in(node) <= known
+        ):
+            states = node.law.arguments if node.law and node.kind in STORES else ()
+            yield renamed_node(node, names | {x: sp.Symbol(f"#lent_{x}") for x in states})
 
 
 def _either_way(node: Node) -> list[Node]:
@@ -228,7 +256,9 @@ def _changed(graph: Structure, changes: Mapping[Node, Node]) -> Structure:
 
 
 def _with_bond(graph: Structure, old: Bond, *new: Bond) -> Structure:
-    return Structure(graph.nodes, [*(bond for bond in graph.bonds if bond is not old), *new], graph.integrals)
+    """At the same rank, which tells the ports of a multiport apart."""
+    bonds = [each for bond in graph.bonds for each in (new if bond is old else [bond])]
+    return Structure(graph.nodes, bonds, graph.integrals)
 
 
 def _inserted(graph: Structure, bond: Bond, node: Node) -> Structure:

@@ -84,9 +84,11 @@ def renamed_node(node: Node, names: Mapping[sp.Symbol, sp.Expr]) -> Node:
         values=tuple(each.xreplace(names) for each in node.law.values),
         energy=None if node.law.energy is None else node.law.energy.xreplace(names),
     )
-    # Only the law of a function is read, and its arguments may share a name with a letter.
-    is_kept = node.value is None or isinstance(node.value, sp.Lambda)
-    return replace(node, value=node.value if is_kept else node.value.xreplace(names), law=law)
+    if law and not law.linear:  # made anew, since an argument may share its name with a letter
+        value = sp.Lambda(law.arguments, sp.Tuple(*law.values) if law.energy is None else law.energy)
+    else:
+        value = None if node.value is None else node.value.xreplace(names)
+    return replace(node, value=value, law=law)
 
 
 def renamed(graph: Structure, names: Mapping[sp.Symbol, sp.Expr]) -> Structure:

@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from ._edits import is_editable, without
-from ._elements import ONE_PORTS, letters_in
+from ._edits import is_editable, one_ports, without
+from ._elements import letters_in
 from ._reading import graph_of
 from .behaviour import is_close
 from .task import DRAWS, Task
@@ -45,8 +45,8 @@ def _matters(truth: Truth, letter: str, draw: int) -> bool:
 
 
 def _check_elements(id: str, truth: Truth) -> None:
-    for node in truth.answer.nodes if is_editable(truth.answer) else ():
-        if node.kind in ONE_PORTS and node.value != 0:
+    for node in one_ports(truth.answer) if is_editable(truth.answer) else ():
+        if node.value != 0:
             rest = without(truth.answer, node)
             if truth.may_match(rest) and truth.passes(rest):
                 raise ValueError(f"La réponse de {id} passe aussi sans {node.name} : retirez cet élément.")

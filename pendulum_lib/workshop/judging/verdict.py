@@ -1,10 +1,10 @@
 """The verdict on the reader's graph, and its response. questions/js/graph.js calls these functions."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from ...widgets import animation
 from ...widgets.formulas import formulas_of
 from ..model import marks_of
 from ._diagnosis import Finding, called, mended, spelled
-from ._edits import is_editable
+from ._edits import is_editable, port_orders
 from ._locating import Located, by_behaviour, by_name, named_junction
 from ._reading import graph_of
 from ._symptoms import symptom
@@ -30,6 +30,7 @@ APART = "Le graphe est en plusieurs morceaux : reliez au reste ce qui est marqu�
 CONFLICT = "Votre graphe a un conflit de causalité."
 PLAUSIBLE = "Ce graphe est peut-être juste, mais il ne se simule pas tel qu'il est écrit."
 REWRITE = "Simplifiez-le, ou écrivez ses lois dans l'autre sens."
+PORTS = "Dans l'atelier, il faudrait écrire les liens de {} dans l'ordre des arguments de sa loi."
 BORROWED = "Votre graphe se passe de {}, ce qui est permis : l'animation y supplée par le modèle exact."
 UNNAMED = "Pour que l'animation montre {}, nommez ainsi la jonction qui porte chaque grandeur."
 
@@ -57,16 +58,12 @@ def judge(emit: Emit, task: dict[str, Any], text: str, plays: bool = True) -> di
     """
     truth, trouble = truth_of(task), None
     try:
-        graph = graph_of(truth.task, text)
+        graph, remark = _with_likeliest_ports(truth, graph_of(truth.task, text))
     except ValueError as error:
         return _uncounted(str(error), marks_of(error))
     try:
         if right := truth.matched(graph):
-            located = by_behaviour(truth, right)
-            message = " ".join([RIGHT, *_remarks(truth, right, located), *_useless(right)])
-            return {"outcome": "right", "message": message} | (
-                _played(right, located, BORROWED) if plays else {}
-            )
+            return _right(truth, right, remark, plays)
         graph.causality()
     except UNRUNNABLE as error:
         trouble = error
@@ -77,6 +74,24 @@ def judge(emit: Emit, task: dict[str, Any], text: str, plays: bool = True) -> di
     if isinstance(trouble, ValueError):
         return _refused(truth, graph, trouble)
     return _wrong(truth, graph, plays)
+
+
+def _with_likeliest_ports(truth: Truth, graph: BondGraph) -> tuple[BondGraph, list[str]]:
+    """Only the order of the lines tells which bond of a multiport is which, and that order is free."""
+    others = list(port_orders(graph.written))
+    tests: list[Callable[[Structure], object]] = [truth.passes, partial(mended, truth)]
+    for test in tests if others else ():
+        if test(graph.written):
+            break
+        if edit := next((edit for edit in others if test(edit.graph)), None):
+            return BondGraph(edit.graph, None, None), [PORTS.format(called(edit.nodes[0]))]
+    return graph, []
+
+
+def _right(truth: Truth, mine: Behaviour, remarks: list[str], plays: bool) -> dict[str, Any]:
+    located = by_behaviour(truth, mine)
+    message = " ".join([RIGHT, *remarks, *_remarks(truth, mine, located), *_useless(mine)])
+    return {"outcome": "right", "message": message} | (_played(mine, located, BORROWED) if plays else {})
 
 
 def _uncounted(message: str, marks: dict[str, Any]) -> dict[str, Any]:
@@ -134,7 +149,7 @@ def _useless(mine: Behaviour) -> Iterator[str]:
     runs = [mine.run(draw) for draw in range(DRAWS)]
     for bond in mine.graph.scalar.bonds if is_editable(mine.graph.written) else ():
         effort, flow = (bond, "e"), (bond, "f")
-        if bond.head.law and {effort, flow} <= mine.formulas.keys():
+        if bond.head.law and len(bond.head.law.arguments) == 1 and {effort, flow} <= mine.formulas.keys():
             shares = [run.variables[effort] * run.variables[flow] / run.size for run in runs]
             if np.abs(shares).max() < NOTHING:
                 yield f"{called(bond.head)} ne reçoit jamais de puissance : vous pouvez le retirer."

@@ -106,7 +106,9 @@ def test_the_bank_keeps_its_questions_without_their_steps(built, edition):
 
 def test_its_pdf_has_the_questions_and_their_hints_but_no_answer(built):
     text = " ".join(pdf_pages(built / "editions" / f"{EDITION}.pdf"))
-    assert re.search(r"Une voiture freine.*def tension.*Un calcul.*Indices.*Prenez les moments", text)
+    assert re.search(
+        r"Une voiture freine.*def tension.*poussée.*Un calcul.*Indices.*Prenez les moments", text
+    )
     assert not re.search("|".join([*SECRETS, "Réponses", "réponse p", "cocher", "tournesol"]), text)
 
 
@@ -154,6 +156,10 @@ def test_questions_still_judge_and_offer_no_solution(edition, visit):
     expect(page.locator("#question-frein-code")).to_contain_text(
         re.compile("def tension.*pas vérifiée", re.DOTALL)
     )
+    expect(page.locator("#question-frein-graphe")).to_contain_text(
+        re.compile("poussée.*pas vérifiée", re.DOTALL)
+    )
+    assert not list(edition.glob("_static/driven/*"))
 
 
 # A sheet
