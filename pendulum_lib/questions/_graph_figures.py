@@ -49,7 +49,7 @@ def response_widget(
     moves = isinstance(shown, Scene) and _names_in(shown) & wording.keys()
     acting = [p.name for p in letters if p.name in _names_in([*task.start_formulas.values()]) | truth.letters]
     sliders = list(view.get("sliders", acting[:MAIN_SLIDERS]))
-    defaults = {
+    defaults: dict[str, Any] = {
         "scene": replace(shown, handles=()) if moves else None,
         "plots": [driven_plot(system, [name], "votre graphe") for name in curves],
         "duration": task.duration,
@@ -75,7 +75,7 @@ def pictured(shown: Any, system: System, title: str) -> tuple[str, str]:
     """In HTML, and in Markdown for print."""
     import matplotlib as mpl
 
-    panel = draw(shown, system) if isinstance(shown, Scene) else shown
+    panel: Any = draw(shown, system) if isinstance(shown, Scene) else shown
     if not hasattr(panel, "figure"):
         raise TypeError(f"La figure de « {title} » vaut {shown!r:.60} : donnez une Scene, ou draw(…).")
     picture = figure(panel, caption="", alt=getattr(shown, "description", title))

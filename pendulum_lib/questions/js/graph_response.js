@@ -51,7 +51,9 @@ class Responding extends Trajectory {
    */
   constructor(exact, spec, readings, isRight) {
     super(exact.spec, exact.parameters, ADAPTIVE, 0);
-    [this.#exact, this.#readings, this.#isRight] = [exact, readings, isRight];
+    this.#exact = exact;
+    this.#readings = readings;
+    this.#isRight = isRight;
     this.#own = new Trajectory({ ...spec, duration: () => [exact.duration] }, exact.parameters, ADAPTIVE, 0);
     /** @type {Values[]} */
     this.samples = [];
@@ -72,7 +74,7 @@ class Responding extends Trajectory {
       const leaves = this.#readings.some(
         (each, i) => sizes[i] && Math.abs(values[each.own]) > RUNAWAY * sizes[i],
       );
-      if (leaves) return this.#leave(values[0]);
+      if (leaves && !this.#isRight) return this.#leave(values[0]);
       this.samples.push(this.#observed(values));
     }
     if (!own.done) return;
@@ -95,8 +97,8 @@ class Responding extends Trajectory {
 
   /** @param {number[]} sizes */
   #differs(sizes) {
-    const truths = this.samples.filter((_, rank) => rank % 10 === 0);
-    return truths.some((values) => {
+    const compared = this.samples.filter((_, rank) => rank % 10 === 0);
+    return compared.some((values) => {
       const truth = this.#exact.at(values[0]).values;
       const gap = (/** @type {number} */ slot) => Math.abs(values[slot] - truth[slot]);
       return this.#readings.some(({ slot, isPlotted }, i) => isPlotted && !(gap(slot) <= UNSEEN * sizes[i]));

@@ -232,7 +232,7 @@ class _Step:
         return None
 
 
-def _divided(errors: Array, slopes: Array) -> Array:
+def _divided(errors: Array, slopes: Array) -> np.ndarray:
     try:
         return np.linalg.solve(slopes, errors)
     except np.linalg.LinAlgError:  # a variable is free, as between two rigid paths
