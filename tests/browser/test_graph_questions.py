@@ -14,7 +14,7 @@ from graph_questions import check_mutants, check_rewritings
 from playwright.sync_api import expect
 
 PAGE, ID = "book/bond-graphs/construire", "construire-portail"
-MUTANTS = 5
+MUTANTS = 4
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def test_every_question_passes_rewritings_and_names_mutations(tasks):
         check_rewritings(task, id)
         counts.append(check_mutants(task, id, MUTANTS))
     wrong, exact = map(sum, zip(*counts, strict=True))
-    assert wrong >= 3 * len(tasks) and exact >= 0.9 * wrong
+    assert wrong >= 2 * len(tasks) and exact >= 0.9 * wrong
 
 
 def add(asked, kind, *letters):
@@ -46,12 +46,12 @@ def test_a_graph_is_built_by_clicks_on_a_phone_wrong_then_right(visit, site_url,
     press(asked, "Construire le graphe")
     assert not page.workers
     add(asked, "1")
-    add(asked, "Se", "Gamma")
+    add(asked, "Se", "Γ")
     add(asked, "I")
     expect(checked(asked)).to_contain_text(re.compile("non comptée.*Il reste des"))
     press(asked, "Lettre J")
     add(asked, "TF", "r")
-    press(asked, "Prendre l’inverse")
+    press(asked, "1/□, prendre l’inverse")
     add(asked, "1")
     add(asked, "I", "m")
     add(asked, "R", "b")

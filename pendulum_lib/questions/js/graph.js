@@ -137,7 +137,8 @@ function boardOf(root, spec, backup, changed) {
 
   /** @param {string} shown */
   function show(shown) {
-    [element.hidden, opener.hidden] = [false, true];
+    element.hidden = false;
+    opener.remove();
     if (editor) editor.setText(shown);
     else {
       const labels = Object.keys(spec.task.letters);

@@ -47,6 +47,7 @@ SENTENCES = {
     "joined": "Le lien marqué est de trop : aucune puissance ne passe directement par là.",
     "end": "Le lien marqué ne doit pas aboutir à {name}, mais à une autre jonction.",
 }
+POSITIVE = "L'étiquette de {name} doit être positive : la demi-flèche et la jonction portent déjà le signe."
 NEW_JUNCTION = "Il faut pour cela une jonction de plus, au milieu du lien marqué."
 ANOTHER = " Ce n'est pas la seule erreur : corrigez-la, puis vérifiez de nouveau."
 
@@ -152,7 +153,7 @@ def _wrong_sign(name: str, kind: str, several: bool) -> str:
         return f"Un signe est faux : {name} agit dans le mauvais sens, par rapport au reste du graphe."
     if kind in TWO_PORTS:
         return f"Un signe est faux : celui de {name} ne s'accorde pas avec le sens de vos demi-flèches."
-    return f"L'étiquette de {name} doit être positive : la demi-flèche et la jonction portent déjà le signe."
+    return POSITIVE.format(name=name)
 
 
 def _wrong_label(truth: Truth, graph: Structure, node: Node) -> str:

@@ -1,8 +1,11 @@
 """Which variable of the reader's graph stands for an observed quantity."""
 
+import sympy as sp
+
 from ...bondgraph import BondGraph
-from ...bondgraph.structure import JUNCTIONS, Node, Structure
-from ._elements import ONE_PORTS, spelling, symbols_in
+from ...bondgraph.structure import STORES, Node, Structure
+from ._edits import one_ports
+from ._elements import spelling, symbols_in
 from ._glimpse import STEP, glimpse
 from .behaviour import Behaviour, Variable
 from .truth import Truth
@@ -20,12 +23,15 @@ def by_behaviour(truth: Truth, mine: Behaviour) -> Located:
     return {name: each for name, each in found.items() if each}
 
 
-def by_name(truth: Truth, graph: BondGraph) -> Located:
-    """In a wrong graph: the junction of that name, or else the element that has this variable."""
+def by_elements(truth: Truth, graph: BondGraph) -> Located:
+    """In a wrong graph: that of the store that has it in the answer, or else the junction of that name.
+
+    The store comes first, since the editor names junctions by itself.
+    """
     found = {}
     for name, (bond, side) in truth.behaviour.measured.items():
-        junction = named_junction(graph.scalar, name, side)
-        if node := junction or _twin(truth.graph.scalar, (bond, side), graph.scalar):
+        twin = _twin(truth.graph.scalar, (bond, side), graph.scalar)
+        if node := twin if twin and twin.kind in STORES else named_junction(graph.scalar, name, side) or twin:
             found[name] = (graph.scalar.around[node][0], side)
     signs = _signs(truth, graph, found)
     return {name: (variable, signs.get(name, 1)) for name, variable in found.items()}
@@ -40,13 +46,20 @@ def _twin(answer: Structure, variable: Variable, graph: Structure) -> Node | Non
     bond, side = variable
     sharing = [end for end in (bond.tail, bond.head) if SIDES.get(end.kind) == side]
     near = [bond.tail, bond.head, *(b.other(end) for end in sharing for b in answer.around[end])]
-    elements = [node for node in near if node.kind in ONE_PORTS and symbols_in(node)]
+    elements = [node for node in near if node in one_ports(answer) and symbols_in(node)]
     # A velocity is that of its mass, more surely than that of the damper beside it.
     for true in sorted(elements, key=lambda node: node.kind != ("I" if side == "f" else "C")):
-        twins = [n for n in graph.nodes if n.kind not in JUNCTIONS and symbols_in(n) == symbols_in(true)]
-        if twins := [node for node in twins if node.kind in ONE_PORTS]:
+        if twins := [node for node in one_ports(graph) if _holds(node, true)]:
             return min(twins, key=lambda node: node.kind != true.kind)
     return None
+
+
+def _holds(node: Node, true: Node) -> bool:
+    """Whether it has the letters of this true element, or adds others to it, as J1 + r²J2 does to J1."""
+    letters = symbols_in(true)
+    return symbols_in(node) == letters or (
+        node.kind == true.kind and true.value in sp.Add.make_args(node.value)
+    )
 
 
 def _signs(truth: Truth, graph: BondGraph, found: dict[str, Variable]) -> dict[str, int]:

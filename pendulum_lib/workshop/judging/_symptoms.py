@@ -1,12 +1,13 @@
 """What can be said of a graph that no small edit mends. Each sentence states a fact about it."""
 
 import numpy as np
+import sympy as sp
 
 from ... import french
 from ...bondgraph import BondGraph
 from ...bondgraph.structure import STORES, TWO_PORTS, Node, Structure
 from ...simulation import t
-from ._diagnosis import ROLES, Finding, called, spelled, upside_down, users_of
+from ._diagnosis import POSITIVE, ROLES, Finding, called, spelled, upside_down, users_of
 from ._elements import is_linear, symbols_in
 from ._glimpse import glimpse
 from ._locating import Located
@@ -27,6 +28,7 @@ MORE = " Il reste sans doute une autre erreur."
 def symptom(truth: Truth, graph: BondGraph, located: Located) -> Finding:
     return (
         _lacking(truth, graph.written)
+        or _negative(truth, graph.scalar)
         or _miscast(truth, graph.written)
         or _too_linear(truth, graph.written)
         or _same_curves(truth, graph, located)
@@ -45,6 +47,19 @@ def _lacking(truth: Truth, graph: Structure) -> Finding | None:
     numbers = [node.name for node in graph.nodes if node.kind in STORES and not symbols_in(node)]
     advice = " Remplacez par des lettres les nombres qui sont marqués." if numbers else ""
     return Finding(said + advice, numbers, fault="lacking")
+
+
+def _negative(truth: Truth, graph: Structure) -> Finding | None:
+    values = {sp.Symbol(name): sp.Float(value) for name, value in truth.task.typical.items()}
+    for node in graph.nodes:
+        if (
+            node.law
+            and node.law.linear
+            and not node.value.is_Matrix
+            and node.value.xreplace(values).is_negative
+        ):
+            return Finding(POSITIVE.format(name=called(node)) + MORE, [node.written.name], fault="sign")
+    return None
 
 
 def _miscast(truth: Truth, graph: Structure) -> Finding | None:
@@ -127,7 +142,7 @@ def _steady_state(truth: Truth, graph: BondGraph, located: Located) -> Finding |
             how = "trop grande" if found > wanted else "trop petite"
             how = "nulle, à tort" if not found else how if wanted else "non nulle, à tort"
             said = f"Avec votre graphe, la valeur de {spelled([name])} en régime permanent est {how}."
-            return Finding(f"{said} {STEADY}", (), [variable[0].number], "steady")
+            return Finding(f"{said} {STEADY}", fault="steady")
     return None
 
 

@@ -17,7 +17,7 @@ from ...widgets.formulas import formulas_of
 from ..model import marks_of
 from ._diagnosis import Finding, called, mended, spelled
 from ._edits import is_editable, port_orders
-from ._locating import Located, by_behaviour, by_name, named_junction
+from ._locating import Located, by_behaviour, by_elements, named_junction
 from ._reading import graph_of
 from ._symptoms import symptom
 from .behaviour import Behaviour
@@ -118,7 +118,7 @@ def _refused(truth: Truth, graph: BondGraph, trouble: ValueError) -> dict[str, A
 
 
 def _wrong(truth: Truth, graph: BondGraph, plays: bool) -> dict[str, Any]:
-    located = by_name(truth, graph)
+    located = by_elements(truth, graph)
     verdict = _told(mended(truth, graph.written) or symptom(truth, graph, located))
     if (rank := truth.mistake_in(graph)) is not None:
         verdict["mistake"] = rank

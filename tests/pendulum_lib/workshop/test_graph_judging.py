@@ -8,7 +8,7 @@ from graph_questions import SAMPLES, check_mutants, check_rewritings, made, task
 
 from pendulum_lib.bondgraph import BondGraph
 from pendulum_lib.workshop.judging._glimpse import glimpse
-from pendulum_lib.workshop.judging._locating import by_name
+from pendulum_lib.workshop.judging._locating import by_elements
 from pendulum_lib.workshop.judging._reading import graph_of
 from pendulum_lib.workshop.judging.behaviour import Behaviour
 from pendulum_lib.workshop.judging.verdict import truth_of
@@ -64,6 +64,10 @@ def test_a_graph_that_behaves_rightly_passes(name, change, remark):
     [
         ("chariot", ("1:v", "0:v"), "il y faut une jonction 1", ["0:v"]),
         ("chariot", ("R:b", "R:-b"), "doit être positive", ["R:-b"]),
+        ("chariot", ("R:b", "R:-b", "I:m", "I:2*m"), "doit être positive", ["R:-b"]),
+        ("chariot", ("I:m", "I:2*m", "C:1/K", "TF:0 > C:1/K"), "K ne change rien", ["C:1/K"]),
+        ("deux-masses", "Se:F > 1:a > I:m1 ; 1:a > I:m2 ; 1:a > C:2/K", "n'en a que 2", ["I:m2"]),
+        ("moteur", ("Se:Cr", "Se:Cr/2", "I:L", "I:2*L"), "en régime permanent est non nulle", []),
         ("chariot", ("I:m", "I:-m"), "doit être positive", ["I:-m"]),
         ("chariot", ("C:1/K", "C:K", "1:v", "0:v"), "pas la seule erreur", ["C:K"]),
         ("chariot", ("I:m", "I:2", "1/K", "0.02"), "m (masse) et K (raideur)", ["I:2", "C:0.02"]),
@@ -154,7 +158,7 @@ def test_the_response_of_a_wrong_graph_is_counted_as_the_statement_does():
     """With no name, no spring and v backwards, it still goes forwards: x = (F/b)(t − 1 + exp(−t))."""
     truth = truth_of(task_of("chariot"))
     graph = graph_of(truth.task, "1:a > Se:F \n 1:a > I:m \n 1:a > R:b")
-    mine, ((variable, sign),) = Behaviour(truth.task, graph, {}), by_name(truth, graph).values()
+    mine, ((variable, sign),) = Behaviour(truth.task, graph, {}), by_elements(truth, graph).values()
     system = mine.observing({"v": sign * mine.formulas[variable]}).with_values(**truth.task.typical)
     assert system.simulate([2])["x"] == pytest.approx(5 * (1 + np.exp(-2)))
 
@@ -162,7 +166,7 @@ def test_the_response_of_a_wrong_graph_is_counted_as_the_statement_does():
 def test_a_quantity_that_a_graph_lacks_is_named():
     right = judged("moteur", ON_THE_MOTOR, plays=True)
     assert "se passe de w" in right["note"] and "w" not in right["response"]["slots"]
-    wrong = judged("deux-masses", "Se:F > 1:a > I:m1 + m2 ; 1:a > C:1/K", plays=True)
+    wrong = judged("deux-masses", "Se:F > 1:a > I:m1*m2 ; 1:a > C:1/K", plays=True)
     assert "montre v2" in wrong["note"] and "response" not in wrong
     json.dumps([right, wrong], allow_nan=False)
 
