@@ -47,7 +47,8 @@ def spec_of(graph, **options):
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     oscillator = BondGraph.parse(sample_graphs.OSCILLATOR).system(F=3, m=1, K=4, b=0)
-    widgets = [causality("traits", "Traits", "Placez-les.", EVERY_KIND), play(oscillator, name="graphe")]
+    widgets = [causality("traits", "Traits", "Placez-les.", EVERY_KIND)]
+    widgets.append(play(oscillator, name="graphe", duration=10))
     widgets.append(play(oscillator.with_values(F=0, q_v_0=1), name="libre"))
     return static_page(tmp_path_factory.mktemp("graphs"), *widgets)
 

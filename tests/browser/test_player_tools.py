@@ -166,7 +166,7 @@ def test_a_kept_run_is_drawn_until_it_is_forgotten(visit, address):
 
 def test_the_picture_is_opaque_and_holds_the_scene_the_graph_and_the_curves(visit, address):
     page = visit(f"{address}#ressort?t=3&graphe?t=4")
-    for name, roles in [("ressort", ["force", "solid1", "energy"]), ("graphe", ["ink", "solid1", "energy"])]:
+    for name, roles in [("ressort", ["force", "solid1", "energy"]), ("graphe", ["ink", "motion", "solid1"])]:
         before = settled(widget := player(page, name))
         picture = Image.open(io.BytesIO(saved(widget, "Enregistrer l’image (PNG)")))
         assert picture.width == 2000 and picture.convert("RGBA").getextrema()[3] == (255, 255)
