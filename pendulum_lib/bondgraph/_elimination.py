@@ -22,7 +22,7 @@ def linear_form(residual: sp.Expr, unknowns: Collection[sp.Symbol]) -> Form | No
     rest = []
     for term in sp.Add.make_args(residual):
         present = [x for x in term.free_symbols if x in unknowns]
-        if term.has(*KINKS) and any(x in unknowns for kink in term.atoms(*KINKS) for x in kink.free_symbols):
+        if present and any(call.has(*present) for call in term.atoms(sp.Function, *KINKS)):
             return None
         for x in present:
             slope = partial(term, x)
