@@ -220,7 +220,7 @@ class _Search:
 
 def _moved(x: float, step: float) -> float:
     """On √x, Newton's method would swing from x to −x for ever. Such a step is made on √x instead."""
-    if not 1.5 < step / x < 4:
+    if not tuning.ROOT_SWING < step / x < tuning.ROOT_LEAP:
         return x - step
     share = 1 - step / x / 2
     return x * share * abs(share) if abs(share) > tuning.ROUNDING else 0.0

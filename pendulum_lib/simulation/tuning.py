@@ -65,6 +65,7 @@ ROOT_NOISE = 4e-16  # of the size of its terms: a residual under this is cancell
 ROOT_ITERATIONS, ROOT_STAGES = 8, 30  # of Newton's method; by which a root is approached, where that fails
 ROOT_LOOKS = 20_000  # evaluations, after which a root is given up
 ROOT_NUDGE = 1e-40  # from rest, to where a flat law has a slope
+ROOT_SWING, ROOT_LEAP = 1.5, 4  # of an unknown: a step between the two may be a swing about a square root
 ROOT_PROGRESS = 0.4  # within a bracket, a step of Newton's must be under this share of the one before
 ROOT_FARTHEST = 1e150  # where the search for a bracket ends
 ROOT_FIRST_START, ROOT_LAST_START = 1e-12, 1e12  # tried in turn where a residual is undefined

@@ -13,6 +13,8 @@ PYTHON = HERE.parent / "simulation"
 # NumPy does the job of linear.js, and types.js holds no code.
 MODULES = sorted({path.stem for path in (HERE / "js/motion").glob("*.js")} - {"linear", "types"})
 THRESHOLDS = {name for name in vars(tuning) if name.isupper()}
+# Names of cases, which are no thresholds.
+CODES = {"ADAPTIVE", "BESIDE", "SLIDES", "UNDETERMINED", "SOLVED", "NO_ROOT", "SEVERAL_ROOTS", "STRICTLY"}
 
 
 def javascript(module):
@@ -42,5 +44,5 @@ def test_the_browser_has_no_constant_of_its_own(module):
 def test_every_threshold_is_handed_over_and_read():
     handed = motion_data(system_of({x: 1}))["tables"]["tuning"]
     assert handed == {name: getattr(tuning, name) for name in THRESHOLDS} | BROWSER_TUNING
-    read = names_in("".join(map(javascript, MODULES))) - {"ADAPTIVE", "BESIDE", "SLIDES", "UNDETERMINED"}
+    read = names_in("".join(map(javascript, MODULES))) - CODES
     assert read == set(handed)

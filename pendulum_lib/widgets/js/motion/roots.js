@@ -110,7 +110,7 @@ class Search {
       if (!step) return true;
       if (!step.every(Number.isFinite)) break;
       for (let i = 0; i < step.length; i++)
-        this.x[rows.first + i] = moved(this.x[rows.first + i], step[i], this.tuning.ROUNDING);
+        this.x[rows.first + i] = moved(this.x[rows.first + i], step[i], this.tuning);
     }
     this.x = start;
     return false;
@@ -278,12 +278,12 @@ function signOfDeterminant(matrix, n) {
 
 /**
  * On √x, Newton's method would swing from x to −x for ever. Such a step is made on √x instead.
- * @type {(x: number, step: number, rounding: number) => number}
+ * @type {(x: number, step: number, tuning: Tables["tuning"]) => number}
  */
-function moved(x, step, rounding) {
-  if (!(1.5 < step / x && step / x < 4)) return x - step;
+function moved(x, step, { ROOT_SWING, ROOT_LEAP, ROUNDING }) {
+  if (!(ROOT_SWING < step / x && step / x < ROOT_LEAP)) return x - step;
   const share = 1 - step / x / 2;
-  return Math.abs(share) > rounding ? x * share * Math.abs(share) : 0;
+  return Math.abs(share) > ROUNDING ? x * share * Math.abs(share) : 0;
 }
 
 /**
