@@ -215,7 +215,7 @@ def event(**fields):
         (lambda: State(x, "position", "m", 0, scale=0), ValueError, "L'échelle de x vaut 0"),
         (lambda: Parameter(k, "taux", "", 1, (2, 1)), ValueError, "curseur de k va de 2 à 1"),
         (lambda: Parameter(k, "taux", "", 1, (0, 2), POSITIVE), ValueError, "prises dans son domaine"),
-        (lambda: Output(z, "aire", "m²", shown_in="cm²"), ValueError, "Unité d'affichage de z"),
+        (lambda: Output(z, "aire", "m²", shown_in="cm"), ValueError, "Unité d'affichage de z"),
     ],
 )
 def test_a_faulty_declaration_is_refused_in_french(declare, error, message):
