@@ -11,6 +11,7 @@ import { makeDraggable, makeTurnable } from "./gestures.js";
 import { shownAmong } from "./geometry.js";
 import { paintKept } from "./kept.js";
 import { Painter } from "./painter.js";
+import { CODE } from "./session.js";
 
 const EDGE = 3; // pixels, for the barbs of an arrow
 const SCHEME_KEY = "En gris\u00a0: le mouvement exact";
@@ -56,8 +57,8 @@ export function scenePart(session, scene) {
       setText(key, session.driver ? driven : SCHEME_KEY);
       const bare = scene.shapes.filter(({ layer, kind }) => layer === null && kind !== "label");
       const grey = bare.map((shape) => ({ ...shape, color: shape.color === "grid" ? "grid" : "muted" }));
-      // A true force still shows when the reader's lies on it.
-      for (const arrow of grey) if (arrow.head && session.driver) arrow.width = 5;
+      // A true force still shows when that of the reader's code lies on it.
+      for (const arrow of grey) if (arrow.head && session.subject === CODE) arrow.width = 5;
       const pale = {
         ...sheet,
         color: (/** @type {string} */ role, tint = 1) =>

@@ -7,6 +7,7 @@ import { ADAPTIVE } from "../motion/stepping.js";
 import { Trajectory } from "./trajectory.js";
 
 export const SLOW = 0.25;
+export const CODE = "votre code";
 // What a frame spends computing. One that answers the reader leaves out the time that its drawings are likely to take.
 const [WORK_MS, LEAST_WORK_MS, ANSWER_MS] = [5, 1.5, 7];
 
@@ -163,7 +164,7 @@ export class Session {
    * From now on, and from t = 0, shows this motion beside the true one.
    * @param {(exact: Trajectory) => Trajectory} driver
    */
-  drive(driver, subject = "votre code") {
+  drive(driver, subject = CODE) {
     [this.driver, this.subject] = [driver, subject];
     this.motion = this.#chosenMotion();
     this.roundOff = this.#roundOff();
