@@ -13,7 +13,7 @@ from urllib.parse import parse_qs
 import numpy as np
 import pytest
 import sympy as sp
-from book_files import HEADER, NOTEBOOK_PAGES, cells, code_cell, one_page_book, pendule
+from book_files import NOTEBOOK_PAGES, cells, one_page_book, pendule
 
 from pendulum_lib import play, systems
 from pendulum_lib.bondgraph import BondGraph, CausalityError
@@ -118,8 +118,9 @@ def test_no_assignment_leads_to_the_workshop(site):
 
 @pytest.mark.slow
 def test_a_site_without_the_workshop_has_no_link_to_it(tmp_path):
-    code = "from pendulum_lib.bondgraph import BondGraph\nBondGraph.parse('Se:F > I:m')"
-    one_page_book(tmp_path, f"{HEADER}# Titre\n\n{code_cell(code)}")
+    output = BondGraph.parse("Se:F > I:m").draw()._repr_html_()
+    assert "#graphe" in output
+    one_page_book(tmp_path, f"# Titre\n\n```{{raw}} html\n{output}\n```\n")
     assert pendule("build", cwd=tmp_path).returncode == 0
     markup = (tmp_path / "_build/html/book/page.html").read_text(encoding="utf-8")
     assert DRAWN.search(markup) and not re.search("atelier|workshop|#graphe", markup)

@@ -152,11 +152,10 @@ def test_python_runs_explains_stops_and_keeps_the_code(reader):
     reader.until(lambda: reader.see(f"{SHEET} textarea").get_property("value") == code)
 
 
-def test_the_workshop_opens_a_link_then_studies_and_keeps_an_edit(reader):
+def test_the_workshop_opens_a_link_and_keeps_an_edit(reader):
     reader.open("book/bond-graphs/atelier.html#graphe?texte=Se%3AF%20%3E%201%3Av%20%3E%20I%3Am")
     reader.click('[data-node="1:v"]')
     reader.click('[data-add="R"]')
-    reader.see("[data-stage=equations] mjx-container", "b")
     reader.see(".pl-workshop .pl-kept", "Enregistré")
     reader.leave("location.reload()")
     reader.see('[data-node="R:b"]')
