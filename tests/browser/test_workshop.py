@@ -89,7 +89,7 @@ def test_nothing_that_is_opened_loses_the_readers_graph(visit, site_url):
     expect(field(page)).to_have_value(EXAMPLES["Filtre"])
     page.goto(f"{site_url}/{PAGE}{link_to(THEIRS)}")
     page.reload()
-    press(workshop := light(page, "#graphe"), "Revenir à mon graphe")
+    press(workshop := light(page, "#graphe"), "Revoir mon graphe")
     expect(field(page)).to_have_value(MINE)
 
     # Another tab follows the saved graph, unless it shows a link.
@@ -100,15 +100,15 @@ def test_nothing_that_is_opened_loses_the_readers_graph(visit, site_url):
     expect(field(page)).to_have_value(THEIRS)
     write(page, edited := THEIRS + "\nL = 2 H")
     expect(field(other)).to_have_value(edited)
-    expect(visitor.get_by_role("button", name="Revenir à mon graphe")).to_be_visible()
+    expect(visitor.get_by_role("button", name="Revoir mon graphe")).to_be_visible()
     expect(field(visitor)).to_have_value(EXAMPLES["Deux"])
     assert not other.workers
     page.reload()
     expect(field(page)).to_have_value(edited)
     expect(workshop.get_by_role("button", name="Annuler")).to_be_disabled()
 
-    press(workshop, "Nouveau")
     press(workshop, "Versions")
+    press(workshop, "Nouveau")
     light(page, ".pl-version summary").click()
     press(workshop, "Reprendre cette version")
     expect(field(other)).to_have_value(MINE)

@@ -24,16 +24,10 @@ export class SavedGraph {
     this.redrawn = redrawn;
     const setText = (/** @type {string} */ text) => ((this.own = text), this.#refresh());
     this.kept = keeping({ ...SUBJECT, ...subject }, { text: () => this.own, setText });
-    const [, restore, versions] = this.kept.buttons;
-    restore.textContent = "Rétablir mon graphe";
-    restore.classList.add("pl-if-own");
-    this.back = Object.assign(
-      button("Revenir à mon graphe", () => this.#goBack()),
-      { hidden: true },
-    );
-    this.buttons = [this.back, restore, versions];
+    this.back = button("Revoir mon graphe", () => this.#goBack());
+    Object.assign(this.back, { className: "pl-back", hidden: true });
+    this.buttons = [this.back, ...this.kept.buttons.slice(-1)];
     [this.versions, this.note] = this.kept.below;
-    this.note.classList.add("pl-if-own");
     // Before the button of a version acts.
     const isButton = (/** @type {Event} */ { target }) => target instanceof HTMLButtonElement;
     this.versions.addEventListener("click", (event) => isButton(event) && this.#goBack(), true);
@@ -76,7 +70,7 @@ export class SavedGraph {
   #refresh() {
     const isOnShow = this.#shown.size > 0;
     this.back.hidden = !isOnShow || this.own === this.original;
-    this.back.closest("[data-workshop]")?.classList.toggle("pl-on-show", isOnShow);
+    this.note.hidden = isOnShow;
     if (isOnShow || this.own === this.editor.text()) return;
     this.editor.setText(this.own);
     this.redrawn();
