@@ -106,7 +106,8 @@ def main() -> None:
             ours, peer = (statistics.median(side) for side in zip(*pairs, strict=True))
             worst = max(seconds for seconds, _ in pairs)
             print(
-                f"{name:24} drawn {statistics.median(drawn):.3f} s  equations {ours:.2f} s, worst {worst:.2f}",
+                f"{name:24} drawn {statistics.median(drawn):.3f} s",
+                f" equations {ours:.2f} s, worst {worst:.2f}",
                 f" CPython {peer:.3f} s  ×{ours / peer:.1f}",
                 " target met" if worst <= TARGET_SECONDS else " TARGET MISSED",
             )

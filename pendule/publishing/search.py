@@ -24,7 +24,7 @@ INDEX = "_static/search-index.js"
 ELIDED = "[…]"
 # What a reader sees at once of a cell's output: a caption, or the title and statement of a question.
 SHOWN = re.compile(
-    r'<figcaption>(.*?)</figcaption>|class="pl-heading"><b>(.*?</b>).*?(<p>.*?</p>)', re.DOTALL
+    r'<figcaption>(.*?)(?:<template|</figcaption>)|class="pl-heading"><b>(.*?</b>).*?(<p>.*?</p>)', re.DOTALL
 )
 ACCENTS = {"˙": "\u0307", "¨": "\u0308"}
 SCRIPTS = {

@@ -62,7 +62,7 @@ def export(_: Emit, text: str, places: Mapping[str, Sequence[float]] | None = No
 
 def _notebook(cells: Sequence[Cell]) -> dict[str, Any]:
     """Format 4.5, written here because a page has no nbformat."""
-    written = [
+    written: list[dict[str, Any]] = [
         {"cell_type": kind, "id": f"cellule-{rank}", "metadata": {}, "source": source}
         | ({"execution_count": None, "outputs": []} if kind == "code" else {})
         for rank, (kind, source) in enumerate(cells)
@@ -140,7 +140,7 @@ def _equations(model: Model) -> Iterator[Cell]:
         yield from _refused("Ce graphe n’a pas d’équations explicites.", "graphe.equations()")
 
 
-def _values(model: Model, added: Mapping[str, float]) -> str:
+def _values(model: Model, added: dict[str, float]) -> str:
     notes = dict.fromkeys(model.unvalued, "valeur par défaut") | dict.fromkeys(added, "sinon, rien ne bouge")
     lines = (
         f"    {name!r}: {value!r}," + (f"  # {notes[name]}" if name in notes else "")

@@ -116,6 +116,10 @@ def test_no_assignment_leads_to_the_workshop(site):
     assert not [name for name in closed - {"atelier"} if "#graphe?" in pages[name]]
 
 
+def test_the_search_does_not_quote_the_links(site):
+    assert "Ouvrir dans l’atelier" not in (site / "_static/search-index.js").read_text(encoding="utf-8")
+
+
 @pytest.mark.slow
 def test_a_site_without_the_workshop_has_no_link_to_it(tmp_path):
     output = BondGraph.parse("Se:F > I:m").draw()._repr_html_()

@@ -27,7 +27,8 @@ export class SavedGraph {
     this.back = button("Revoir mon graphe", () => this.#goBack());
     Object.assign(this.back, { className: "pl-back", hidden: true });
     this.buttons = [this.back, ...this.kept.buttons.slice(-1)];
-    [this.versions, this.note] = this.kept.below;
+    this.versions = this.kept.below[0];
+    this.note = this.kept.below[1];
     // Before the button of a version acts.
     const isButton = (/** @type {Event} */ { target }) => target instanceof HTMLButtonElement;
     this.versions.addEventListener("click", (event) => isButton(event) && this.#goBack(), true);
