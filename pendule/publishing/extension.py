@@ -15,6 +15,7 @@ from .cache import setup_cache
 from .cells import setup_cells
 from .folding import FoldSolutions
 from .given_pages import setup_given_pages
+from .glyphs import share_glyphs
 from .handouts import setup_handouts
 from .notebooks import setup_notebooks
 from .players import PlayerLinks, publish_players
@@ -83,7 +84,7 @@ def _finish_page(app: Sphinx, page: str, template: str, context: dict[str, Any],
         body = re.sub(
             r'<script type="text/x-thebe-config">.*?</script>', "", context["body"], flags=re.DOTALL
         )
-        context["body"] = publish_players(app, page, WIDGET_STATE.sub("", body))
+        context["body"] = share_glyphs(publish_players(app, page, WIDGET_STATE.sub("", body)))
 
 
 def _write_entrance(app: Sphinx, error: Exception | None) -> None:

@@ -87,6 +87,18 @@ def test_pages_carry_no_kernel_machinery_and_no_local_path(site):
         assert str(ROOT) not in text, page
 
 
+def test_each_letter_of_a_figure_has_one_outline_in_its_page(site):
+    letters = 0
+    for page in site.rglob("*.html"):
+        text = page.read_text(encoding="utf-8")
+        outlines = re.findall(r'<path id="([^"]*)" d="([^"]*)"', text)
+        used = set(re.findall(r'<use [^>]*href="#([^"]*)"', text))
+        assert len(outlines) == len(set(outlines)), page
+        assert used <= set(re.findall(r' id="([^"]*)"', text)), page
+        letters += len(used)
+    assert letters > 1000
+
+
 def test_a_warning_fails_the_build_until_it_is_mended(tmp_path):
     links = "[a](#p?m1=-1) [b](#q?m1=1) [c](#p?mass=1&t=2) [d](absent.md)\n\n"
     one_page_book(tmp_path, f"{HEADER}# Titre\n\n{links}{PLAYER}{PLAYER}")
