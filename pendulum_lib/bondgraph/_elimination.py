@@ -131,7 +131,9 @@ def lowest_terms(coefficient: sp.Expr) -> sp.Expr:
         x for x in coefficient.atoms(sp.Pow) if not x.exp.is_number
     }
     letters = {call: sp.Dummy() for call in sp.ordered(calls)}
-    lowest = sp.cancel(coefficient.xreplace(letters))
+    lowest = coefficient.xreplace(letters)
+    # Factoring cancels too, and sooner, while the formula is short.
+    lowest = sp.cancel(lowest) if size_of(lowest) > FACTORED else lowest
     lowest = sp.factor(lowest) if size_of(lowest) <= FACTORED else lowest
     return lowest.xreplace({letter: call for call, letter in letters.items()})
 
