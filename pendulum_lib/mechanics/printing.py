@@ -44,10 +44,16 @@ def latex(expression: sp.Expr) -> str:
 
     >>> latex(0.5 * sp.Symbol("x_dot"))
     '0{,}5 \\dot{x}'
+    >>> print(latex(sp.Symbol("Cms") * sp.Symbol("Re")))
+    Cms\,Re
     """
     expression = formula(expression)
     names = {symbol: symbol_tex(symbol.name) for symbol in expression.free_symbols}
-    return sp.latex(expression, symbol_names=names, decimal_separator="comma", mat_delim="(")
+    # Side by side, Cms and Re would read as one name.
+    times = r"\," if any(re.match("[a-zA-Z]{2}", tex) for tex in names.values()) else None
+    return sp.latex(
+        expression, symbol_names=names, decimal_separator="comma", mat_delim="(", mul_symbol=times
+    )
 
 
 def marked_up(text: str) -> str:

@@ -14,6 +14,7 @@ from .. import french
 from ..bondgraph import BondGraph
 from ..bondgraph.outline import Outline, outline
 from ..bondgraph.structure import JUNCTIONS, TWO_PORTS, GraphError, Place
+from .domains import Domains, domains_of
 from .values import quantity
 
 LONGEST_DOCUMENT = 20_000
@@ -45,7 +46,25 @@ class Model:
     unused: tuple[str, ...] = ()
     unvalued: tuple[str, ...] = ()
     notation: str = ""  # the document, with its values blanked
-    is_numeric: bool = False
+    lettered: "Model | None" = None  # the one that `numeric` was asked of
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.lettered is not None
+
+    @cached_property
+    def domains(self) -> Domains:
+        return self.lettered.domains if self.lettered else domains_of(self.graph.scalar, self.units)
+
+    @cached_property
+    def meanings(self) -> dict[str, str]:
+        """Those of the graph, with each state and its start in the words of its domain."""
+        found = dict(self.graph.meanings())
+        for name, measure in self.domains.measures.items():
+            if measure.word and name in found:
+                found[name] = f"{measure.word} {found[name].partition(' ')[2]}"
+                found[f"{name}_0"] = f"{found[name]} au départ"
+        return found
 
     @property
     def numbers(self) -> dict[str, float]:
@@ -58,7 +77,7 @@ class Model:
         """The same with its values written in, which is far quicker to solve. Only its starts can be set."""
         definitions = "".join(f"\n{name} = {self.numbers[name]!r}" for name in parameters_of(self.graph))
         places = {node.name: place for node, place in self.graph.positions.items()}
-        return replace(self, graph=BondGraph.parse(self.notation + definitions, places), is_numeric=True)
+        return replace(self, graph=BondGraph.parse(self.notation + definitions, places), lettered=self)
 
     @cached_property
     def _settable(self) -> set[str]:
@@ -128,9 +147,30 @@ def _values(lines: Sequence[str]) -> dict[str, tuple[int, float, str]]:
                 given[named[1]] = (number, *found)
             elif power := re.search(r"\d\.10 ?(?:\^|\*\*)", code):
                 raise ValueError(f"« {power[0]} » se lit de deux façons : dans une formule, écrivez 2e3.")
+            else:
+                _check_commas(code)
         except ValueError as error:
             raise GraphError(f"Ligne {number}. {error}", line=number) from None
     return given
+
+
+def _check_commas(code: str) -> None:
+    """In `max(e - 0,6, 0)` or `[0,5, 1]`, a decimal comma would pass for one more separator."""
+    opened: list[list[str]] = [[""]]
+    for token in re.findall(r"m(?:in|ax) *\(|[0-9]+,[0-9]+|, |.", code):
+        if token[-1] in "([":
+            opened.append([token])
+        elif "," in token:
+            opened[-1].append(token)
+        elif token in ")]" and len(opened) > 1:
+            start, *commas = opened.pop()
+            decimal = next((each for each in commas if each[0] != ","), None)
+            if decimal and (", " in commas or (start[0] == "m" and len(commas) > 1)):
+                raise ValueError(
+                    f"« {decimal:.20} » se lit de deux façons. Dans une formule, écrivez "
+                    f"{decimal.replace(',', '.'):.20} pour un seul nombre, "
+                    "ou mettez une espace après la virgule."
+                )
 
 
 def _check(sketch: Outline, valued: Mapping[str, int]) -> None:

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from .. import french
 
@@ -34,6 +35,7 @@ NUMBERS = [
 ]
 STARTS_A_UNIT = re.compile(r" ?(?:[^\W\d_]|[°%])| 1 ?/")
 FACTOR = re.compile(r"([^\W\d_]+|[°%]|1(?=/)|\([^()]+\))(?:\^?\(([-+]?[0-9])\)|\^?([-+]?[0-9]))?")
+CALL = re.compile(r"[^\W\d_]{2}\((?![-+]?[0-9]\))")
 LONGEST_UNIT = 30
 
 
@@ -47,6 +49,8 @@ def quantity(typed: str) -> tuple[float, str] | None:
     if not (found := next(filter(None, (pattern.match(text) for pattern in NUMBERS)), None)):
         return None
     parts, rest = found.groupdict(), text[found.end() :]
+    if CALL.search(rest):
+        return None
     if rest and not STARTS_A_UNIT.match(rest):
         if re.match(r" ?[-+*/^]", rest):
             return None
@@ -67,19 +71,31 @@ def worth(unit: str) -> float:
             raise ValueError(f"L'unité « {unit:.40} » se lit de deux façons : {remedy}.")
     if len(text) > LONGEST_UNIT:
         raise ValueError(f"L'unité « {unit:.40} » dépasse {LONGEST_UNIT} caractères : simplifiez-la.")
-    total, at, sign, divided = 1.0, 0, 1, False
+    total = 1.0
+    for name, power, after in factors(unit):
+        size = _named(name) ** power
+        if after not in ("", "/") and size != 1:
+            raise ValueError(f"L'unité « {unit} » se lit de deux façons : mettez des parenthèses.")
+        total *= size
+    return total
+
+
+def factors(unit: str) -> Iterator[tuple[str, int, str]]:
+    """Each symbol or bracket, its power, and the sign before it if a division came earlier.
+
+    >>> list(factors("N/m²·s"))
+    [('N', 1, ''), ('m', -2, ''), ('s', 1, '·')]
+    """
+    text, at, joint, divided = _tight(unit), 0, "", False
     while at < len(text):
         if not (factor := FACTOR.match(text, at)):
             raise _unreadable(unit)
-        size = _named(factor[1]) ** int(factor[2] or factor[3] or 1)
-        if divided and sign > 0 and size != 1:
-            raise ValueError(f"L'unité « {unit} » se lit de deux façons : mettez des parenthèses.")
-        total, at = total * size**sign, factor.end() + 1
+        power = int(factor[2] or factor[3] or 1)
+        yield factor[1], -power if joint == "/" else power, joint if divided else ""
+        at, divided = factor.end() + 1, divided or joint == "/"
         joint = text[at - 1 : at]
         if joint not in " /·.*" or at == len(text):
             raise _unreadable(unit)
-        sign, divided = -1 if joint == "/" else 1, divided or joint == "/"
-    return total
 
 
 def _named(name: str) -> float:

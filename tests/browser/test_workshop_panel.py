@@ -74,6 +74,19 @@ def test_a_slider_survives_an_edit_until_its_own_value_changes(page):
     expect(page.get_by_label("inertie de I:m, valeur")).to_have_value("2")
 
 
+def test_the_transfer_tells_of_a_moved_slider_whose_value_can_enter_the_text(page):
+    studied(page, f"{OSCILLATOR} # raideur", "Simulation")
+    type_value(player(page, "simulation"), "raideur de C:1/K", "62,5")
+    type_value(player(page, "simulation"), "résistance de R:b", "2")
+    shown = studied(page, f"{OSCILLATOR} # raideur", "Transfert")
+    expect(notice := shown.locator(".pl-study-moved")).to_contain_text("K = 62,5 ; b = 2")
+    press(shown, "Reporter dans le texte")
+    expect(light(page, ".pl-bg textarea")).to_have_value(
+        OSCILLATOR.replace("K = 50", "K = 62,5 # raideur\nb = 2")
+    )
+    expect(notice).to_be_hidden()
+
+
 def test_a_circuit_plays_in_microseconds_for_the_duration_chosen(page):
     shown = studied(page, RLC, "Simulation")
     shown.get_by_label("Durée").fill("40 µs")

@@ -17,6 +17,16 @@ export function dated(instant) {
 }
 
 /**
+ * What tells a version from the others of the same minute.
+ * @param {string} text
+ */
+function gist(text) {
+  const lines = text.split("\n").filter((line) => line.trim());
+  const first = lines[0].trim().replace(/^(.{40}).{2,}/u, "$1…");
+  return lines.length > 1 ? `${first} (${lines.length}\u00a0lignes)` : first;
+}
+
+/**
  * @param {{id: string, title: string, anchor?: string, original: string, backup?: string}} subject
  * `backup` ends the sentence that says how to keep a copy.
  * @param {{text: () => string, setText: (text: string) => void}} field
@@ -66,7 +76,8 @@ export function keeping({ original, backup = BACKUP, ...subject }, field) {
   async function listVersions() {
     const items = (await others()).slice(0, LISTED).map((version) => {
       const restore = button("Reprendre cette version", () => replace(version.text ?? original));
-      return folded(dated(version.updated), version, html("div", { class: "pl-actions" }, restore));
+      const heading = `${dated(version.updated)}\u00a0: ${gist(version.text ?? "")}`;
+      return folded(heading, version, html("div", { class: "pl-actions" }, restore));
     });
     list.replaceChildren(...(items.length ? items : ["Aucune autre version."]));
     showList(true);

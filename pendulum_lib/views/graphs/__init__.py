@@ -18,9 +18,10 @@ from ._labels import label_tex, readable, signals
 from ._layout import MOST_NODES, layout
 from ._opening import document
 from ._pace import pace, speed_for
-from ._response import GraphView, curves_of, telling
+from ._response import Curve, GraphView, curves_of, telling
 
 __all__ = [
+    "Curve",
     "GraphView",
     "bare",
     "causal",

@@ -68,7 +68,8 @@ def telling(graph: BondGraph, system: System, curves: Mapping[str, Curve]) -> tu
     imposed = {name for name, value in explicit.items() if value.free_symbols <= given}
     junctions = [x.name for node in written.nodes if node.kind in JUNCTIONS for x in node.value]
     free = [name for name in junctions if name in curves and name not in imposed]
-    signals = [each.symbols[0].name for each in written.integrals if len(each.symbols) == 1]
+    positions = [each for each in written.integrals if len(each.symbols) == 1 and not each.rates[0].is_Add]
+    signals = [each.symbols[0].name for each in positions]
     stored = [x.name for node, law in written.stores.items() if node.kind == "C" for x in law.arguments]
     unnamed = [f"{side}({node.name})" for node in written.nodes if node.kind == "R" for side in "fe"]
     distinct: dict[sp.Expr, str] = {}

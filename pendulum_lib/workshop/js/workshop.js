@@ -15,7 +15,7 @@ export function startWorkshop(root) {
   /** @type {string[]} */
   const examples = JSON.parse(root.querySelector("script")?.textContent ?? "");
   const editor = graphEditor({ changed: () => (saved.edited(), study()) });
-  const [panel, refusal, outcome] = [studyPanel(editor), notice(), notice()];
+  const [panel, refusal, outcome] = [studyPanel(editor, rewrite), notice(), notice()];
   const saved = new SavedGraph(editor, { anchor: root.id, original: examples[0] }, () => hasActed && study());
   let hasActed = false;
 
@@ -26,7 +26,20 @@ export function startWorkshop(root) {
     panel.refresh();
   }
 
-  const show = (/** @type {string} */ text) => (saved.show(text) ? study() : refusal.say("wrong", TOO_LARGE));
+  /** @param {(text: string) => string} change */
+  function rewrite(change) {
+    if (!editor.setText(change(editor.text()))) return;
+    saved.edited();
+    study();
+  }
+
+  /** @param {string} text */
+  function show(text) {
+    if (!saved.show(text)) return refusal.say("wrong", TOO_LARGE);
+    panel.forgetSliders();
+    study();
+  }
+
   const open = (/** @type {string} */ text) => (forgetLink(), show(text));
   const opening = [button("Nouveau", () => open("")), exampleMenu(examples, open), ...saved.buttons];
   root.classList.add("pl-workshop", "pl-pad");

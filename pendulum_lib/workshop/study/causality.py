@@ -1,7 +1,7 @@
 """The strokes on the board, the steps that place them, and what there is to say of the outcome."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from ... import french
@@ -30,7 +30,7 @@ def answer(model: Model) -> Answer:
         if not error.steps:
             raise
         told = _conflict(error)
-    return told | {"marks": told["marks"] | arrows, "note": _unused(model.unused)}
+    return told | {"marks": told["marks"] | arrows, "note": french.typeset(" ".join(_doubts(model)))}
 
 
 def _assigned(causality: Causality) -> Answer:
@@ -89,8 +89,16 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}s" if count > 1 else f"{'une' if noun == 'boucle' else 'un'} {noun}"
 
 
-def _unused(names: Sequence[str]) -> str:
-    if not names:
-        return ""
-    verb = "ne sont pas des paramètres" if len(names) > 1 else "n'est pas un paramètre"
-    return french.typeset(f"Valeur ignorée : {french.listed(names, most=6)} {verb} du graphe.")
+def _doubts(model: Model) -> Iterator[str]:
+    if names := model.unused:
+        verb = "ne sont pas des paramètres" if len(names) > 1 else "n'est pas un paramètre"
+        yield f"Valeur ignorée : {french.listed(names, most=6)} {verb} du graphe."
+    spelled = {_loosely(name): name for name in model.unvalued}
+    if meant := [spelled[key] for key in map(_loosely, model.unused) if key in spelled]:
+        yield f"Vouliez-vous dire {french.listed(meant, most=6)} ?"
+    for clash in model.domains.clashes[:1]:
+        yield readable(f"Les unités de {french.listed(clash, most=6)} ne vont pas ensemble : vérifiez-les.")
+
+
+def _loosely(name: str) -> str:
+    return name.lower().replace("_", "")

@@ -95,5 +95,5 @@ def _inputs(model: Model) -> set[sp.Symbol]:
 
 
 def _meanings(model: Model, states: list[sp.Symbol]) -> dict[sp.Symbol, str]:
-    known = model.graph.meanings()
+    known = model.meanings
     return {x: known.get(x.name, CONSERVED) for x in states}

@@ -1,14 +1,15 @@
 """The book's player for the reader's graph, with the units, the curves and the duration that they chose."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import sympy as sp
 
 from ... import french
+from ...scene import Plot
 from ...simulation import Parameter, System
-from ...views.graphs import label_tex, readable, speed_for
+from ...views.graphs import Curve, label_tex, readable, speed_for
 from ...widgets import animation
 from ..model import Model, parameters_of
 from ..values import quantity, worth
@@ -17,6 +18,10 @@ from ._blocks import Answer, choice, paragraph, unvalued
 TIME_UNITS = ("", "ns", "µs", "us", "ms", "s", "min", "mn", "h")
 SHORTEST, LONGEST = 1e-12, 1e10  # seconds
 IN_NUMBERS = "Avec des lettres, ce graphe serait trop long à résoudre : ses paramètres n'ont pas de curseur."
+NO_UNIT = (
+    "Une courbe sans unité est en unités SI. Elle prend la sienne quand vos valeurs en fixent une (kg, Ω…)."
+)
+PSEUDO = "Dans ce pseudo bond graph, le flux est déjà une puissance : effort × flux n'en est pas une."
 
 
 @dataclass(frozen=True)
@@ -31,28 +36,30 @@ def answer(model: Model, first: str = "", second: str = "", duration: str = "") 
     """`first` and `second` are keys of curves. One that the graph no longer has gives way to the default."""
     system, push = played(model)
     view, notes = system.view, [*unvalued(model)]
+    curves = _curves(model, view.curves)
     defaults = [*view.chosen, "none", "none"][:2]
     keys = [
-        key if key in (*view.curves, "none") else usual
+        key if key in (*curves, "none") else usual
         for key, usual in zip((first, second), defaults, strict=True)
     ]
     try:
         seconds = _seconds(duration) if duration.strip() else view.duration
     except ValueError as error:
         seconds, notes = view.duration, [paragraph(str(error), "alert"), *notes]
+    is_pseudo = model.domains.is_pseudo
     shown = animation(
         system.with_parameters(partial(_as_typed, model, view.sizes)),
         name="simulation",
-        plots=[view.curves[key].plot for key in dict.fromkeys(keys) if key != "none"],
+        plots=[curves[key] for key in dict.fromkeys(keys) if key != "none"],
         sliders=sorted(view.sliders, key=[*parameters_of(model.graph), *view.sliders].index),
         duration=seconds,
         speed=speed_for(seconds),
-        diagrams=[replace(diagram, opening=None) for diagram in view.drawn_diagrams],
+        diagrams=[replace(diagram, opening=None) for diagram in view.drawn_diagrams if not is_pseudo],
     )
-    is_converted = any(worth(unit) != 1 for unit in model.units.values())
-    said = (_pushed(push), IN_NUMBERS * model.is_numeric, "Les courbes sont en unités SI." * is_converted)
+    is_bare = any(key != "none" and not curves[key].y.unit for key in keys)
+    said = (_pushed(push), IN_NUMBERS * model.is_numeric, PSEUDO * is_pseudo, NO_UNIT * is_bare)
     notes += [paragraph(text, "quiet") for text in said if text]
-    options = {key: _option(key, curve.caption) for key, curve in view.curves.items()}
+    options = {key: _option(key, _caption(model, key, view.curves[key])) for key in curves}
     fields = [
         choice("first", "Courbe 1", options, keys[0]),
         choice("second", "Courbe 2", options | {"none": "aucune"}, keys[1]),
@@ -75,6 +82,22 @@ def played(model: Model) -> tuple[System, dict[str, float]]:
     return (system, {}) if start in model.values else (model.graph.system(**model.numbers | push), push)
 
 
+def _curves(model: Model, offered: Mapping[str, Curve]) -> dict[str, Plot]:
+    """Each with its unit, where the values settle it."""
+    plots = {}
+    for key, curve in offered.items():
+        if not (key == "energy" and model.domains.is_pseudo):
+            plot = replace(curve, caption=_caption(model, key, curve)).plot
+            measure = model.domains.measures.get(key)
+            plots[key] = replace(plot, y=replace(plot.y, unit=measure.unit)) if measure else plot
+    return plots
+
+
+def _caption(model: Model, key: str, curve: Curve) -> str:
+    measure = model.domains.measures.get(key)
+    return f"{measure.word} {curve.caption.partition(' ')[2]}" if measure and measure.word else curve.caption
+
+
 def _pushed(push: dict[str, float]) -> str:
     starts = [f"{name} = {french.number(value)}" for name, value in push.items()]
     return "".join(
@@ -84,11 +107,13 @@ def _pushed(push: dict[str, float]) -> str:
 
 def _as_typed(model: Model, sizes: dict[str, float], parameter: Parameter) -> Parameter:
     name, unit, slider = parameter.name, model.units.get(parameter.name, ""), parameter.slider
+    if name.endswith("_0") and (measure := model.domains.measures.get(name.removesuffix("_0"))):
+        unit = unit or measure.unit
     if not parameter.value:
         size = sizes.get(name.removesuffix("_0")) if name.endswith("_0") else None
         reach = float(f"{size / worth(unit):.0e}") if size and 1e-30 < size < 1e30 else 1
         slider = (-reach * worth(unit), reach * worth(unit))
-    label, tex = readable(parameter.label), label_tex(name, {})
+    label, tex = readable(model.meanings.get(name, parameter.label)), label_tex(name, {})
     return _Typed(parameter.symbol, label, "", parameter.value, slider, shown_in=unit, tex=tex)
 
 
@@ -106,4 +131,4 @@ def _written(seconds: float) -> str:
 
 
 def _option(key: str, caption: str) -> str:
-    return caption if key == "energy" or "(" in key else f"{key}, {caption}"
+    return caption if key == "energy" or "(" in key else f"{readable(f'1:{key}')[2:]}, {caption}"

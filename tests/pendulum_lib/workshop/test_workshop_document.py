@@ -133,3 +133,21 @@ def test_positions_that_cannot_serve_cost_nothing():
 def test_the_limits_are_stated(text, limit):
     with pytest.raises(ValueError, match=limit):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "formula", ["max(t - 0,6, 0)", "min(t,0,5)", "2*max(sin(t), 1,5)", "[0,5, 1]", "diag(1, 2,5)"]
+)
+def test_a_decimal_comma_never_passes_for_a_separator(formula):
+    with pytest.raises(ValueError, match=r"^Ligne 4\. .* se lit de deux façons"):
+        read(f"{OSCILLATOR}\nF = {formula}")
+
+
+@pytest.mark.parametrize("formula", ["max(t-1,0) + min(t, 2)", "max(0,5*t)", "1\nM = [[1,0], [0,1]]"])
+def test_commas_that_can_only_separate_are_read(formula):
+    assert "F" not in read(f"{OSCILLATOR}\nF = {formula}").unvalued
+
+
+def test_a_function_is_not_taken_for_a_unit():
+    with pytest.raises(ValueError, match=r"un \* pour chaque produit"):
+        read(f"{OSCILLATOR}\nF = 3sin(2t)")

@@ -7,6 +7,7 @@ import { button, html, setAttribute, setText } from "../../../widgets/js/dom.js"
 import { ask } from "./asking.js";
 import { elementsOf, typeset } from "./blocks.js";
 import { fieldRow } from "./fields.js";
+import { movedNotice } from "./moved.js";
 import { players } from "./players.js";
 import { stepper } from "./stepper.js";
 import { tabs } from "./tabs.js";
@@ -22,10 +23,29 @@ const PAUSE_MS = 100;
 const WELCOME =
   "Python assigne la causalité, écrit les équations et simule le graphe. Il se charge à votre première modification.";
 
-/** @param {Editor} editor */
-export function studyPanel(editor) {
+/** @type {Record<string, (values: string) => string>} */
+const MOVED = {
+  simulation: (values) =>
+    `Réglé ici\u00a0: ${values}. «\u00a0Transfert\u00a0», le lien et le notebook gardent les valeurs du texte.`,
+  linear: (values) => `Ces résultats suivent le texte, et non les curseurs de la simulation (${values}).`,
+};
+
+/**
+ * @param {Editor} editor
+ * @param {(change: (text: string) => string) => void} rewrite Makes an edit for the reader.
+ */
+export function studyPanel(editor, rewrite) {
   const steps = stepper(editor);
-  const pages = Object.entries(STAGES).map(([stage, title]) => page(stage, title, () => work()));
+  const pages = Object.entries(STAGES).map(([stage, title]) => page(stage, title, editor, () => work()));
+  const [, , simulation, linear] = pages;
+  const notices = [simulation, linear].map(({ stage }) =>
+    movedNotice(MOVED[stage], simulation.playing.moved, rewrite),
+  );
+  const tell = () => notices.forEach((each) => each.update());
+  simulation.element.append(notices[0].element);
+  linear.element.prepend(notices[1].element);
+  for (const type of ["input", "change", "click", "keyup"])
+    simulation.element.addEventListener(type, () => setTimeout(tell), true);
   const [loading, verdict] = [statusLine(), verdictLine()];
   const start = Object.assign(button("Étudier ce graphe", refresh), { className: "pl-check" });
   const offer = html("div", { class: "pl-actions" }, start);
@@ -62,6 +82,7 @@ export function studyPanel(editor) {
       while (!timer && (causality?.edits !== edits || !shown.isUpToDate(edits))) await advance();
     } finally {
       isWorking = false;
+      tell();
       setAttribute(element, "aria-busy", timer > 0);
     }
   }
@@ -91,7 +112,7 @@ export function studyPanel(editor) {
     if (target === shown) await target.show(answer, asked, choices);
   }
 
-  return { element, refresh };
+  return { element, refresh, forgetSliders: simulation.forget };
 }
 
 function verdictLine() {
@@ -111,12 +132,13 @@ function verdictLine() {
 /**
  * @param {string} stage
  * @param {string} title
+ * @param {Editor} editor
  * @param {() => void} changed Called when the reader makes a choice.
  */
-function page(stage, title, changed) {
+function page(stage, title, editor, changed) {
   const [fields, playing, content] = [
     fieldRow(changed),
-    players(),
+    players(editor.text),
     html("div", { class: "pl-study-content" }),
   ];
   const setting = { opened: new Set(), choose: fields.choose, player: playing.element };
@@ -126,6 +148,11 @@ function page(stage, title, changed) {
     title,
     element: html("div", { "data-stage": stage }, fields.element, content),
     choices: fields.choices,
+    playing,
+    forget() {
+      playing.forget();
+      drawn = "";
+    },
     isUpToDate: (/** @type {number} */ edits) => answers === JSON.stringify([edits, fields.choices]),
     /** @type {(answer: Answer, edits: number, choices: object) => Promise<void>} */
     async show(answer, edits, choices) {
