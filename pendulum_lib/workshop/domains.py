@@ -75,7 +75,8 @@ class Domains:
 def domains_of(graph: Structure, units: Mapping[str, str]) -> Domains:
     """For a graph of scalar bonds. A label that is given upside down is refused."""
     sizes = {node: size for node in graph.nodes if (size := _of_label(graph, node, units)) is not None}
-    found, of_bond = Domains(), {}
+    found = Domains()
+    of_bond: dict[Bond, Domain] = {}
     for part in _parts(graph):
         telling = [node for node in sizes if graph.around[node][0] in part]
         for node in telling:

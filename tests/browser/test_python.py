@@ -233,6 +233,7 @@ def test_work_survives_a_reload_two_tabs_a_reset_and_another_device(visit, offli
     page.reload()
     assert code_of(sheet) == original
     press(sheet, "Versions")
+    expect(sheet.locator(".pl-version summary")).to_contain_text(["second = 2", "if x: (2 lignes)"])
     expect(sheet.locator(".pl-version pre")).to_have_text(["second = 2", "if x:\n    y = 1"])
     sheet.locator("summary").last.click()
     press(sheet, "Reprendre cette version")
