@@ -22,6 +22,7 @@ MOST_NODES = 200
 MOST_LISTED = 6
 VALUE = re.compile(r"\s*([^\W\d]\w*)\s*=(.*)")
 POSITIONS = re.compile(r"\s*#\s*positions\s*:(.*)")
+TOKENS = re.compile(r"m(?:in|ax) *\(|[0-9]+,[0-9]+(?![0-9.:])|[\w.]+|, |.")
 # Python would end a line at these, where the reader sees none; and nobody sees the others at all.
 FALSE_BREAKS, INVISIBLE = (
     re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]"),
@@ -157,7 +158,7 @@ def _values(lines: Sequence[str]) -> dict[str, tuple[int, float, str]]:
 def _check_commas(code: str) -> None:
     """In `max(e - 0,6, 0)` or `[0,5, 1]`, a decimal comma would pass for one more separator."""
     opened: list[list[str]] = [[""]]
-    for token in re.findall(r"m(?:in|ax) *\(|[0-9]+,[0-9]+|, |.", code):
+    for token in TOKENS.findall(code):
         if token[-1] in "([":
             opened.append([token])
         elif "," in token:

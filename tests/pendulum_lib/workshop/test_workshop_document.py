@@ -143,7 +143,9 @@ def test_a_decimal_comma_never_passes_for_a_separator(formula):
         read(f"{OSCILLATOR}\nF = {formula}")
 
 
-@pytest.mark.parametrize("formula", ["max(t-1,0) + min(t, 2)", "max(0,5*t)", "1\nM = [[1,0], [0,1]]"])
+@pytest.mark.parametrize(
+    "formula", ["max(t-1,0) + min(t, 2)", "max(0,5*t)", "max(a1,0, 0.5,1, 1,0.5)", "1\nM = [[1,0], [0,1]]"]
+)
 def test_commas_that_can_only_separate_are_read(formula):
     assert "F" not in read(f"{OSCILLATOR}\nF = {formula}").unvalued
 
