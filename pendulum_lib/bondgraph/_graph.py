@@ -13,6 +13,7 @@ from ..drawn import by_view
 from ..simulation import System
 from ._assembly import assemble
 from ._assignment import assignments
+from ._diodes import with_diodes
 from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
@@ -317,7 +318,7 @@ class Causality:
 
     @cached_property
     def _motion(self) -> Motion:
-        return motion_of(self.graph.scalar, self._strokes, self._laws)
+        return motion_of(self.graph.scalar, self._strokes, with_diodes(self.graph.scalar, self._laws))
 
     def _on(
         self, number: int, symbols: Mapping[Bond, sp.Symbol], solution: Solution | None = None

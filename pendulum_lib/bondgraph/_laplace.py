@@ -100,15 +100,21 @@ class LinearModel:
         ]
 
     def _exact(self, values: Mapping[str, float]) -> Formulas:
-        """0.1 is one tenth, as it was typed."""
         exact = {}
         for name, value in values.items():
             if name not in self._known:
                 raise TypeError(french.unknown("Paramètre du graphe", name, self._known))
             if (number := as_real(value)) is None or not math.isfinite(number):
                 raise ValueError(f"Le paramètre {name} vaut {value!r} : donnez un nombre réel fini.")
-            exact[sp.Symbol(name)] = value if isinstance(value, sp.Rational) else sp.Rational(repr(number))
+            exact[sp.Symbol(name)] = value if isinstance(value, sp.Rational) else _as_typed(number)
         return exact
+
+
+def _as_typed(number: float) -> sp.Rational:
+    """0.1 is one tenth, and 1/3 one third."""
+    decimal = sp.Rational(repr(number))
+    simple = decimal.limit_denominator(10**6)
+    return simple if simple.p / simple.q == number and decimal.q > 10**12 else decimal
 
 
 def _names(formulas: Iterable[sp.Expr]) -> tuple[str, ...]:

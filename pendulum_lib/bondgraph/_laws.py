@@ -16,7 +16,7 @@ class Laws:
     """Each effort, flow and signal is either `explicit`, or an unknown that comes with a residual to cancel.
 
     Those of `implicit` invert a law; those of `derivative` are the rates of stores in derivative causality.
-    `owners` tells whose law gives each.
+    `owners` tells whose law gives each. `leaks` are the conductances that `_diodes.py` has added.
     """
 
     effort: dict[Bond, sp.Symbol]
@@ -27,6 +27,7 @@ class Laws:
     rates: Formulas = field(default_factory=dict)
     sources: dict[sp.Symbol, Node] = field(default_factory=dict)
     owners: dict[sp.Symbol, Node] = field(default_factory=dict)
+    leaks: dict[Node, sp.Expr] = field(default_factory=dict)
 
     def relate(self, y: sp.Symbol, gain: sp.Expr, x: sp.Symbol, forward: bool, modulated: bool) -> None:
         """y = gain·x. A modulated gain may pass through zero, so nothing is divided by it."""
@@ -39,7 +40,8 @@ class Laws:
 
 
 def laws_of(graph: Structure, strokes: Mapping[Bond, bool]) -> Laws:
-    laws = Laws(*({bond: sp.Dummy(letter) for bond in graph.bonds} for letter in "ef"))
+    effort, flow = ({bond: sp.Dummy(letter) for bond in graph.bonds} for letter in "ef")
+    laws = Laws(effort, flow)
     for node in graph.nodes:
         fed = {bond: receives_effort(node, bond, strokes[bond]) for bond in graph.around[node]}
         if node.kind in JUNCTIONS:

@@ -31,6 +31,7 @@ class Loop:
     residuals: tuple[sp.Expr, ...]
     nodes: tuple[Node, ...]
     culprits: tuple[Node, ...]
+    leaks: dict[Node, sp.Expr]
 
 
 def nonlinear_inputs(laws: Laws, unsolved: Collection[sp.Symbol]) -> list[sp.Symbol]:
@@ -67,9 +68,8 @@ def torn(
         rows = [_collected(residuals[x], unknowns) for x in unknowns]
         _check(unknowns, rows, culprits := list(dict.fromkeys(culprits or nodes)))
         symbols, meanings = zip(*(names[x] for x in unknowns), strict=True)
-        loops.append(
-            Loop(symbols, meanings, tuple(r.xreplace(renamed) for r in rows), nodes, tuple(culprits))
-        )
+        named = tuple(row.xreplace(renamed) for row in rows)
+        loops.append(Loop(symbols, meanings, named, nodes, tuple(culprits), laws.leaks))
     return tuple(loops), {x: value.xreplace(renamed) for x, value in known.items()} | renamed
 
 
@@ -161,7 +161,7 @@ def _jumps(residual: sp.Expr, unknowns: Sequence[sp.Symbol]) -> bool:
         if (edge := call.args[0]).has(*unknowns):
             terms = sp.Add(*(term for term in sp.Add.make_args(residual) if term.has(call)))
             gap = (terms.xreplace({call: sp.S(above)}) - terms.xreplace({call: sp.S(below)})).xreplace(
-                {edge: 0, -edge: 0}
+                dict.fromkeys((edge, -edge), sp.S.Zero)
             )
             for x in unknowns:
                 if gap != 0 and (form := linear_form(edge, {x})) and x in form[0]:

@@ -17,9 +17,12 @@ Curve = tuple[sp.Expr, sp.Symbol]  # a formula, and what it is a function of
 def as_solve(loop: Loop, residuals: Sequence[sp.Expr], parameters: Set[sp.Symbol]) -> Implicit:
     """For a `System`, which writes the `residuals` its own way."""
     subject = f"l'équation de {french.listed(dict.fromkeys(map(str, loop.culprits)))}"
+    has_log = any(log.has(*loop.unknowns) for log in sp.Tuple(*loop.residuals).atoms(sp.log))
+    # A blocked diode is closer to the pole of its logarithm than a float can tell.
+    turn = " Évitez aussi le logarithme : une diode s'écrit D(e) = Is*(exp(e/Vt) - 1)." if has_log else ""
     faults = (
         f"{subject} n'a pas de solution. On demande sans doute à une loi plus qu'elle ne peut donner : "
-        "changez les valeurs, ou ajoutez-lui un terme linéaire, comme une fuite.",
+        f"changez les valeurs, ou ajoutez-lui un terme linéaire, comme une fuite.{turn}",
         f"{subject} a plusieurs solutions, et rien ne dit laquelle suivre. Prenez des lois strictement "
         "croissantes (f*abs(f) plutôt que f**2, une fuite sur un palier), ou ajoutez un I ou un C.",
     )
@@ -48,7 +51,9 @@ def _passive_laws(loop: Loop) -> list[Curve]:
         if node.modulated and node.value.free_symbols & signals:
             return []
         if node.kind == "R" and node.law and len(node.law.values) == 1:
-            laws.append((with_signs(node.law.values[0]), node.law.arguments[0]))
+            x = node.law.arguments[0]
+            # A diode rises at least as fast as its leak.
+            laws.append((loop.leaks[node] * x if node in loop.leaks else with_signs(node.law.values[0]), x))
         elif node.kind not in (*JUNCTIONS, *TWO_PORTS):
             return []
     return laws

@@ -15,6 +15,7 @@ Roots = np.ndarray[Any, np.dtype[np.complex128]]
 ROUND_OFF = 1e-15
 ON_AXIS = 1e-13  # a smaller share of a root is not told from zero
 MOST_SWEEPS = 500
+MOST_ROOTS = 120  # they take a few seconds, and twice as many would take ten times longer
 BITS = 100  # so that a real part far smaller than its root keeps its own digits
 
 
@@ -23,6 +24,10 @@ def roots(coefficients: Sequence[sp.Rational]) -> Roots:
     scale = math.lcm(*(each.q for each in coefficients))
     whole = [each.p * (scale // each.q) for each in coefficients]
     at_zero = next(power for power, each in enumerate(whole) if each)
+    if (count := len(whole) - 1 - at_zero) > MOST_ROOTS:
+        raise ValueError(
+            f"Il y a {count} pôles ou zéros à calculer, pour {MOST_ROOTS} au plus : regroupez des I et des C."
+        )
     found = [0j] * at_zero
     for factor, multiplicity in dup_sqf_list(whole[at_zero:][::-1], sp.ZZ)[1]:
         for root in map(_on_its_axis, _simple_roots(list(map(int, factor)))):

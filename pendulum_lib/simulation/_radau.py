@@ -29,8 +29,9 @@ def radau(field: Regime, t: float, y: Array, h: float, sizes: Sizes) -> Attempt:
         return Attempt(Step(t, t + h, y + gains[-1], at), error, order=STAGES + 1)
 
     first, nudges = field.rates(t, y), tuning.NUDGE * (tuning.LEAST_NUDGED * sizes.reached + abs(y))
-    if (jacobian := field.jacobian(t, y)) is None:
-        jacobian = (rates(np.zeros(len(y)), np.diag(nudges)) - first).T / nudges
+    nudges = np.where(y < 0, -nudges, nudges)  # away from zero, where a law such as a diode's has its corner
+    exact = field.jacobian(t, y)
+    jacobian = (rates(np.zeros(len(y)), np.diag(nudges)) - first).T / nudges if exact is None else exact
     shifts = h * np.append(IMPLICIT.eigenvalues, tuning.REACH)
     try:
         inverses = np.linalg.inv(np.eye(len(y)) - shifts[:, None, None] * jacobian)
@@ -50,5 +51,15 @@ def radau(field: Regime, t: float, y: Array, h: float, sizes: Sizes) -> Attempt:
         before = moved
     if not moved < 1:
         return attempt(math.nan)
-    defects = h * rates(IMPLICIT.probes, IMPLICIT.gains @ gains) - IMPLICIT.slopes @ gains
-    return attempt(abs(defects @ damping.T / allowed).max())
+    probed = IMPLICIT.gains @ gains
+    changes = h * rates(IMPLICIT.probes, probed)
+    defects = changes - IMPLICIT.slopes @ gains
+    errors = defects @ damping.T
+    lengths = abs(errors / allowed).max(axis=1, keepdims=True)
+    if exact is None and lengths.max() < 1:
+        # The mode may no longer be fast, as when a diode opens: a small shift must really cancel each defect.
+        shifts = np.nan_to_num(tuning.SURE * errors / lengths)
+        reliefs = shifts / tuning.REACH + changes - h * rates(IMPLICIT.probes, probed + shifts)
+        if (abs(defects / allowed).max(axis=1) > abs(reliefs / allowed).max(axis=1)).any():
+            return attempt(math.nan)
+    return attempt(lengths.max())

@@ -22,7 +22,8 @@ def _radau(stages: int) -> SimpleNamespace:
     vectors *= np.sign(vectors[-1].real)  # each LAPACK has its own signs
     kept = values.imag > 0
     # The polynomial is checked between nodes: near the start, for a transient, and in the widest gap.
-    probes = np.array([nodes[0] / 2, nodes[stages // 2 - 1 : stages // 2 + 1].mean()])
+    # At the last node, a defect means that Newton's method only seemed to settle.
+    probes = np.array([nodes[0] / 2, nodes[stages // 2 - 1 : stages // 2 + 1].mean(), nodes[-1]])
     return SimpleNamespace(
         nodes=nodes,
         fit=fit,

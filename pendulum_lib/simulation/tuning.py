@@ -33,6 +33,7 @@ LEAP = 10  # an implicit step so much longer is worth its cost
 PATIENCE, MOST_PATIENCE = 3, 200  # stiff-looking steps before an implicit one is tried
 NEWTON_ITERATIONS, NEWTON_SETTLED = 12, 0.1  # they end on this share of the error allowed
 NUDGE, LEAST_NUDGED = 1e-7, 1e-4  # finite differences move a state by this share, as if at least so large
+SURE = 4  # times the error allowed: a shift that must outweigh what a step leaves in its equations
 REACH = 0.05  # of a step: how long an error of slope builds up between two nodes
 
 # Fixed steps

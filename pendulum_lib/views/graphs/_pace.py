@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 import sympy as sp
@@ -102,7 +103,11 @@ def _transient(system: System, starts: list[float], is_linear: bool) -> tuple[Ar
     def rates(time: float, states: Array) -> Array:
         return columns(np.full(states.shape[1], time), states, p)
 
-    for start in starts:
+    for start, end in zip_longest(starts, starts[1:]):
+        if end and not any(
+            rates(start + share * (end - start), y[:, None]).any() for share in (0, 0.37, 0.99)
+        ):
+            continue  # at rest until the next date
         if (found := _explored(rates, start, y, is_linear))[2].any():
             return found
     # Nothing moves yet, but a slider may change that.

@@ -13,6 +13,9 @@ from ...mechanics.printing import latex, symbol_tex
 
 DIGITS = 4
 LONGEST_INLINE = 12  # letters in all the coefficients: more would not fit a phone
+WIDEST = 28  # characters of a line that a phone shows whole
+UNSEEN = re.compile(r"\\(left|right|[,;])|[{}^_ ]")
+TERM_END = re.compile(r"(?:(?<=\\,p)|(?<=[+-] p)|(?<=p\^\{\d\})|(?<=p\^\{\d\d\})) (?=[+-] )")
 UNITS = {"tau": "s", "omega0": "rad/s", "xi": ""}
 EXPONENT = re.compile("\u00a0×\u00a010(.+)")
 LOWERED = {raised: plain for plain, raised in french.RAISED.items()}
@@ -40,7 +43,7 @@ def formulas(transfer: Transfer) -> list[str]:
     lines += [f"{symbol_tex(name)} = {latex(value)}" for name, value in transfer.constants.items()]
     if RENAMED_P in transfer.letters:
         lines.append(r"p' = p \text{ du graphe}")
-    return [_quotient(gain, transfer.integrators, top, bottom), *lines]
+    return [*_fitted(gain, transfer.integrators, top, bottom), *lines]
 
 
 def root_formulas(roots: Iterable[complex]) -> list[str]:
@@ -67,7 +70,7 @@ def _in_numbers(transfer: Transfer) -> list[str]:
         ]
         for roots in (transfer.zeros, transfer.poles)
     )
-    lines = [_quotient(transfer.gain, transfer.integrators, top, bottom)]
+    lines = _fitted(transfer.gain, transfer.integrators, top, bottom)
     if transfer.constants:
         lines.append(_constants(transfer.constants))
     if len(transfer.denominator) > 3 or len(bottom) > 1:
@@ -79,6 +82,36 @@ def _factor(root: complex) -> list[sp.Expr]:
     inverse = 1 / root
     coefficients = (-2 * inverse.real, abs(inverse) ** 2) if root.imag else (-inverse.real,)
     return [sp.S.One, *(sp.Float(each) if each else sp.S.Zero for each in coefficients)]
+
+
+def _fitted(gain: sp.Expr, integrators: int, top: list[str], bottom: list[str]) -> list[str]:
+    """The quotient. A side that is too wide for a phone gets a name, and lines of its own."""
+    sides, lines = [], []
+    for name, factors in (("N(p)", top), ("D(p)", bottom)):
+        if len(factors) == 1 and not factors[0].startswith("("):
+            parts, joint = TERM_END.split(factors[0]), ""
+        else:
+            parts, joint = list(map(_bracketed, factors)), r"\times "
+        if len(parts) < 2 or _width("".join(parts)) <= WIDEST:
+            sides.append(factors)
+            continue
+        sides.append([name])
+        lines.append(f"{name} = {parts[0]}")
+        for part in parts[1:]:
+            if _width(lines[-1] + part) <= WIDEST + len(name):
+                lines[-1] += f" {part}"
+            else:
+                lines.append(f"{{}}{joint}{part}")
+    return [_quotient(gain, integrators, *sides), *lines]
+
+
+def _width(tex: str) -> int:
+    """Roughly, in characters."""
+    return len(re.sub(r"\\[a-zA-Z]+", "x", UNSEEN.sub("", tex)))
+
+
+def _bracketed(factor: str) -> str:
+    return factor if factor.startswith(("(", "N(p)", "D(p)")) else rf"\left({factor}\right)"
 
 
 def _quotient(gain: sp.Expr, integrators: int, top: list[str], bottom: list[str]) -> str:
@@ -99,7 +132,7 @@ def _quotient(gain: sp.Expr, integrators: int, top: list[str], bottom: list[str]
 def _product(monomials: list[str], sums: list[str]) -> str:
     monomials = [each for each in monomials if each]
     if monomials or len(sums) > 1:
-        sums = [each if each.startswith("(") else rf"\left({each}\right)" for each in sums]
+        sums = list(map(_bracketed, sums))
     return r"\,".join(monomials + sums) or "1"
 
 

@@ -54,6 +54,10 @@ def test_the_duration_is_what_the_motion_needs(text, values, needed):
     assert needed <= system_of(text, **values).view.duration <= 3.5 * needed
 
 
+def test_the_wait_for_a_late_step_is_counted_once():
+    assert system_of(RC.format("step(t - 100)")).view.duration == 150
+
+
 def test_the_curves_and_the_sliders_say_what_they_are():
     system = system_of(
         "Se:U > 0:U > 1:i > R:R ; 1:i > GY:k > 1:w > I:J ; 1:w > C:1/K", U=1, R=1, k=1, J=1, K=1

@@ -131,14 +131,68 @@ def test_a_bridge_of_four_diodes_on_the_mains():
     assert_allclose(system.simulate(times[:2])["q"], charge[:2], rtol=1e-9)
 
 
-def test_a_coil_behind_a_diode_needs_a_leak():
-    text = "Se:1 - t > 1:i > R:D ; 1:i > I:0.1 ; 1:i > R:1 ; D(e) = max(e, 0)*1e3"
-    with pytest.raises(SimulationError, match="R:D"):
-        parse(text).system().simulate([2])
-    run = parse(text + " + e/1e9").system().simulate([0.5, 2])
-    r = 1 + 1 / (1e3 + 1e-9)
-    forward = ((1 + 0.1 / r) * (1 - np.exp(-5 * r)) - 0.5) / r
-    assert_allclose(run["i"], [forward, -1e-9], rtol=1e-7)
+def through_a_coil(drive, time):
+    """0.1·di/dt = drive(t, i), from zero at the last instant at which the drive turned positive."""
+    grid = np.linspace(0, time, 500)
+    start = np.flatnonzero(np.diff(np.sign(drive(grid, 0))) > 0)[-1]
+    start = brentq(drive, *grid[start : start + 2], args=(0,), xtol=1e-15)
+    span = (start, time)
+    return solve_ivp(lambda t, i: drive(t, i.clip(0)) / 0.1, span, [0], "LSODA", rtol=1e-12, atol=1e-13).y[
+        0, -1
+    ]
+
+
+@pytest.mark.parametrize(
+    ("law", "drop", "way"),
+    [
+        ("max(e - 0.6, 0)/0.01", lambda i: 0.6 + 0.01 * i, 1),
+        ("(e - 0.6)*step(e - 0.6)/0.01", lambda i: 0.6 + 0.01 * i, 1),
+        ("min(e + 0.6, 0)/0.01", lambda i: 0.6 + 0.01 * i, -1),
+        ("2*sqrt(max(e, 0))", lambda i: i**2 / 4, 1),
+        ("1e-12*(exp(e/0.026) - 1)", lambda i: 0.026 * np.log(1e12 * (i + 1e-10)), 1),
+    ],
+)
+def test_a_diode_stops_the_current_of_a_coil_and_lets_it_pass_again(law, drop, way):
+    text = f"D(e) = {law} ; Se:{5 * way}*sin(t) > 1:i > 0:u > R:D ; 1:i > I:0.1 ; 1:i > R:1"
+    current = way * through_a_coil(lambda t, i: 5 * np.sin(t) - drop(i) - i, 7)
+    blocked, passing = way * 5 * np.sin(5), way * drop(abs(current))
+    system = parse(text).system()
+    for run in (system.simulate([5, 7]), in_player((system, [5, 7]))[0]["values"]):
+        assert_allclose(run["i"], [0, current], rtol=1e-9, atol=1e-11)
+        assert_allclose(run["u"], [blocked, passing], rtol=1e-6)
+
+
+def test_a_diode_opens_again_however_slight_its_leak():
+    """An implicit step still has the slopes of the blocked diode, with which nothing seems to move."""
+    text = f"{DIODE} + e/1e14 ; Se:10*sin(300*t) > 1:i > R:D ; 1:i > I:0.02 ; 1:i > R:10"
+    (motion,) = in_player((parse(text).system(), [0.005, 0.005 + np.pi / 150]))
+    first, second = motion["values"]["i"]
+    assert first > 0.5 and second == pytest.approx(first, rel=1e-9)
+    system = parse(
+        text.replace(f"{DIODE} + e/1e14", "D(f) = ln(1 + 1e12*max(f, 0))/40 - 1e9*step(-f)")
+    ).system()
+    first, second = system.simulate([0.005, 0.005 + np.pi / 150])["i"]
+    assert first > 0.5 and second == pytest.approx(first, rel=1e-9)
+
+
+def test_a_bridge_of_ideal_diodes_feeds_a_capacitor_or_a_motor():
+    times, text = np.array([0, 1, 3.3, 4.5]), BRIDGE.format("D(e) = max(e - 0.6, 0)/r", "10*sin(t)")
+    charge = integrated(lambda t, q: max(abs(10 * np.sin(t)) - 1.2 - 100 * q, 0) / 2.02 - q, times)
+    current = through_a_coil(lambda t, i: abs(10 * np.sin(t)) - 7.2 - 2.02 * i, 4.5)
+    motor = text.replace("0:u > C(q):0.01 ; 0:u > R:100", "I:0.1 ; 1:load > Se:6")
+    smoothed, driven = in_player(*((parse(each).system(r=0.01), times) for each in (text, motor)))
+    assert_allclose(smoothed["values"]["q"], charge, rtol=1e-9)
+    assert_allclose(driven["values"]["load"][2:], [0, current], atol=1e-8)
+
+
+def test_two_blocked_diodes_share_the_voltage():
+    system = parse("D(e) = max(e, 0) ; Se:1 - t > 1:i > 0:u > R:D ; 1:i > R:D").system()
+    assert_both(system, [0, 3], {"i": [0.5, 0], "u": [0.5, -1]})
+
+
+def test_a_law_written_with_a_step_may_be_continuous():
+    system = parse("D(e) = e*step(e) ; Se:1 - t > 1:i > R:D ; 1:i > R:3").system()
+    assert_allclose(system.simulate([0, 2])["i"], [0.25, 0])
 
 
 def test_a_wheatstone_bridge_of_orifices():
@@ -291,7 +345,7 @@ FAULTS = [
     ("A(f) = f**2 ; Se:4 > 1:v > R:A ; 1:v > C:1", "R:A", "a plusieurs solutions", 0),
     ("MSe:tanh(5*(u + 2 - t)) > 0:u > R:1", "MSe:tanh", "a plusieurs solutions", 2 - fold(5)),
     ("A(f) = f**3 - 3*f ; Se:t - 3 > 1:v > R:A", "R:A", "a plusieurs solutions", 1),
-    ("D(e) = max(e, 0) ; Se:1 - t > 1:i > R:D ; 1:i > R:D", r"R:D \(.* et R:D#2", "a plusieurs solutions", 1),
+    ("D(e) = min(e, 1) ; Se:1 + t > 1:i > R:D ; 1:i > R:D", r"R:D \(.* et R:D#2", "a plusieurs solutions", 1),
 ]
 
 

@@ -293,3 +293,26 @@ def test_pictures_have_no_gap_to_report(poles):
     assert not any(layout.notes for layout in (bode.layout, *bode.below, plane.layout))
     assert len(plane.layout.strokes[-1].dots) == H.order
     assert len(plane.below) == ("10**5" in poles)
+
+
+def test_a_third_is_exact_too():
+    transfer = parse(CART).transfer("x", m=1 / 3, K=3, b=2)
+    assert transfer.constants == {"omega0": 3, "xi": 1} and list(transfer.poles) == [-3, -3]
+
+
+def test_too_many_poles_are_refused_at_once():
+    chain = "".join(f"\n x{k + 1} = integral(x{k} - x{k + 1})" for k in range(121))
+    with pytest.raises(ValueError, match=r"121 pôles.*120"):
+        parse("Se:U > 0:x0 > R:1" + chain).poles()
+
+
+def test_a_long_denominator_gets_lines_of_its_own():
+    chain = "".join(f"\n x{k + 1} = integral((x{k} - x{k + 1})/{k + 2})" for k in range(6))
+    assert [
+        line.replace(r"\left", "").replace(r"\right", "").replace(r"\,", "")
+        for line in parse("Se:U > 0:x0 > R:1" + chain).transfer("x6").formulas()[:3]
+    ] == [
+        r"H(p) = \frac{1}{D(p)}",
+        "D(p) = (1 + 7p) (1 + 6p) (1 + 5p) (1 + 4p)",
+        r"{}\times (1 + 3p) (1 + 2p)",
+    ]

@@ -44,7 +44,8 @@ export function radau({ implicit: table, tuning }, field, t, y, h, sizes) {
   const exact = field.jacobian(t, y);
   const jacobian = y.map((value, j) => {
     if (exact) return exact[j].map((slope) => h * slope);
-    const nudge = tuning.NUDGE * (tuning.LEAST_NUDGED * sizes.reached[j] + Math.abs(value));
+    const size = tuning.NUDGE * (tuning.LEAST_NUDGED * sizes.reached[j] + Math.abs(value));
+    const nudge = value < 0 ? -size : size; // away from zero, where a law such as a diode's has its corner
     const nudged = field.rates(
       t,
       y.map((each, i) => (i === j ? each + nudge : each)),
@@ -92,11 +93,27 @@ export function radau({ implicit: table, tuning }, field, t, y, h, sizes) {
     if (moved < tuning.NEWTON_SETTLED || !(moved < before)) break;
   }
   const slopes = product(table.slopes, gains);
-  const defects = changes(table.probes, product(table.gains, gains)).map((row, i) => minus(row, slopes[i]));
+  const probed = product(table.gains, gains);
+  const found = changes(table.probes, probed);
+  const defects = found.map((row, i) => minus(row, slopes[i]));
+  const errors = defects.map((defect) => damped(defect.slice())); // it solves in place
+  let error = moved < 1 ? measured(errors) : NaN;
+  if (!exact && error < 1) {
+    // The mode may no longer be fast, as when a diode opens: a small shift must really cancel each defect.
+    const shifts = errors.map((row) => combine(zero, tuning.SURE / (measured([row]) || 1), [1], [row]));
+    const shifted = changes(
+      table.probes,
+      probed.map((gain, i) => combine(gain, 1, [1], [shifts[i]])),
+    );
+    const reliefs = shifts.map((shift, i) =>
+      combine(minus(found[i], shifted[i]), 1 / tuning.REACH, [1], [shift]),
+    );
+    if (defects.some((defect, i) => measured([defect]) > measured([reliefs[i]]))) error = NaN;
+  }
   const at = polynomial(t, y, h, product(table.fit, gains));
   return {
     step: { start: t, end: t + h, y: combine(y, 1, [1], gains.slice(-1)), at, again: at },
-    error: moved < 1 ? measured(defects.map(damped)) : NaN,
+    error,
     order: gains.length + 1,
     stiffness: 0,
   };
