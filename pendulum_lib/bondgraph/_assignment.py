@@ -148,7 +148,10 @@ def _refusal(conflict: _Conflict, made: list[Move], fixed: list[Move], blame: in
     if any(move.why != "source" for move in moves):
         remedy = "Renoncez à un choix imposé."
     elif len(names) > 1:
-        remedy = "Ces sources fixent deux fois la même grandeur : retirez-en une, ou séparez-les par un R."
+        remedy = (
+            "Ces sources fixent deux fois la même grandeur : retirez-en une, ou donnez à l'une sa résistance "
+            "interne, un R sur une jonction 1 après un Se, ou sur une jonction 0 après un Sf."
+        )
     else:
         remedy = "Les liaisons s'y contredisent : retirez-en une, ou ajoutez un élément R, C ou I."
     between = f", {'entre' if len(names) > 1 else 'à partir de'} {french.listed(names)}" if names else ""

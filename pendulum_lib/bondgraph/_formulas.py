@@ -69,6 +69,12 @@ OF_NUMBERS: dict[str, Callable[..., Any]] = {
 OF_MATRICES = {"cross": cross, "inverse": inverse, "transpose": lambda m: m.T if m.is_Matrix else m}
 
 
+def _hides_a_decimal(function: str, call: ast.expr, source: str) -> bool:
+    """As max(e - 0,6, 0) does, which would pass for three arguments."""
+    written = ast.get_source_segment(source, call) or ""
+    return function in ("min", "max") and ", " in written and bool(re.search(r"(?<![\w.])\d+,\d", written))
+
+
 def evaluate(text: str, meaning: Callable[[str], tuple[Any, int]]) -> tuple[Any, int]:
     """The value of `text`, and its weight. `meaning` gives the same for a name."""
     if len(text) > LONGEST:
@@ -93,6 +99,12 @@ def evaluate(text: str, meaning: Callable[[str], tuple[Any, int]]) -> tuple[Any,
                 return -value if isinstance(sign, ast.USub) else value, weight
             case ast.BinOp(left, op, right) if type(op) in OPERATORS:
                 return _operation(op, *walk(left), *walk(right))
+            case ast.Call(ast.Name(name), [_, _, _, *_]) if _hides_a_decimal(
+                names[int(name[1:])], node, source
+            ):
+                raise ValueError(
+                    f"Dans « {text} », écrivez 0.5 pour un décimal, ou « 0, 5 » pour deux nombres."
+                )
             case ast.Call(ast.Name(name), arguments, []) if arguments:
                 values, weights = zip(*map(walk, arguments), strict=True)
                 return _checked(_call(names[int(name[1:])], values)), sum(weights) + 1

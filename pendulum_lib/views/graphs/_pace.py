@@ -15,6 +15,7 @@ from ...simulation.codegen import Array, to_columns
 USUAL_DURATION, REAL_TIME, WATCHED = 10.0, (2, 20), 8  # seconds
 TIME_CONSTANTS, PERIODS, GROWTH = 5, 8, 5
 MOST_PERIODS = 100  # more would be a blur
+MOST_TURNS = 30  # of a crank
 SHORTEST, LONGEST = 1e-12, 1e10
 MOST_STARTS = 4
 NEAR = 10  # the end is in sight within this many times the time elapsed
@@ -39,9 +40,11 @@ def pace(system: System, graph: Structure) -> Pace:
         poles, settling, sizes = _transient(system, [0.0, *dates][:MOST_STARTS], is_linear)
     duration = max([settling, *delays, *(PERIODS / 2 * period for period in periods)])
     duration = min([duration, *(MOST_PERIODS * period for period in (*periods, *_lasting(poles)))])
+    named = {state.name: float(size) for state, size in zip(system.states, sizes, strict=True)}
+    if (turns := _turns(graph, system, named)) > MOST_TURNS:
+        duration = min(duration or USUAL_DURATION, (settling or USUAL_DURATION) * MOST_TURNS / turns)
     if dates:
         duration = dates[-1] + max(duration, dates[-1] / 2)
-    named = {state.name: float(size) for state, size in zip(system.states, sizes, strict=True)}
     return Pace(_round_duration(duration) if 0 < duration < LONGEST else USUAL_DURATION, named)
 
 
@@ -61,6 +64,14 @@ def _round_duration(seconds: float) -> float:
 def _round_up(value: float, digits: Iterable[float]) -> float:
     rounded = (float(f"{digit}e{math.floor(math.log10(value))}") for digit in (*digits, 10))
     return next(each for each in rounded if each >= value * (1 - 1e-6))
+
+
+def _turns(graph: Structure, system: System, sizes: dict[str, float]) -> float:
+    """The most that an angle makes during the transient, if a label reads its sine or its cosine."""
+    values = {sp.Symbol(name): sp.Float(value) for name, value in (sizes | dict(system.values)).items()}
+    waves = sp.Tuple(*(node.value for node in graph.nodes if node.modulated)).atoms(sp.sin, sp.cos)
+    angles = (wave.args[0].xreplace(values) for wave in waves)
+    return max((abs(float(angle)) / math.tau for angle in angles if angle.is_Float), default=0)
 
 
 def _calendar(graph: Structure, system: System) -> tuple[list[float], list[float], list[float]]:

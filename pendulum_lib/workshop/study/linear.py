@@ -67,7 +67,7 @@ def usual_ends(model: Model) -> tuple[str, str]:
 
 def _transfer(model: Model, numeric: Transfer) -> list[Block]:
     # The poles have their own part.
-    numbers = [formula(line) for line in numeric.formulas() if "pôle" not in line]
+    numbers = [formula(line) for line in numeric.formulas() if not line.startswith("p_{")]
     if not (symbolic := _in_letters(model, numeric)):
         return [paragraph(IN_NUMBERS.format("H(p) serait"), "quiet"), *numbers]
     if not symbolic.letters:

@@ -35,6 +35,7 @@ DOUBLING = "a0 = x + 1\n" + "".join(f"a{i + 1} = a{i}*sin(a{i}) + a{i}\n" for i 
         ("Se:2 m > I:m", "illisible.*\\*"),
         ("Se:2m > I:m", "illisible"),
         ("Se:F > I:0,5", "point, 0.5"),
+        ("D(e) = max(e - 0,6, 0) \n Se:U > R:D", "0.5 pour un décimal"),
         ("Se:x² > I:m", "\\*\\*2"),
         ("Se:m(g + a) > I:m", "m\\*\\(…\\)"),
         ("Se:1/0 > I:m", "division par zéro"),

@@ -54,6 +54,11 @@ def test_the_duration_is_what_the_motion_needs(text, values, needed):
     assert needed <= system_of(text, **values).view.duration <= 3.5 * needed
 
 
+def test_a_crank_makes_few_enough_turns_to_be_seen():
+    system = system_of("Se:3 > 1:w > I:0.5 ; 1:w > R:0.1 ; 1:w > MTF:sin(x)/10 > 1:v > I:1 ; x = integral(w)")
+    assert 3 < system.simulate([system.view.duration])["x"][0] / math.tau < 40
+
+
 def test_the_wait_for_a_late_step_is_counted_once():
     assert system_of(RC.format("step(t - 100)")).view.duration == 150
 
