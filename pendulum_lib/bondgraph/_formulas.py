@@ -72,7 +72,11 @@ OF_MATRICES = {"cross": cross, "inverse": inverse, "transpose": lambda m: m.T if
 def _hides_a_decimal(function: str, call: ast.expr, source: str) -> bool:
     """As max(e - 0,6, 0) does, which would pass for three arguments."""
     written = ast.get_source_segment(source, call) or ""
-    return function in ("min", "max") and ", " in written and bool(re.search(r"(?<![\w.])\d+,\d", written))
+    return (
+        function in ("min", "max")
+        and ", " in written
+        and bool(re.search(r"(?<![\w.])\d+,\d+(?![\d.])", written))
+    )
 
 
 def evaluate(text: str, meaning: Callable[[str], tuple[Any, int]]) -> tuple[Any, int]:
