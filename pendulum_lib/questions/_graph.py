@@ -98,6 +98,7 @@ def graph(
         **_observed(id, true, data, observed),
         starts={name: str(start) for name, start in (starts or {}).items()},
         duration=float(duration),
+        pressures=[each.name for each in quantities if each.unit == "Pa"],
     )
     _check_starts(id, task, true)
     plotted = curves.split() or [*observed][:2]
@@ -107,8 +108,9 @@ def graph(
     spec = {"kind": "graph", "task": asdict(task), "stub": stub, "curves": plotted, "slots": slots}
     picture, printed_picture = pictured(figure, widget.system, title)
     watched = _watched([each for each in quantities if each.name in (*task.measured, *plotted)])
+    # The figure comes last, so that a phone shows it with the board.
     asked = (
-        f'{picture}{_listed(letters)}<p class="pl-note">{prose(watched)}</p>{stub and listing(stub)}'
+        f'{_listed(letters)}<p class="pl-note">{prose(watched)}</p>{picture}{stub and listing(stub)}'
         f'{templates([], mistakes.values())}<div class="pl-driven" hidden>{widget.script}</div>'
     )
     printed = _paragraphs(printed_picture, _printed_data(letters), _fenced(stub))

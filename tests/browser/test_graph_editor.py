@@ -192,6 +192,15 @@ def test_a_question_s_letters_make_a_label(laptop, axe):
     assert faults(laptop, axe, themes=["light"], scope=".pl-bg") == []
 
 
+@pytest.mark.parametrize(
+    ("label", "shown"),
+    [("S/a*g", "(S/a)g"), ("S/(a*g)", "S/(ag)"), ("x/a/b*c", "(x/a/b)c"), ("sin(a/b*t)", "sin((a/b)t)")],
+)
+def test_a_quotient_that_is_multiplied_is_drawn_in_brackets(laptop, label, shown):
+    start(laptop, f"1:v > MSe:{label}")
+    expect(laptop.locator(".pl-bg svg text").filter(has_text=shown)).to_have_count(1)
+
+
 def test_marks_are_told_in_words_and_go_when_stale(laptop, axe):
     start(laptop, OSCILLATOR)
     laptop.evaluate("(marks) => editor.mark(marks)", MARKS)

@@ -45,7 +45,7 @@ def test_a_graph_is_built_by_clicks_on_a_phone_wrong_then_right(visit, site_url,
     asked = question(page, ID)
     press(asked, "Construire le graphe")
     assert not page.workers
-    add(asked, "1")
+    page.keyboard.press("1")
     add(asked, "Se", "Γ")
     add(asked, "I")
     expect(checked(asked)).to_contain_text(re.compile("non comptée.*Il reste des"))
@@ -71,6 +71,7 @@ def test_a_graph_is_built_by_clicks_on_a_phone_wrong_then_right(visit, site_url,
     ratio.click()
     press(asked, "Lettre r")
     expect(checked(asked)).to_contain_text("Juste")
+    expect(asked).not_to_contain_text("Un nom trompe")
     expect(asked.locator(".pl-solution .pl-diagram")).to_be_visible()
 
     text = asked.get_by_label("Texte du graphe").input_value()

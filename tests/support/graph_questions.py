@@ -133,7 +133,11 @@ def made(name, **changes):
 
 @cache
 def task_of(name):
-    return json.loads(re.search("<script.*?>(.*?)</script>", made(name)._html)[1])["task"]
+    return task_in(made(name))
+
+
+def task_in(question):
+    return json.loads(re.search("<script.*?>(.*?)</script>", question._html)[1])["task"]
 
 
 def verdict(task, text, plays=False):
@@ -142,6 +146,7 @@ def verdict(task, text, plays=False):
 
 def check_rewritings(task, seed):
     """Two graphs, which have been through all the rewritings between them."""
+    task = task | {"pressures": []}  # a rewriting may reverse every variable, which a pressure forbids
     chance = random.Random(seed)
     shuffled = chance.sample(REWRITINGS, len(REWRITINGS))
     for rewritings in (shuffled[::2], shuffled[1::2]):
@@ -156,7 +161,7 @@ def check_mutants(task, seed, count):
     wrong = exact = 0
     for mutant in chance.sample(list(of_each_kind.values()), min(count, len(of_each_kind))):
         said = verdict(task, mutant.text)
-        if said["outcome"] == "right":
+        if said["outcome"] == "right" or "signe d'une pression" in said["message"]:
             assert move_alike(task, mutant.text), mutant
             continue
         assert said["outcome"] == "wrong", (mutant, said)

@@ -125,9 +125,9 @@ function graphEntry(root, spec, { python = callPython, backup, signal }) {
 function boardOf(root, spec, backup, changed) {
   /** @type {ReturnType<typeof graphEditor> | undefined} */
   let editor;
-  const element = html("div", { class: "pl-building", tabindex: -1, hidden: "" });
+  const element = html("div", { class: "pl-building", hidden: "" });
   const text = () => editor?.text() ?? spec.stub;
-  const opener = button("Construire le graphe", () => (show(spec.stub), element.focus()));
+  const opener = button("Construire le graphe", () => (show(spec.stub), editor?.focus()));
   const subject = { id: `question:${spec.id}`, title: spec.title, anchor: root.id, backup };
   const kept = keeping(
     { ...subject, original: spec.stub },

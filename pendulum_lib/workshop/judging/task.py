@@ -1,7 +1,7 @@
 """A graph question as plain data, and the values at which graphs are compared."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import sympy as sp
@@ -22,6 +22,7 @@ class Task:
 
     `measured` gives the variable of the answer behind an observed quantity: the number of a bond, and "e" or
     "f". The other observed quantities are `integrals` of those, or `formulas`. `starts` are formulas too.
+    The sign of the observed `pressures` is no convention.
     """
 
     answer: str
@@ -32,6 +33,7 @@ class Task:
     formulas: dict[str, str]
     starts: dict[str, str]
     duration: float
+    pressures: list[str] = field(default_factory=list)
 
     @property
     def observed(self) -> list[str]:

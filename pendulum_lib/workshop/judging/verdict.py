@@ -1,6 +1,7 @@
 """The verdict on the reader's graph, and its response. questions/js/graph.js calls these functions."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -32,6 +33,20 @@ PLAUSIBLE = "Ce graphe est peut-être juste, mais il ne se simule pas tel qu'il 
 REWRITE = "Simplifiez-le, ou écrivez ses lois dans l'autre sens."
 PORTS = "Dans l'atelier, il faudrait écrire les liens de {} dans l'ordre des arguments de sa loi."
 BORROWED = "Votre graphe se passe de {}, ce qui est permis : l'animation y supplée par le modèle exact."
+REVERSED = (
+    "Attention : {junction} compte {letter} dans l'autre sens que l'énoncé, et porte donc −{letter}. Si vous "
+    "ne l'avez pas voulu, c'est une erreur de signe : {remedy}."
+)
+REMEDIES = {
+    "f": "cherchez une somme mise pour une différence, une source ou un module à l'envers",
+    "e": "cherchez une source ou une demi-flèche à l'envers",
+}
+SUCTION = (
+    "{0} porte −{1} : la pression y baisse quand celle du système monte. Le signe d'une pression ne se "
+    "choisit pas. Cherchez une source ou une demi-flèche à l'envers."
+)
+DIVISOR = re.compile(r"/ *(\w+(?: *\* *\w+)+)(?![\w(*^.])")
+UNBRACKETED = "Il manque des parenthèses : /{0} ne divise que par le premier facteur. Écrivez /({0})."
 UNNAMED = "Pour que l'animation montre {}, nommez ainsi la jonction qui porte chaque grandeur."
 
 
@@ -69,11 +84,23 @@ def judge(emit: Emit, task: dict[str, Any], text: str, plays: bool = True) -> di
         trouble = error
     if apart := _apart(graph.written):
         return _uncounted(APART, {"nodes": [node.name for node in apart]})
+    if divisor := _unbracketed(truth, text):
+        return _uncounted(UNBRACKETED.format(divisor), {})
     if trouble and truth.may_match(graph.scalar):
         return _uncounted(f"{PLAUSIBLE} {_reason(trouble)}", marks_of(trouble))
     if isinstance(trouble, ValueError):
         return _refused(truth, graph, trouble)
     return _wrong(truth, graph, plays)
+
+
+def _unbracketed(truth: Truth, text: str) -> str | None:
+    """The b*c of a/b*c, if the graph is right with a/(b*c), which is what a/bc means on paper."""
+    with suppress(ValueError):
+        if (found := DIVISOR.search(text)) and truth.passes(
+            graph_of(truth.task, DIVISOR.sub(r"/(\1)", text)).written
+        ):
+            return found[1]
+    return None
 
 
 def _with_likeliest_ports(truth: Truth, graph: BondGraph) -> tuple[BondGraph, list[str]]:
@@ -89,8 +116,11 @@ def _with_likeliest_ports(truth: Truth, graph: BondGraph) -> tuple[BondGraph, li
 
 
 def _right(truth: Truth, mine: Behaviour, remarks: list[str], plays: bool) -> dict[str, Any]:
-    located = by_behaviour(truth, mine)
-    message = " ".join([RIGHT, *remarks, *_remarks(truth, mine, located), *_useless(mine)])
+    located, turned = by_behaviour(truth, mine), _reversed(truth, mine)
+    if name := next((name for name in truth.task.pressures if name in turned), None):
+        junction = turned[name]
+        return _uncounted(SUCTION.format(called(junction), spelled([name])), {"nodes": [junction.name]})
+    message = " ".join([RIGHT, *remarks, *_remarks(truth, mine, located, turned), *_useless(mine)])
     return {"outcome": "right", "message": message} | (_played(mine, located, BORROWED) if plays else {})
 
 
@@ -130,18 +160,36 @@ def _wrong(truth: Truth, graph: BondGraph, plays: bool) -> dict[str, Any]:
     return verdict
 
 
-def _remarks(truth: Truth, mine: Behaviour, located: Located) -> Iterator[str]:
-    """Names are free, and so is the direction in which a velocity is counted. The reader is only told."""
-    graph = mine.graph.scalar
+def _reversed(truth: Truth, mine: Behaviour) -> dict[str, Node]:
+    """The junction that carries the opposite of an observed quantity: and has its name if any has."""
+    graph, found = mine.graph.scalar, {}
     for name, variable in truth.behaviour.measured.items():
-        side, letter = variable[1], spelled([name])
-        if junction := named_junction(graph, name, side):
-            sign = dict(mine.carrying(truth.behaviour, variable)).get((graph.around[junction][0], side))
-            if sign is None:
-                yield f"Un nom trompe toutefois : {called(junction)} ne porte pas le {letter} de l'énoncé."
-            elif sign < 0:
-                yield f"Vous comptez {letter} dans l'autre sens que le corrigé, ce qui est permis."
-        elif name in located and located[name][0][1] != side:
+        signs = _carriers(truth, mine, name)
+        named = named_junction(graph, name, variable[1])
+        if named and named in signs:
+            signs = {named: signs[named]}
+        if set(signs.values()) == {-1}:
+            found[name] = next(iter(signs))
+    return found
+
+
+def _carriers(truth: Truth, mine: Behaviour, name: str) -> dict[Node, int]:
+    """The junctions whose common variable is this observed quantity, each with a sign."""
+    graph, variable = mine.graph.scalar, truth.behaviour.measured[name]
+    signs, kind = dict(mine.carrying(truth.behaviour, variable)), "0" if variable[1] == "e" else "1"
+    common = {node: (graph.around[node][0], variable[1]) for node in graph.nodes if node.kind == kind}
+    return {node: signs[each] for node, each in common.items() if each in signs}
+
+
+def _remarks(truth: Truth, mine: Behaviour, located: Located, turned: dict[str, Node]) -> Iterator[str]:
+    """Names are free, and so is the direction in which a velocity is counted. The reader is only told."""
+    for name, (_, side) in truth.behaviour.measured.items():
+        letter, junction = spelled([name]), named_junction(mine.graph.scalar, name, side)
+        if name in turned:
+            yield REVERSED.format(junction=called(turned[name]), letter=letter, remedy=REMEDIES[side])
+        elif junction and junction not in _carriers(truth, mine, name):
+            yield f"Un nom trompe toutefois : {called(junction)} ne porte pas le {letter} de l'énoncé."
+        elif not junction and name in located and located[name][0][1] != side:
             yield f"Dans ce cours, toutefois, {letter} est {'un flux' if side == 'f' else 'un effort'}."
 
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from graph_questions import SAMPLES, check_mutants, check_rewritings, made, task_of, verdict
+from graph_questions import SAMPLES, check_mutants, check_rewritings, made, task_in, task_of, verdict
 
 from pendulum_lib.bondgraph import BondGraph
 from pendulum_lib.workshop.judging._glimpse import glimpse
@@ -35,7 +35,8 @@ def judged(name, change, plays=False):
     [
         ("chariot", "Se:F*step(t) > 1:v > I:M ; 1:v > R:b ; 1:v > C:c ; c = 1/k ; M = 3 kg", ""),
         ("chariot", "MSe:F - K*x - b*v > 1:v > I:m ; x = integral(v)", ""),
-        ("chariot", ("Se:F", "Se:-F"), "dans l'autre sens"),
+        ("chariot", ("Se:F", "Se:-F"), "Attention : 1:v compte v dans l'autre sens"),
+        ("chariot", ("Se:F", "Se:-F", "1:v", "1:f"), "Attention : 1:f compte v dans l'autre sens"),
         ("chariot", ("Se:F > 1:v", "Se:F > 0:F > C:1/b ; 0:F > 1:v"), "C:1/b ne reçoit jamais de puissance"),
         ("deux-masses", ("m1", "m₁", "m2", "m_2"), ""),
         ("moteur", ON_THE_MOTOR, "1:w ne porte pas le w de l'énoncé"),
@@ -196,3 +197,16 @@ def test_in_print_it_has_its_figure_and_its_data_then_its_answer():
     asked, _, answer = printed.partition("> *Réponse.*")
     assert "![Un chariot" in asked and "(raideur)" in asked and "1/K" not in asked
     assert "![Bond graph" in answer and "Tout va" in answer
+
+
+def test_a_divisor_that_only_lacks_its_brackets_is_not_counted():
+    said = judged("chariot", ("C:1/K", "C:m/K*m"))
+    assert said["outcome"] == "unclear" and "Écrivez /(K*m)" in said["message"]
+    assert judged("chariot", ("C:1/K", "C:b/K*m"))["outcome"] == "wrong"
+
+
+def test_a_pressure_of_the_wrong_sign_does_not_pass():
+    task = task_in(made("cuve", observed={"P": ("pression", "Pa")}))
+    assert verdict(task, task["answer"])["outcome"] == "right"
+    said = verdict(task, task["answer"].replace("Sf:", "Sf:-"))
+    assert said["outcome"] == "unclear" and "signe d'une pression" in said["message"]

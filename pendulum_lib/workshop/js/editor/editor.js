@@ -63,6 +63,7 @@ export function graphEditor({ text = "", changed = () => {}, labels = [], values
       session.marks = marks ?? {};
       show();
     },
+    focus: () => board.focus(),
     svg: board.svg,
   };
 }

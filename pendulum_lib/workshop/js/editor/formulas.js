@@ -55,6 +55,28 @@ export const factor = (formula) => (/.[-+−]/.test(skeleton(formula)) ? `(${for
 export const unbracketed = (formula) =>
   formula.startsWith("(") && skeleton(formula) === "x" ? formula.slice(1, -1) : formula;
 
+/**
+ * With brackets round a quotient that is then multiplied: set without its star, a/b*c would read as a/(bc).
+ * @param {string} formula
+ */
+export function unambiguous(formula) {
+  /** @type {{ start: number, divides: boolean }[]} */
+  const outer = [];
+  let [text, term] = ["", { start: 0, divides: false }];
+  for (const [token] of formula.matchAll(/(?:\*\*|[*/^]|[\d.]e)\s*-|\*\*|./gu)) {
+    if (term.divides && /^\*(?!\*)/.test(token)) {
+      text = `${text.slice(0, term.start)}(${text.slice(term.start).trim()})`;
+      term.divides = false;
+    }
+    text += token;
+    if (token[0] === "/") term.divides = true;
+    if ("([".includes(token)) outer.push(term);
+    if ("([+-,".includes(token)) term = { start: text.length, divides: false };
+    if (")]".includes(token)) term = outer.pop() ?? term;
+  }
+  return text;
+}
+
 /** @type {(formula: string) => string} */
 export function inverse(formula) {
   const [above, below, ...more] = formula.split("/").map((each) => each.trim());

@@ -1,6 +1,7 @@
 /** Labels as the book sets them: italic letters, Greek, indices and powers. */
 
 import { html, svg } from "../../../widgets/js/dom.js";
+import { unambiguous } from "./formulas.js";
 
 /**
  * `level` is -1 in an index and 1 in a power. `gap` is the space before the run, in em.
@@ -32,7 +33,7 @@ function greek(word) {
  * @type {(node: { kind: string, label: string }) => string}
  */
 export function spoken({ kind, label }) {
-  const text = shortened(label).replace(/[A-Za-z]+/g, greek);
+  const text = unambiguous(shortened(label)).replace(/[A-Za-z]+/g, greek);
   return label ? `${kind}:${text.replace(/\*\*/g, "^").replace(/\*/g, "·")}` : kind;
 }
 
@@ -71,7 +72,7 @@ export function labelRuns(label) {
   /** @type {Run[]} */
   const runs = [];
   let gap = 0;
-  for (const [token, power, name, call] of shortened(label).matchAll(TOKEN)) {
+  for (const [token, power, name, call] of unambiguous(shortened(label)).matchAll(TOKEN)) {
     if (token === "*") {
       gap = THIN;
       continue;

@@ -164,6 +164,7 @@ export const freshVariable = (draft, stem) =>
 
 /**
  * Where a question offers its letters, choosing among them is the reader's work: the label is left as « ? ».
+ * A junction is then called e or f, since v or v2 may be another velocity in the question.
  * @type {(draft: Outline & { offered: string[] }, kind: string, beside?: GraphNode) => string}
  */
 export function freshLabel(draft, kind, beside) {
@@ -171,6 +172,7 @@ export function freshLabel(draft, kind, beside) {
   const clue = beside && isJunction(beside) ? beside.label : past;
   const letters = { TF: "r", GY: "k", ...DOMAINS.find(({ of }) => of.test(clue)) };
   const stem = String(letters[/** @type {"TF"} */ (plainKind({ kind }))]);
+  if (draft.offered.length) return isJunction({ kind }) ? freshVariable(draft, "ef"[+kind]) : "?";
   if (isJunction({ kind })) return freshVariable(draft, stem);
-  return draft.offered.length ? "?" : stem.replace(/[A-Za-z]+/, (letter) => fresh(draft, letter));
+  return stem.replace(/[A-Za-z]+/, (letter) => fresh(draft, letter));
 }
