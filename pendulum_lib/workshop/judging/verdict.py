@@ -46,7 +46,7 @@ SUCTION = (
     "choisit pas. Cherchez une source ou une demi-flèche à l'envers."
 )
 DIVISOR = re.compile(r"/ *(\w+(?: *\* *\w+)+)(?![\w(*^.])")
-UNBRACKETED = "Il manque des parenthèses : /{0} ne divise que par le premier facteur. Écrivez /({0})."
+UNBRACKETED = "Il manque des parenthèses : /{0} ne divise que par le premier facteur. Écrivez /({0}) ou /{1}."
 UNNAMED = "Pour que l'animation montre {}, nommez ainsi la jonction qui porte chaque grandeur."
 
 
@@ -85,7 +85,7 @@ def judge(emit: Emit, task: dict[str, Any], text: str, plays: bool = True) -> di
     if apart := _apart(graph.written):
         return _uncounted(APART, {"nodes": [node.name for node in apart]})
     if divisor := _unbracketed(truth, text):
-        return _uncounted(UNBRACKETED.format(divisor), {})
+        return _uncounted(UNBRACKETED.format(divisor, divisor.replace("*", "/")), {})
     if trouble and truth.may_match(graph.scalar):
         return _uncounted(f"{PLAUSIBLE} {_reason(trouble)}", marks_of(trouble))
     if isinstance(trouble, ValueError):
