@@ -127,7 +127,7 @@ def evaluate(text: str, meaning: Callable[[str], tuple[Any, int]]) -> tuple[Any,
     except (SyntaxError, RecursionError, MemoryError):
         raise ValueError(
             f"« {text} » est illisible : écrivez des nombres, des noms et + - * / **, "
-            "avec un * pour chaque produit (2*m*g)."
+            "avec un * pour chaque produit (2*m*g)" + (", et abs(x) pour |x|." if "|" in text else ".")
         ) from None
 
 

@@ -20,6 +20,7 @@ from .values import quantity
 LONGEST_DOCUMENT = 20_000
 MOST_NODES = 200
 MOST_LISTED = 6
+UNNAMED = "Pour retrouver une même jonction sur plusieurs lignes, donnez-lui un nom, comme 1:v."
 VALUE = re.compile(r"\s*([^\W\d]\w*)\s*=(.*)")
 POSITIONS = re.compile(r"\s*#\s*positions\s*:(.*)")
 TOKENS = re.compile(r"m(?:in|ax) *\(|[0-9]+,[0-9]+(?![0-9.:])|[\w.]+|, |.")
@@ -195,6 +196,8 @@ def _remaining(sketch: Outline) -> str:
     if junctions:
         subject, verb = ("Les jonctions", "attendent") if len(junctions) > 1 else ("La jonction", "attend")
         sentences.append(f"{subject} {french.listed(junctions, MOST_LISTED)} {verb} un deuxième lien.")
+    if sum(not node.label for node in halves if node.kind in JUNCTIONS) > 1:
+        sentences.append(UNNAMED)
     for node in [node for node in halves if node.kind in TWO_PORTS][:MOST_LISTED]:
         sentences.append(f"{node.name} attend un lien qui {'en sorte' if halves[node][0] else 'y entre'}.")
     return " ".join(sentences)

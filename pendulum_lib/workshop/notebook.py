@@ -11,7 +11,7 @@ from ..bondgraph.structure import TooLarge
 from ..live.shell import Emit
 from .model import POSITIONS, Model, read
 from .study.linear import usual_ends
-from .study.simulation import played
+from .study.simulation import PSEUDO, played
 
 Cell = tuple[str, str]  # "markdown" or "code", and its source
 
@@ -151,7 +151,14 @@ def _values(model: Model, added: dict[str, float]) -> str:
 
 def _simulation(model: Model) -> Iterator[Cell]:
     system, added = played(model)
-    yield "code", f"{_values(model, added)}\nsysteme = graphe.system(**valeurs)\nplay(systeme)"
+    playing = "play(systeme)"
+    if model.domains.is_pseudo:
+        yield (
+            "markdown",
+            f"{PSEUDO} L’animation ne montre donc pas les liens. Ignorez aussi la sortie `energy`.",
+        )
+        playing = "play(systeme, diagrams=[])"
+    yield "code", f"{_values(model, added)}\nsysteme = graphe.system(**valeurs)\n{playing}"
     if names := [each.name for each in (*system.outputs, *system.states)]:
         yield "markdown", "Pour calculer avec les résultats, demandez-les aux instants voulus."
         code = f"""\

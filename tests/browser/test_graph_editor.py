@@ -159,6 +159,15 @@ def test_the_keyboard_does_everything(laptop):
     assert not laptop.evaluate("submitted")
 
 
+def test_arrows_and_signs_may_be_typed_as_on_paper(laptop):
+    start(laptop)
+    field = laptop.get_by_label("Texte du graphe")
+    field.fill("Se:m·g → 1:v --> I:m×r²  # a → b\nr = 2 cm²\n")
+    field.press_sequentially("1:v -> R:b")
+    assert text_of(laptop) == "Se:m*g > 1:v > I:m*r**2  # a → b\nr = 2 cm²\n1:v > R:b"
+    expect(node(laptop, "R:b")).to_be_visible()
+
+
 def test_one_history_holds_the_text_and_the_board(laptop):
     start(laptop, "Se:F > 1:v")
     field = laptop.locator("textarea")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...bondgraph import BondGraph, CausalityError
-from ...bondgraph.structure import Node, Structure
+from ...bondgraph.structure import JUNCTIONS, Node, Structure
 from ...live.shell import Emit
 from ...widgets import animation
 from ...widgets.formulas import formulas_of
@@ -45,6 +45,10 @@ SUCTION = (
     "{0} porte −{1} : la pression y baisse quand celle du système monte. Le signe d'une pression ne se "
     "choisit pas. Cherchez une source ou une demi-flèche à l'envers."
 )
+GROUNDS = {
+    "1": "{} représente le bâti, mais rien ne l'immobilise : reliez-la à une source Sf:0, ou retirez-la.",
+    "0": "{} représente la référence des efforts, mais rien ne l'annule : reliez-la à Se:0, ou retirez-la.",
+}
 DIVISOR = re.compile(r"/ *(\w+(?: *\* *\w+)+)(?![\w(*^.])")
 UNBRACKETED = "Il manque des parenthèses : /{0} ne divise que par le premier facteur. Écrivez /({0}) ou /{1}."
 UNNAMED = "Pour que l'animation montre {}, nommez ainsi la jonction qui porte chaque grandeur."
@@ -86,6 +90,8 @@ def judge(emit: Emit, task: dict[str, Any], text: str, plays: bool = True) -> di
         return _uncounted(APART, {"nodes": [node.name for node in apart]})
     if divisor := _unbracketed(truth, text):
         return _uncounted(UNBRACKETED.format(divisor, divisor.replace("*", "/")), {})
+    if loose := _loose_ground(truth, text, graph.written):
+        return _told(Finding(GROUNDS[loose.kind].format(called(loose)), [loose.name], fault="ground"))
     if trouble and truth.may_match(graph.scalar):
         return _uncounted(f"{PLAUSIBLE} {_reason(trouble)}", marks_of(trouble))
     if isinstance(trouble, ValueError):
@@ -100,6 +106,17 @@ def _unbracketed(truth: Truth, text: str) -> str | None:
             graph_of(truth.task, DIVISOR.sub(r"/(\1)", text)).written
         ):
             return found[1]
+    return None
+
+
+def _loose_ground(truth: Truth, text: str, graph: Structure) -> Node | None:
+    """The junction that the method gives the frame, if all that it lacks is to be held still."""
+    for node in graph.nodes:
+        if node.kind in JUNCTIONS and node.label and not any(b.head.law for b in graph.around[node]):
+            with suppress(ValueError):
+                held = graph_of(truth.task, f"{text}\n{node.name} > {'Sf' if node.kind == '1' else 'Se'}:0")
+                if truth.may_match(held.scalar) and truth.passes(held.written):
+                    return node
     return None
 
 

@@ -59,3 +59,11 @@ def test_a_graph_that_cannot_run_says_why_and_stops(text, said, capsys):
 
 def test_an_unfinished_graph_is_refused_with_what_it_lacks():
     assert "R:b" in export(print, "Se:F > 1:v > I:m \n R:b")["fault"]["advice"]
+
+
+def test_a_thermal_graph_shows_no_power_on_its_bonds():
+    text = "Sf:P > 0:T > C:c \n 0:T > R:r \n P = 50 W \n c = 900 J/K \n r = 2 K/W"
+    assert "diagrams=[]" in export(print, text)["notebook"]
+    assert "diagrams=[]" not in export(print, EXAMPLES["Masse"])["notebook"]
+    names = executed(text)
+    np.testing.assert_allclose(names["mouvement"]["T"], 100 * (1 - np.exp(-names["temps"] / 1800)), atol=1e-7)

@@ -64,6 +64,12 @@ def test_a_graph_that_behaves_rightly_passes(name, change, remark):
     ("name", "change", "words", "marked"),
     [
         ("chariot", ("1:v", "0:v"), "il y faut une jonction 1", ["0:v"]),
+        (
+            "chariot",
+            ("1:v > R:b", "1:v > 0:a > 1:sol ; 0:a > R:b", "1:v > C", "1:v > 0:c > 1:sol ; 0:c > C"),
+            "représente le bâti",
+            ["1:sol"],
+        ),
         ("chariot", ("R:b", "R:-b"), "doit être positive", ["R:-b"]),
         ("chariot", ("R:b", "R:-b", "I:m", "I:2*m"), "doit être positive", ["R:-b"]),
         ("chariot", ("I:m", "I:2*m", "C:1/K", "TF:0 > C:1/K"), "K ne change rien", ["C:1/K"]),

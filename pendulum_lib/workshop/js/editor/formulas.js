@@ -92,12 +92,26 @@ export function opposite(formula) {
   return formula.startsWith("-") ? unbracketed(formula.slice(1)) : `-${formula}`;
 }
 
+/** @type {(typed: string) => string} */
+const plainSigns = (typed) => typed.replace(/[×·⋅]/g, "*").replace(/²/g, "**2").replace(/³/g, "**3");
+
+/**
+ * A line of the text, with the notation's arrows and signs. Its comment stays as it is, and so does a value.
+ * @param {string} line
+ */
+export function plainLine(line) {
+  const [code] = line.split("#");
+  const [, value] = code.split("=");
+  if (value !== undefined && isValue(value.trim())) return line;
+  return plainSigns(code).replace(/[-–]+>|[→⟶⇀➔]/g, ">") + line.slice(code.length);
+}
+
 /**
  * As the notation wants it, from what a French keyboard gives.
  * @param {string} typed
  */
 export function plainFormula(typed) {
-  const signs = typed.trim().replace(/[×·⋅]/g, "*").replace(/²/g, "**2").replace(/³/g, "**3");
+  const signs = plainSigns(typed.trim());
   // Between brackets, a comma may part two arguments.
   return /[([]/.test(signs) ? signs : signs.replace(/(\d),(\d)/g, "$1.$2");
 }

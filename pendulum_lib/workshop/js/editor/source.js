@@ -3,6 +3,7 @@
 import { html, setAttribute, setText } from "../../../widgets/js/dom.js";
 import { clamp } from "./camera.js";
 import { VERBATIM } from "./controls.js";
+import { plainLine } from "./formulas.js";
 import { mentions } from "./outline.js";
 
 /** @import { Session } from "./session.js" */
@@ -22,6 +23,18 @@ function write(field, text) {
   if (document.activeElement === field) field.setSelectionRange(text.length - end, text.length - end);
 }
 
+/**
+ * What was just typed or pasted lies before the caret, so the rest keeps its length.
+ * @param {HTMLTextAreaElement} field
+ */
+function retype(field) {
+  const text = field.value.split("\n").map(plainLine).join("\n");
+  if (text === field.value) return;
+  const caret = field.selectionEnd + text.length - field.value.length;
+  field.value = text;
+  field.setSelectionRange(caret, caret);
+}
+
 /** @param {Session} session */
 export function sourceField(session) {
   const placeholder = "Ou écrivez ici, comme\nSe:F > 1:v > I:m";
@@ -30,6 +43,7 @@ export function sourceField(session) {
   const scroller = html("div", {}, html("div", { class: "pl-bg-page" }, rows, field));
   field.addEventListener("input", (event) => {
     const { inputType = "" } = /** @type {InputEvent} */ (event);
+    retype(field);
     session.type(field.value, /^(?:insert(?:Composition)?Text|deleteContent)/.test(inputType));
   });
   // The browser's own undo, from a menu or a shake of the phone, knows nothing of the board.
