@@ -9,16 +9,17 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
-from ..simulation import t
+from ..simulation import Condition, t
 from ._elimination import linear_form
 from ._laws import Laws, knots
-from .structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Node, Structure
+from .structure import JUNCTIONS, SOURCES, STORES, TWO_PORTS, Law, Node, Structure
 
 WALL = 10**10  # in V or Pa. Its round-off is that of a blocked diode's effort
 KNEE = sp.Rational(1, 10**9)  # in A: under this, an exponential is too steep to follow
 LEAK_SHARE = sp.Rational(1, 10**9)  # of the forward slope
 # The greatest leaks, in siemens. The lesser would make a coil too stiff.
 LEAK, COIL_LEAK = sp.Rational(1, 10**12), sp.Rational(1, 10**10)
+QUICKEST = 1e-15  # in seconds: the clock cannot follow a coil whose leak stops it sooner
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class _Diode:
 
 def with_diodes(graph: Structure, laws: Laws) -> Laws:
     """The same laws, in a form that can be followed while their diodes block."""
-    diodes = {node: found for node in graph.nodes if (found := _diode(graph, laws, node))}
+    diodes = {node: found for node in graph.nodes if (found := _diode(graph, laws, node, node.law))}
     if not (inverted := [diode for diode in diodes.values() if diode.effort in laws.implicit]):
         return laws
     explicit, implicit, leaky = dict(laws.explicit), dict(laws.implicit), dict[_Diode, bool]()
@@ -77,6 +78,27 @@ def with_diodes(graph: Structure, laws: Laws) -> Laws:
     return replace(laws, explicit=explicit, implicit=implicit, leaks=leaks)
 
 
+def sufficient_leaks(graph: Structure, laws: Laws) -> list[Condition]:
+    """For each diode behind a coil whose law has a leak of its own."""
+    conditions = []
+    for node in graph.nodes:
+        if not (node.law and node.law.conducts and len(node.law.values) == 1):
+            continue
+        (bond,), (x,), (value,) = graph.around[node], node.law.arguments, node.law.values
+        leaks = [term for term in sp.Add.make_args(value) if not (term / x).has(x)]
+        ideal = replace(node.law, values=(value - sp.Add(*leaks),))
+        if leaks and laws.effort[bond] in laws.implicit and _diode(graph, laws, node, ideal):
+            message = (
+                f"La fuite de {node.written.name} est trop faible pour être simulée : retirez-la de sa loi."
+            )
+            conditions += [
+                Condition(coil.value * sp.Add(*leaks) / x >= QUICKEST, message)
+                for coil in _feeders(laws, laws.flow[bond])
+                if coil.kind == "I" and coil.law and coil.law.linear and not coil.value.is_Matrix
+            ]
+    return conditions
+
+
 def _feeders(laws: Laws, flow: sp.Symbol) -> list[Node]:
     """The elements whose flows add up to this one."""
     reached, feeders = [flow], []
@@ -88,9 +110,8 @@ def _feeders(laws: Laws, flow: sp.Symbol) -> list[Node]:
     return feeders
 
 
-def _diode(graph: Structure, laws: Laws, node: Node) -> _Diode | None:
-    """If the node is one, with positive parameters."""
-    law = node.law
+def _diode(graph: Structure, laws: Laws, node: Node, law: Law | None) -> _Diode | None:
+    """If this law makes the node one, with positive parameters."""
     if node.kind != "R" or node.modulated or not (law and law.conducts and len(law.values) == 1):
         return None
     (bond,), (x,) = graph.around[node], law.arguments

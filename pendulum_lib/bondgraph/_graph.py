@@ -13,7 +13,7 @@ from ..drawn import by_view
 from ..simulation import System
 from ._assembly import assemble
 from ._assignment import assignments
-from ._diodes import with_diodes
+from ._diodes import sufficient_leaks, with_diodes
 from ._equations import Solution, solve
 from ._expansion import expand, simplified
 from ._explanation import Step, steps
@@ -288,7 +288,8 @@ class Causality:
     def system(self, /, **values: float) -> System:
         power, carried = (partial(f, solution=self._motion.named) for f in (self._power, self._carried))
         view = partial(by_view, "graphs:system_view", self, power, carried)
-        return as_system(self.graph.scalar, self._motion, view, values)
+        leaks = sufficient_leaks(self.graph.scalar, self._laws)
+        return as_system(self.graph.scalar, self._motion, view, values, leaks)
 
     def on_bonds(self) -> dict[Bond, tuple[sp.Expr, sp.Expr]]:
         """The effort and the flow of each scalar bond, in the quantities of `system()`."""

@@ -64,13 +64,17 @@ def stored_energy(graph: Structure, solution: Solution) -> sp.Expr:
 
 
 def as_system(
-    graph: Structure, motion: Motion, view: Callable[..., Any], values: Mapping[str, float]
+    graph: Structure,
+    motion: Motion,
+    view: Callable[..., Any],
+    values: Mapping[str, float],
+    required: Sequence[Condition],
 ) -> System:
     """`view` makes that of the system, from it and from the names of its constants and of its starts."""
     solution = motion.named
     defaults = {x: start for i in graph.integrals for x, start in zip(i.symbols, i.initial, strict=True)}
     meaning, labels = meanings(graph), _labels(graph)
-    conditions = [*motion.apart, *_positive_stores(graph)]
+    conditions = [*required, *motion.apart, *_positive_stores(graph)]
     outputs = variables(graph, solution) | {sp.Symbol("energy"): stored_energy(graph, solution)}
     constants = _constants(graph, solution, [*outputs.values(), *(each.holds for each in conditions)], values)
 

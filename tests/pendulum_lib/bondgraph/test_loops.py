@@ -164,7 +164,7 @@ def test_a_diode_stops_the_current_of_a_coil_and_lets_it_pass_again(law, drop, w
 
 def test_a_diode_opens_again_however_slight_its_leak():
     """An implicit step still has the slopes of the blocked diode, with which nothing seems to move."""
-    text = f"{DIODE} + e/1e14 ; Se:10*sin(300*t) > 1:i > R:D ; 1:i > I:0.02 ; 1:i > R:10"
+    text = f"{DIODE} + e/1e14 ; Se:100*sin(300*t) > 1:i > R:D ; 1:i > I:0.2 ; 1:i > R:100"
     (motion,) = in_player((parse(text).system(), [0.005, 0.005 + np.pi / 150]))
     first, second = motion["values"]["i"]
     assert first > 0.5 and second == pytest.approx(first, rel=1e-9)
@@ -173,6 +173,13 @@ def test_a_diode_opens_again_however_slight_its_leak():
     ).system()
     first, second = system.simulate([0.005, 0.005 + np.pi / 150])["i"]
     assert first > 0.5 and second == pytest.approx(first, rel=1e-9)
+
+
+@pytest.mark.parametrize(("leak", "values"), [("e/1e15", {}), ("G*e", {"G": 1e-18})])
+def test_a_leak_that_the_clock_cannot_follow_is_refused(leak, values):
+    graph = parse(f"D(e) = 100*max(e, 0) + {leak} ; Se:10*sin(300*t) > 1:i > R:D ; 1:i > I:0.02 ; 1:i > R:10")
+    with pytest.raises(ValueError, match="La fuite de R:D est trop faible"):
+        graph.system(**values)
 
 
 def test_a_bridge_of_ideal_diodes_feeds_a_capacitor_or_a_motor():
