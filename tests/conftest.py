@@ -43,7 +43,7 @@ SLOW = (
     "pendule/test_wheels.py",
     "pendule/test_windows.py",
     "pendulum_lib/bondgraph/jumps/",
-    "pendulum_lib/bondgraph/test_loops.py",
+    "pendulum_lib/bondgraph/test_nonlinear_loops.py",
     "pendulum_lib/simulation/test_bad_input.py",
     "pendulum_lib/simulation/test_compiled.py",
     "pendulum_lib/simulation/test_hard_motions.py",

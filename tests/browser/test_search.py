@@ -103,7 +103,7 @@ def test_a_result_opens_its_section_and_marks_the_word(visit, site, site_url, sc
     ("query", "home", "passage"),
     [
         ("fractales", "chaos", "comme dans une fractale"),
-        ("BATTEMENT", "chaos", "des battements"),
+        ("BATTEMENT", "chaos", "Des battements"),
         ("battements segments", "chaos", "Un segment"),  # in a fold
         ("accelerations coriolis", "glossaire", "Accélération de Coriolis"),
         ("glisse roule", "exercice-03", ""),
