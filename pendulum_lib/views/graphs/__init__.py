@@ -14,7 +14,7 @@ from ...paper import printed_form
 from ...scene.diagram import Diagram
 from ...simulation import System
 from ._drawing import Marks, drawing
-from ._labels import label_tex, readable, signals
+from ._labels import label_tex, readable, readable_name, signals
 from ._layout import MOST_NODES, layout
 from ._opening import document
 from ._pace import pace, speed_for
@@ -28,6 +28,7 @@ __all__ = [
     "in_notebook",
     "label_tex",
     "readable",
+    "readable_name",
     "signals",
     "speed_for",
     "system_view",

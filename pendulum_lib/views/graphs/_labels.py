@@ -93,6 +93,11 @@ def readable(text: str) -> str:
     return re.sub(r"(?<=\w):\S+", spelled, text)
 
 
+def readable_name(name: str) -> str:
+    """The same for a letter or a label on its own."""
+    return readable(f"1:{name}")[2:]
+
+
 def description(graph: Structure) -> str:
     bonds = " ; ".join(f"{bond.tail.name} vers {bond.head.name}" for bond in graph.bonds)
     return readable(f"Bond graph. Liens : {bonds}.")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ... import french
 from ...bondgraph.structure import SOURCES, STORES, TWO_PORTS, Node, Structure
-from ...views.graphs import readable
+from ...views.graphs import readable, readable_name
 from ._edits import Edit, edits, is_editable, slips
 from ._elements import is_linear, letters_in, symbols_in
 from .behaviour import with_own_timing
@@ -172,7 +172,7 @@ def called(node: Node) -> str:
 
 
 def spelled(letters: Iterable[str]) -> str:
-    return french.listed(readable(f"x:{letter}")[2:] for letter in letters)
+    return french.listed(map(readable_name, letters))
 
 
 def users_of(graph: Structure, letter: str) -> list[Node]:

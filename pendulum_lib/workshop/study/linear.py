@@ -8,6 +8,7 @@ import sympy as sp
 from ...bondgraph.structure import JUNCTIONS
 from ...bondgraph.transfer import Transfer
 from ...plotting import Chart
+from ...views.graphs import readable_name
 from ...views.transfers import pole_map, root_formulas
 from ..model import Model, parameters_of
 from ._blocks import Answer, Block, choice, fold, formula, heading, paragraph, unvalued
@@ -40,8 +41,8 @@ def answer(model: Model, input: str = "", output: str = "", matrices: str = "") 
         blocks = [heading("Fonction de transfert"), *_transfer(model, transfer)]
         figures, zeros = _bode(transfer), transfer.zeros
         fields = [
-            choice("input", "Entrée", dict(zip(linear.inputs, linear.inputs, strict=True)), input),
-            choice("output", "Sortie", dict(zip(linear.outputs, linear.outputs, strict=True)), output),
+            choice("input", "Entrée", {name: readable_name(name) for name in linear.inputs}, input),
+            choice("output", "Sortie", {name: readable_name(name) for name in linear.outputs}, output),
         ]
     else:
         blocks = [paragraph("Sans source, il n'y a pas de fonction de transfert.")]

@@ -9,7 +9,7 @@ import sympy as sp
 from ... import french
 from ...scene import Plot
 from ...simulation import Parameter, System
-from ...views.graphs import Curve, label_tex, readable, speed_for
+from ...views.graphs import Curve, label_tex, readable, readable_name, speed_for
 from ...widgets import animation
 from ..model import Model, parameters_of
 from ..values import quantity, worth
@@ -131,4 +131,4 @@ def _written(seconds: float) -> str:
 
 
 def _option(key: str, caption: str) -> str:
-    return caption if key == "energy" or "(" in key else f"{readable(f'1:{key}')[2:]}, {caption}"
+    return caption if key == "energy" or "(" in key else f"{readable_name(key)}, {caption}"
