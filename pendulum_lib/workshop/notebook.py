@@ -153,13 +153,10 @@ def _simulation(model: Model) -> Iterator[Cell]:
     system, added = played(model)
     playing = "play(systeme)"
     if model.domains.is_pseudo:
-        yield (
-            "markdown",
-            f"{PSEUDO} L’animation ne montre donc pas les liens. Ignorez aussi la sortie `energy`.",
-        )
+        yield "markdown", f"{PSEUDO} L’animation ne montre donc ni puissance, ni énergie."
         playing = "play(systeme, diagrams=[])"
     yield "code", f"{_values(model, added)}\nsysteme = graphe.system(**valeurs)\n{playing}"
-    if names := [each.name for each in (*system.outputs, *system.states)]:
+    if names := [each.name for each in (*system.outputs, *system.states) if each.name != "energy"]:
         yield "markdown", "Pour calculer avec les résultats, demandez-les aux instants voulus."
         code = f"""\
             temps = np.linspace(0, {float(system.view.duration):g}, 501)

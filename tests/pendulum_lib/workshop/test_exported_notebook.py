@@ -65,5 +65,6 @@ def test_a_thermal_graph_shows_no_power_on_its_bonds():
     text = "Sf:P > 0:T > C:c \n 0:T > R:r \n P = 50 W \n c = 900 J/K \n r = 2 K/W"
     assert "diagrams=[]" in export(print, text)["notebook"]
     assert "diagrams=[]" not in export(print, EXAMPLES["Masse"])["notebook"]
+    assert "energy" not in export(print, "Sf:P > C:c \n P = 50 W \n c = 900 J/K")["notebook"]
     names = executed(text)
     np.testing.assert_allclose(names["mouvement"]["T"], 100 * (1 - np.exp(-names["temps"] / 1800)), atol=1e-7)
